@@ -1,0 +1,56 @@
+#include "base/memory.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { CACHE_LINE = 64 };
+
+static void (*exhaustion_handler)(void) = abort;
+
+void memory_on_exhaustion(void (*handler)(void)) {
+    exhaustion_handler = handler;
+}
+
+void *memory_checked(void *allocation) {
+    if (!allocation) {
+        exhaustion_handler();
+        abort();
+    }
+    return allocation;
+}
+
+void *memory_zeroed(size_t count, size_t size) {
+    return memory_checked(calloc(count ? count : 1, size));
+}
+
+void *memory_resize(void *array, size_t count, size_t size) {
+    return memory_checked(reallocarray(array, count ? count : 1, size));
+}
+
+void *memory_copy(const void *array, size_t count, size_t size) {
+    void *copy = memory_resize(NULL, count, size);
+    return count ? memcpy(copy, array, count * size) : copy;
+}
+
+void *memory_aligned(size_t count, size_t size) {
+    size_t bytes = 0;
+    void *array = NULL;
+    bool failed = __builtin_mul_overflow(count ? count : 1, size, &bytes) ||
+                  posix_memalign(&array, CACHE_LINE, bytes) != 0;
+    return memory_checked(failed ? NULL : array);
+}
+
+char *memory_string(const char *text) {
+    return memory_checked(strdup(text));
+}
+
+char *memory_format(const char *format, ...) {
+    char *text = NULL;
+    va_list arguments;
+    va_start(arguments, format);
+    int length = vasprintf(&text, format, arguments);
+    va_end(arguments);
+    return memory_checked(length < 0 ? NULL : text);
+}

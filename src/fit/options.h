@@ -1,0 +1,43 @@
+/* What the user asks of a fit. */
+#pragma once
+
+#include "model/result.h"
+
+#define FIT_DEFAULT_TOL 1e-6
+enum { FIT_DEFAULT_MAX_ITER = 10000, FIT_DEFAULT_SEED = 1 };
+
+#define HOLD_EVERY_COMPONENT SIZE_MAX
+
+/* One item of --fix. */
+typedef struct {
+    size_t param;     /* index in Model.params: 0 is the weight, 1 the family's first */
+    size_t component; /* from 0, or HOLD_EVERY_COMPONENT */
+    double value;     /* within the parameter's domain, or NAN to hold it at its start */
+} Hold;
+
+typedef struct {
+    size_t k_min, k_max; /* equal for one K */
+    bool k_auto;         /* stop before k_max, once two K in a row bring no gain */
+    Criterion criterion;
+
+    /* Each of these three needs one K. With `init` or `start` there is no search. */
+    const double *init;         /* [k]: each component's first parameter; or NULL */
+    const double *init_weights; /* [k], summing to 1; or NULL */
+    const Mixture *start;       /* every parameter, in the model being fitted; or NULL */
+    size_t n_holds;
+    const Hold *holds;
+
+    size_t starts; /* 0 lets the search decide */
+    uint64_t seed;
+    double tol; /* 0 runs exactly max_iter iterations */
+    size_t max_iter;
+    bool plain;
+
+    bool se;
+    bool trace; /* keep the trace */
+    bool bound; /* add Q and the bound to it */
+    int threads;
+
+    /* Optional. Called often, from any thread, with what the fit is busy with. */
+    void (*progress)(const char *stage, size_t k, size_t count);
+} FitOptions;

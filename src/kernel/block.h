@@ -1,0 +1,31 @@
+/* How the vector loops see data: blocks of rows stored by column, so that vectors run along rows.
+ */
+#pragma once
+
+#include <stddef.h>
+#include <stdint.h>
+
+enum {
+    BLOCK_ROWS = 128, /* also the distance between columns, in every block and tile */
+    BLOCK_STEP = 32,  /* the loops take this many rows at a time */
+};
+
+/* Arrays are aligned to 64 bytes. Rows past the data's end repeat a real row with frequency 0. */
+typedef struct {
+    size_t rows;        /* a multiple of BLOCK_STEP */
+    const double *freq; /* [BLOCK_ROWS] */
+    const double *base; /* [BLOCK_ROWS]: the part of the log density that is constant */
+    size_t n_features;
+    const double *features; /* [n_features][BLOCK_ROWS] */
+    size_t n_codes;
+    const uint32_t *codes; /* [n_codes][BLOCK_ROWS]: places in a component's table */
+} Block;
+
+/* One number for each component and row of a block: first log densities, then posteriors. */
+typedef struct {
+    size_t k;
+    double *cells; /* [k][BLOCK_ROWS] */
+    size_t n_constants;
+    const double *constants; /* [k][n_constants] */
+    double *scratch;
+} Tile;

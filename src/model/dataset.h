@@ -1,0 +1,34 @@
+/* The rows of one fit, as numbers. */
+#pragma once
+
+#include <stddef.h>
+#include <stdint.h>
+
+enum {
+    LEVEL_MISSING = -1, /* in `values`: an unanswered item */
+    LABEL_UNKNOWN = -1, /* in `label` */
+};
+
+/* A row holds `width` values, as its family's InputShape describes. Equal rows may be merged into
+ * one with their summed frequency. To be fitted, a row needs a frequency above 0 and some evidence:
+ * a trial, some exposure, or an answer. Scoring takes any row. */
+typedef struct {
+    size_t rows;
+    size_t width;
+    double *values; /* [rows][width] */
+    double *freq;   /* [rows], or NULL if every row counts once */
+    int32_t *label; /* [rows], each a known component from 0 or LABEL_UNKNOWN; or NULL */
+} Dataset;
+
+static inline const double *dataset_row(const Dataset *data, size_t row) {
+    return data->values + row * data->width;
+}
+
+static inline double dataset_freq(const Dataset *data, size_t row) {
+    return data->freq ? data->freq[row] : 1;
+}
+
+/* n: the sum of the frequencies. */
+double dataset_total(const Dataset *data);
+
+void dataset_free(Dataset *data);

@@ -1,0 +1,83 @@
+/* What the engine needs to know of a family of distributions. Hooks marked optional may be NULL.
+ * `params` are one component's own parameters, and `row` is one row of a Dataset. */
+#pragma once
+
+#include "base/random.h"
+#include "model/binding.h"
+#include "model/mixture.h"
+
+/* The numbers that --prior takes. */
+typedef struct {
+    const char *form;    /* for help and errors: "A,B" */
+    const char *meaning; /* "Beta(A,B) on p" */
+    size_t count;
+    double lowest[MAX_PRIOR_VALUES]; /* each number is at least this */
+    /* The log prior density of one component. Adds its derivatives to `gradient` unless NULL. */
+    double (*log_density)(const Binding *binding, const double *params, double *gradient);
+} PriorShape;
+
+struct Family {
+    const char *name;
+    const char *summary; /* what a row is, in a few words */
+    InputShape input;
+    Param params[MAX_PARAMS - 1]; /* name, domain and extent */
+    PriorShape prior;
+
+    /* ---- The pass over the data. */
+
+    /* Sets the sizes in `binding`, and what the family precomputes from binding->data. */
+    void (*bind)(Binding *binding);
+    /* Turns a row into what the vector loops read. Returns the part of its log density that no
+     * parameter changes. */
+    double (*encode)(const Binding *binding, const double *row, EncodedRow out);
+    /* Computes binding->n_constants numbers that log_densities() needs of one component. */
+    void (*prepare)(const Binding *binding, const double *params, double *constants);
+    /* tile[k][row] = the row's log density under component k, less what encode() returned. */
+    void (*log_densities)(const Binding *binding, const Block *block, const Tile *tile);
+    /* Adds each row, weighted by tile[k][row], to stats[k][binding->n_stats]. */
+    void (*accumulate)(const Binding *binding, const Block *block, const Tile *tile, double *stats);
+    /* Optional. The whole log density in a form that keeps its precision at huge counts, where it
+     * replaces log_densities(). */
+    double (*exact_log_density)(const Binding *binding, const double *params, const double *row);
+
+    /* ---- After the pass. `mixture` holds the parameters at which `expected` was gathered. */
+
+    /* The M-step of component k. Held parameters must keep their values. */
+    void (*maximise)(const Binding *binding, const Expected *expected, Mixture *mixture, size_t k);
+    /* The derivatives of Q, and so of the log-likelihood, by component k's parameters. */
+    void (*gradient)(const Binding *binding, const Expected *expected, const Mixture *mixture,
+                     size_t k, double *gradient);
+
+    /* ---- For the search and the diagnosis. */
+
+    /* Writes binding->n_coordinates scale-free numbers, in which near rows are alike. */
+    void (*locate)(const Binding *binding, const double *row, double *coordinates);
+    /* Optional. Refuses data that cannot be fitted. */
+    bool (*check)(const Binding *binding, Error *error);
+    /* Optional. The most free parameters that such rows can determine in k components. */
+    double (*capacity)(const Binding *binding, size_t k);
+    /* Optional, for an unbounded likelihood. Moves `params` onto the floor if they are below it,
+     * and tells whether a component of that many rows has collapsed. */
+    void (*constrain)(const Binding *binding, double *params, double *scratch);
+    bool (*collapsed)(const Binding *binding, const double *params, double rows, double *scratch);
+    /* Optional, for `max_gain` in a one-parameter family: the inverse of locate(). */
+    double (*parameter_at)(const Binding *binding, double coordinate);
+
+    /* ---- For users. */
+
+    /* Fills a row. `size` is its number of trials, or its exposure. */
+    void (*draw)(const Model *model, const double *params, double size, Random *random,
+                 double *row);
+    /* Optional, for one-number counts. The row's posterior mean rate, were it from `params`. */
+    double (*estimate)(const double *params, const double *row);
+    /* Optional. What a row adds to a component, as `--show estep` names and counts it. Without
+     * these, a row adds its own numbers, or one to the level that it has. */
+    const char *count_names[2];
+    void (*count)(const double *row, double counts[2]);
+};
+
+/* Finds a family by name, or returns NULL. */
+typedef const Family *FamilyFinder(const char *name);
+
+/* Draws a component, then a row from it. Returns the component. */
+size_t family_draw(const Mixture *mixture, double size, Random *random, double *row);

@@ -1,0 +1,88 @@
+#include "model/result.h"
+
+#include <math.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "base/memory.h"
+
+const char *const STATUS_NAMES[N_STATUSES] = {
+    [STATUS_CONVERGED] = "converged",
+    [STATUS_MAX_ITER] = "max-iter",
+    [STATUS_FAILED] = "failed",
+};
+
+const char *const CRITERION_NAMES[N_CRITERIA] = {
+    [CRITERION_BIC] = "bic",
+    [CRITERION_AIC] = "aic",
+    [CRITERION_ICL] = "icl",
+};
+
+const char *const STEP_NAMES[N_STEPS] = {
+    [STEP_START] = "start",       [STEP_EM] = "em", [STEP_BFGS] = "bfgs", [STEP_NEWTON] = "newton",
+    [STEP_BOUNDARY] = "boundary",
+};
+
+const char *const WARNING_CODES[N_WARNINGS] = {
+    [WARNING_UNIDENTIFIABLE] = "unidentifiable",
+    [WARNING_DEGENERATE] = "degenerate",
+    [WARNING_REDUNDANT_COMPONENT] = "redundant-component",
+    [WARNING_MORE_COMPONENTS] = "more-components",
+    [WARNING_LARGEST_K] = "largest-k",
+    [WARNING_FRACTIONAL_FREQ] = "fractional-freq",
+    [WARNING_NO_STANDARD_ERRORS] = "no-standard-errors",
+    [WARNING_ROWS_SKIPPED] = "rows-skipped",
+    [WARNING_UNUSED_FREQ] = "unused-freq",
+};
+
+Result result_failed(const char *message) {
+    Summary summary = {.status = STATUS_FAILED,
+                       .loglik = NAN,
+                       .objective = NAN,
+                       .criteria = {NAN, NAN, NAN},
+                       .max_gain = NAN};
+    return (Result){.summary = summary, .error = memory_string(message), .n = NAN};
+}
+
+static void summary_free(Summary *summary) {
+    for (size_t warning = 0; warning < N_WARNINGS; warning++)
+        free(summary->warnings[warning]);
+}
+
+void result_free(Result *result) {
+    summary_free(&result->summary);
+    free(result->error);
+    mixture_free(&result->mixture);
+    free(result->se);
+    free(result->lower);
+    free(result->upper);
+    trace_free(&result->trace);
+    for (size_t i = 0; i < result->n_selection; i++)
+        summary_free(&result->selection[i]);
+    free(result->selection);
+    *result = (Result){0};
+}
+
+void summary_warn(Summary *summary, Warning warning, const char *format, ...) {
+    char message[ERROR_LENGTH];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(message, sizeof message, format, arguments);
+    va_end(arguments);
+    free(summary->warnings[warning]);
+    summary->warnings[warning] = memory_string(message);
+}
+
+bool summary_has_warnings(const Summary *summary) {
+    for (size_t warning = 0; warning < N_WARNINGS; warning++)
+        if (summary->warnings[warning])
+            return true;
+    return false;
+}
+
+void trace_free(Trace *trace) {
+    free(trace->rows);
+    free(trace->values);
+    *trace = (Trace){0};
+}

@@ -1,0 +1,78 @@
+/* The outcome of one fit. A number that does not exist is NAN. */
+#pragma once
+
+#include "model/mixture.h"
+
+typedef enum { STATUS_CONVERGED, STATUS_MAX_ITER, STATUS_FAILED, N_STATUSES } Status;
+extern const char *const STATUS_NAMES[N_STATUSES];
+
+typedef enum { CRITERION_BIC, CRITERION_AIC, CRITERION_ICL, N_CRITERIA } Criterion;
+extern const char *const CRITERION_NAMES[N_CRITERIA];
+
+typedef enum { STEP_START, STEP_EM, STEP_BFGS, STEP_NEWTON, STEP_BOUNDARY, N_STEPS } Step;
+extern const char *const STEP_NAMES[N_STEPS];
+
+typedef enum {
+    WARNING_UNIDENTIFIABLE,
+    WARNING_DEGENERATE,
+    WARNING_REDUNDANT_COMPONENT,
+    WARNING_MORE_COMPONENTS,
+    WARNING_LARGEST_K,
+    WARNING_FRACTIONAL_FREQ,
+    WARNING_NO_STANDARD_ERRORS,
+    WARNING_ROWS_SKIPPED,
+    WARNING_UNUSED_FREQ,
+    N_WARNINGS,
+} Warning;
+extern const char *const WARNING_CODES[N_WARNINGS];
+
+/* The figures of one K. */
+typedef struct {
+    size_t k;
+    Status status;
+    double loglik;    /* -INFINITY if some row is impossible, as at a start of p = 0 */
+    double objective; /* loglik plus the log prior */
+    size_t n_params;
+    double criteria[N_CRITERIA];
+    double max_gain;
+    size_t iterations, passes, starts, starts_agreeing;
+    char *warnings[N_WARNINGS]; /* the message of each warning that applies, else NULL */
+} Summary;
+
+/* Row i is iteration i. */
+typedef struct {
+    Step step;
+    double loglik, objective;
+    double q, bound; /* only if asked for, and on plain EM steps */
+} TraceRow;
+
+/* A trace carries the parameters if k * model_entry_count() is at most this. */
+enum { TRACE_MAX_ENTRIES = 12 };
+
+typedef struct {
+    size_t length, capacity;
+    TraceRow *rows;
+    size_t width;   /* k * model->size if the trace carries the parameters, else 0 */
+    double *values; /* [length][width], each laid out as Mixture.values */
+} Trace;
+
+typedef struct {
+    Summary summary;
+    char *error; /* why, if summary.status is STATUS_FAILED; then there are no estimates */
+    double n;
+    Mixture mixture;
+    double *se, *lower, *upper; /* each laid out as mixture.values; NULL without --se */
+    Trace trace;
+    size_t n_selection; /* 0 unless K was chosen */
+    Summary *selection;
+} Result;
+
+/* A result with no estimates. */
+Result result_failed(const char *message);
+void result_free(Result *result);
+
+/* Sets a warning. Its message names the cause, and what to do next. */
+PRINTF_LIKE(3) void summary_warn(Summary *summary, Warning warning, const char *format, ...);
+bool summary_has_warnings(const Summary *summary);
+
+void trace_free(Trace *trace);
