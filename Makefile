@@ -18,7 +18,7 @@ FLAGS_avx2 := -march=x86-64-v3
 FLAGS_avx512 := -march=x86-64-v4 -mprefer-vector-width=512
 LOOPS := $(wildcard src/kernel/loops/*.c)
 
-OBJECTS := $(patsubst %.c,$(BUILD)/%.o,$(wildcard src/*/*.c)) \
+OBJECTS := $(patsubst %.c,$(BUILD)/%.o,$(wildcard src/*/*.c src/write/plot/*.c)) \
 	$(foreach variant,$(VARIANTS),$(LOOPS:%.c=$(BUILD)/%.$(variant).o))
 TEST_OBJECTS := $(patsubst %.c,$(BUILD)/%.o,\
 	$(filter-out tests/bench/% tests/fuzz/%,$(wildcard tests/*/*.c)))
