@@ -1,0 +1,18 @@
+/* The groups of --by, numbered in order of first appearance. */
+#pragma once
+
+#include "base/names.h"
+
+/* With no columns there is one group, whose key is empty. */
+typedef struct {
+    size_t n_columns;
+    char **columns; /* [n_columns] */
+    Names keys;     /* of each group, its text in each column, with a NUL between them */
+} Groups;
+
+const char *groups_text(const Groups *groups, size_t group, size_t column);
+
+/* The group of `within` that agrees with `group` on all of within's columns, or NAMES_ABSENT. */
+size_t groups_match(const Groups *groups, size_t group, const Groups *within);
+
+void groups_free(Groups *groups);

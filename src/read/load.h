@@ -1,0 +1,25 @@
+/* Reads a file for fitting. The result is the same, to the bit, for any number of threads. */
+#pragma once
+
+#include "model/dataset.h"
+#include "read/options.h"
+#include "read/source.h"
+
+typedef struct {
+    Dataset data;        /* part of Loaded.all; without rows that add nothing, so it may be empty */
+    size_t rows_skipped; /* for a missing value */
+    char *error;         /* the group's first bad cell, which leaves it no data; or NULL */
+} LoadedGroup;
+
+typedef struct {
+    Schema schema; /* its levels and labels are sorted, and shared by the groups */
+    Groups groups;
+    LoadedGroup *group; /* [groups.keys.count], at least one */
+    char *unused_freq;  /* the message of WARNING_UNUSED_FREQ, or NULL */
+    Dataset all;        /* the rows of every group, one group after another */
+} Loaded;
+
+/* On failure there is nothing to free. */
+MUST_USE bool load_table(Source *source, const ReadOptions *options, const InputShape *shape,
+                         Loaded *loaded, Error *error);
+void load_free(Loaded *loaded);

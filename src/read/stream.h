@@ -1,0 +1,51 @@
+/* Passes a file's rows on for scoring, on several threads and in flat memory. */
+#pragma once
+
+#include "base/span.h"
+#include "model/dataset.h"
+#include "read/options.h"
+#include "read/source.h"
+
+enum { STREAM_MAX_THREADS = 8, STREAM_MAX_ROWS = 512 };
+
+typedef enum {
+    ROW_USABLE,
+    ROW_EMPTY,   /* no trials, no exposure or no answers */
+    ROW_SKIPPED, /* a value is missing */
+    ROW_UNSEEN,  /* a level or label that the schema lacks */
+    ROW_BAD,     /* a bad cell in a file with groups; without groups, that ends the stream */
+    N_ROW_STATES,
+} RowState;
+
+/* From 1 to STREAM_MAX_ROWS consecutive rows. */
+typedef struct {
+    size_t n_cells;
+    const Span *cells;    /* [data.rows][n_cells], without their quotes; JSON's null is empty */
+    Dataset data;         /* coded by the schema; all zeros where a row is not ROW_USABLE */
+    const uint8_t *state; /* [data.rows], each a RowState */
+    const size_t *group;  /* [data.rows], in options->groups or NAMES_ABSENT; NULL without groups */
+    /* If not 0, no cell was quoted, and a row's cells lie in memory with this byte between them. */
+    char separator;
+} StreamRows;
+
+typedef struct {
+    void *context;
+    /* Called once, before the others, with the names of the file's columns. If it only buffers
+     * them, an error in a small file leaves no output at all. */
+    void (*begin)(void *context, const char *const *names, size_t count);
+    /* Appends to a buffer that belongs to `thread`, which is below STREAM_MAX_THREADS. Threads
+     * call it at the same time. Returns the bytes that the buffer now holds. */
+    size_t (*format)(void *context, int thread, const StreamRows *rows);
+    /* Writes that buffer out and empties it. Called in input order, by one thread at a time. */
+    bool (*deliver)(void *context, int thread, Error *error);
+} StreamSink;
+
+typedef struct {
+    size_t rows[N_ROW_STATES];
+    Error first[N_ROW_STATES]; /* where and why, for the first ROW_UNSEEN and the first ROW_BAD */
+} StreamReport;
+
+/* options->schema is required. After load_table(), pass the same options with the loaded schema
+ * and groups, and a source that was kept. */
+MUST_USE bool stream_table(Source *source, const ReadOptions *options, const InputShape *shape,
+                           const StreamSink *sink, StreamReport *report, Error *error);
