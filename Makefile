@@ -1,9 +1,43 @@
-# `make` builds ./emfit. README.md lists the other targets.
+# `make` builds ./emfit, and `make help` lists the other targets.
 
 BUILD ?= build
 PROGRAM ?= emfit
 CFLAGS ?= -O2 -g
 PKG_CONFIG ?= pkg-config
+PYTHON ?= python3
+INSTALL ?= install
+INSTALL_PROGRAM ?= $(INSTALL)
+INSTALL_DATA ?= $(INSTALL) -m 644
+
+prefix ?= /usr/local
+exec_prefix ?= $(prefix)
+bindir ?= $(exec_prefix)/bin
+datarootdir ?= $(prefix)/share
+mandir ?= $(datarootdir)/man
+bashdir ?= $(datarootdir)/bash-completion/completions
+zshdir ?= $(datarootdir)/zsh/site-functions
+
+.DELETE_ON_ERROR:
+.PHONY: all help deps demo test check sanitize lint lint-format lint-tidy lint-scripts \
+	lint-includes lint-warnings format examples bench install uninstall dist deb clean distclean
+
+all: $(PROGRAM) ## build ./emfit
+
+help: ## list the targets
+	@sed -n 's/^\([a-z]*\):.* ## \(.*\)/\1\t\2/p' Makefile | expand -t 12
+
+# ---- System packages. Only `deps` installs any; have-GROUP names those that a target lacks.
+
+PACKAGES = CC='$(CC)' PKG_CONFIG='$(PKG_CONFIG)' sh .make/packages.sh
+
+deps: ## install missing packages with apt, also those of the targets named beside it
+	@$(PACKAGES) install build test $(filter lint deb,$(MAKECMDGOALS))
+
+.PHONY: have-build have-test have-lint have-deb
+have-build have-test have-lint have-deb: have-%: $(filter deps,$(MAKECMDGOALS))
+	@$(PACKAGES) check $*
+
+# ---- The program.
 
 LIBRARIES := libcjson gsl zlib
 WARNINGS := -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wstrict-prototypes \
@@ -12,19 +46,16 @@ ALL_CPPFLAGS = -D_GNU_SOURCE -Isrc $(shell $(PKG_CONFIG) --cflags $(LIBRARIES)) 
 ALL_CFLAGS = -std=gnu11 -fopenmp -fno-math-errno $(WARNINGS) $(CFLAGS)
 ALL_LDLIBS = $(shell $(PKG_CONFIG) --libs $(LIBRARIES)) -lm $(LDLIBS)
 
-# Each file of src/kernel/loops/ is compiled once for each instruction set.
-VARIANTS := portable $(if $(filter x86_64-%,$(shell $(CC) -dumpmachine)),avx2 avx512)
+# Each file of src/kernel/loops/ is compiled once for each instruction set. Before `deps` has run
+# there may be no compiler to ask for the target.
+TARGET := $(shell $(CC) -dumpmachine 2>/dev/null || uname -m)
+VARIANTS := portable $(if $(filter x86_64%,$(TARGET)),avx2 avx512)
 FLAGS_avx2 := -march=x86-64-v3
 FLAGS_avx512 := -march=x86-64-v4 -mprefer-vector-width=512
 LOOPS := $(wildcard src/kernel/loops/*.c)
 
 OBJECTS := $(patsubst %.c,$(BUILD)/%.o,$(wildcard src/*/*.c src/write/plot/*.c)) \
 	$(foreach variant,$(VARIANTS),$(LOOPS:%.c=$(BUILD)/%.$(variant).o))
-TEST_OBJECTS := $(patsubst %.c,$(BUILD)/%.o,\
-	$(filter-out tests/bench/% tests/fuzz/%,$(wildcard tests/*/*.c)))
-
-.PHONY: all test clean
-all: $(PROGRAM)
 
 $(PROGRAM): $(BUILD)/src/main.o $(BUILD)/libemfit.a
 	$(CC) $(ALL_CFLAGS) $(LDFLAGS) -o $@ $^ $(ALL_LDLIBS)
@@ -33,28 +64,119 @@ $(BUILD)/libemfit.a: $(OBJECTS)
 	$(RM) $@
 	$(AR) qcs $@ $^
 
-$(BUILD)/%.o: %.c
+$(BUILD)/%.o: %.c | have-build
 	@mkdir -p $(@D)
 	$(CC) $(ALL_CPPFLAGS) $(ALL_CFLAGS) -MMD -MP -c -o $@ $<
 
 define variant_rule
-$$(BUILD)/%.$(1).o: %.c
+$$(BUILD)/%.$(1).o: %.c | have-build
 	@mkdir -p $$(@D)
 	$$(CC) $$(ALL_CPPFLAGS) -DVARIANT=$(1) $$(ALL_CFLAGS) -ffp-contract=fast $$(FLAGS_$(1)) \
 		-MMD -MP -c -o $$@ $$<
 endef
 $(foreach variant,$(VARIANTS),$(eval $(call variant_rule,$(variant))))
 
-$(TEST_OBJECTS): ALL_CPPFLAGS += -Itests $(shell $(PKG_CONFIG) --cflags check)
+demo: $(PROGRAM) ## build, then fit the two coins
+	$(dir $(PROGRAM))$(notdir $(PROGRAM)) data/coins.csv --init 0.6,0.5
+
+# ---- Tests.
+
+TEST_OBJECTS := $(patsubst %.c,$(BUILD)/%.o,\
+	$(filter-out tests/bench/% tests/fuzz/%,$(wildcard tests/*/*.c)))
+TEST_CPPFLAGS = -Itests $(shell $(PKG_CONFIG) --cflags check)
+SANITIZE := -O1 -g -fno-omit-frame-pointer -fsanitize=address,undefined -fno-sanitize-recover=all
+WITH_EMFIT = EMFIT='$(abspath $(PROGRAM))'
+
+$(TEST_OBJECTS): ALL_CPPFLAGS += $(TEST_CPPFLAGS)
 $(TEST_OBJECTS): WARNINGS := -Wall -Wextra
+$(TEST_OBJECTS): | have-test
 
 $(BUILD)/run-tests: $(TEST_OBJECTS) $(BUILD)/libemfit.a
 	$(CC) $(ALL_CFLAGS) $(LDFLAGS) -o $@ $^ $(ALL_LDLIBS) -lcsv $(shell $(PKG_CONFIG) --libs check)
 
-test: $(PROGRAM) $(BUILD)/run-tests
-	EMFIT=$(abspath $(PROGRAM)) $(BUILD)/run-tests
+test: $(PROGRAM) $(BUILD)/run-tests ## run the tests, or one file's with CK_RUN_SUITE=tests/DIR/FILE.c
+	$(WITH_EMFIT) $(BUILD)/run-tests
 
-clean:
+check: test
+
+sanitize: have-build have-test ## run the tests under ASan and UBSan
+	$(MAKE) BUILD=$(BUILD)/sanitize PROGRAM=$(BUILD)/sanitize/emfit CFLAGS='$(SANITIZE)' test
+
+examples: $(PROGRAM) ## rewrite the output shown in the README and the manual
+	$(WITH_EMFIT) $(PYTHON) tests/docs/examples.py --rewrite README.md $(PAGES)
+
+bench: $(PROGRAM) ## time emfit beside its peers; see tests/bench/README.md
+	$(WITH_EMFIT) $(PYTHON) tests/bench/bench.py --cache $(BUILD)/bench $(SECTIONS)
+
+# ---- Linters.
+
+CODE := $(shell find src tests -name '*.[ch]' -o -name '*.cpp')
+TIDIED := $(patsubst %.c,$(BUILD)/tidy/%.ok,$(filter %.c,$(CODE)))
+
+lint: lint-format lint-includes lint-scripts lint-tidy lint-warnings ## run every linter
+
+lint-format: have-lint
+	@clang-format --dry-run --Werror $(CODE)
+
+lint-includes:
+	sh .make/includes.sh
+
+lint-scripts: have-lint
+	shellcheck .ci/run $(shell find .make tests -name '*.sh')
+	flake8 tests
+
+lint-tidy: $(TIDIED)
+
+$(BUILD)/tidy/%.ok: %.c $(filter %.h,$(CODE)) .clang-tidy tests/.clang-tidy | have-test have-lint
+	@mkdir -p $(@D)
+	@echo clang-tidy $<
+	@clang-tidy --quiet $< -- $(ALL_CPPFLAGS) $(TEST_CPPFLAGS) -DVARIANT=portable -std=gnu11 \
+		-fopenmp -fno-caret-diagnostics
+	@touch $@
+
+lint-warnings: have-lint
+	$(MAKE) CC=gcc CFLAGS='-O2 -Werror' BUILD=$(BUILD)/gcc PROGRAM=$(BUILD)/gcc/emfit
+	$(MAKE) CC=clang CFLAGS='-O2 -Werror' BUILD=$(BUILD)/clang PROGRAM=$(BUILD)/clang/emfit
+
+format: have-lint ## lay the code out as the linter wants it
+	@clang-format -i $(CODE)
+
+# ---- Installing and packing.
+
+PAGES := $(wildcard man/*.[1-9])
+installed_page = $(DESTDIR)$(mandir)/man$(subst .,,$(suffix $(1)))/$(notdir $(1))
+VERSION = $(word 2,$(shell '$(abspath $(PROGRAM))' --version))
+
+$(BUILD)/completion.%: $(PROGRAM)
+	'$(abspath $(PROGRAM))' --completion $* >$@
+
+install: $(PROGRAM) $(BUILD)/completion.bash $(BUILD)/completion.zsh ## install under prefix=/usr/local
+	$(INSTALL_PROGRAM) -D $(PROGRAM) '$(DESTDIR)$(bindir)/emfit'
+	$(INSTALL_DATA) -D $(BUILD)/completion.bash '$(DESTDIR)$(bashdir)/emfit'
+	$(INSTALL_DATA) -D $(BUILD)/completion.zsh '$(DESTDIR)$(zshdir)/_emfit'
+	$(foreach page,$(PAGES),$(INSTALL_DATA) -D $(page) '$(call installed_page,$(page))' &&) true
+	$(INSTALL_DATA) -D -t '$(DESTDIR)$(datarootdir)/emfit/data' data/*
+
+uninstall: ## remove what `install` put there
+	$(RM) '$(DESTDIR)$(bindir)/emfit' '$(DESTDIR)$(bashdir)/emfit' '$(DESTDIR)$(zshdir)/_emfit'
+	$(RM) $(foreach page,$(PAGES),'$(call installed_page,$(page))')
+	$(RM) -r '$(DESTDIR)$(datarootdir)/emfit/data'
+	rmdir '$(DESTDIR)$(datarootdir)/emfit' 2>/dev/null || true
+
+SHIPPED := Makefile README.md data man src tests .ci .make .clang-format .clang-tidy .flake8 .gitignore
+
+dist: $(PROGRAM) ## pack the sources as build/emfit-VERSION.tar.gz
+	tar -czf $(BUILD)/emfit-$(VERSION).tar.gz --transform 's,^,emfit-$(VERSION)/,' --sort=name \
+		--owner=0 --group=0 --numeric-owner --exclude=__pycache__ $(SHIPPED)
+
+deb: $(PROGRAM) have-deb ## make a Debian package in build/
+	$(RM) -r $(BUILD)/deb
+	$(MAKE) install DESTDIR=$(BUILD)/deb prefix=/usr zshdir=/usr/share/zsh/vendor-completions
+	sh .make/deb.sh $(BUILD)/deb $(VERSION) $(BUILD)
+
+clean: ## remove all that was built
 	$(RM) -r $(BUILD) $(PROGRAM)
+
+distclean: clean
 
 -include $(OBJECTS:.o=.d) $(TEST_OBJECTS:.o=.d) $(BUILD)/src/main.d

@@ -1,0 +1,27 @@
+#!/bin/sh
+# Fails if a folder of src/ includes a header from a folder that it must not know.
+set -eu
+
+status=0
+
+# Usage: only FOLDER 'ALLOWED|ALLOWED'
+only() {
+    if grep -rnE '^ *# *include *"' "src/$1" | grep -vE "include *\"($1|$2)/[^.]*\.h\""; then
+        echo "src/$1 may include only itself and $2, each by its path from src/" >&2
+        status=1
+    fi
+}
+
+only base base
+only kernel base
+only model 'base|kernel'
+for folder in family fit read write; do
+    only $folder 'base|kernel|model'
+done
+
+if grep -rnE --exclude-dir=cli --exclude=main.c '\b(stderr|perror)\b' src | grep -vE ':[0-9]+: */?\*'; then
+    echo "only src/cli prints diagnostics" >&2
+    status=1
+fi
+
+exit $status

@@ -1,0 +1,71 @@
+#!/bin/sh
+# Usage: packages.sh check|install GROUP...
+# Names or installs the Debian packages that the groups lack. A package counts as present when what
+# it provides works, so `check` also serves systems without dpkg.
+set -eu
+
+action=$1
+shift
+missing=
+
+need() {
+    package=$1
+    shift
+    "$@" >/dev/null 2>&1 || missing="$missing $package"
+}
+
+programs() {
+    for program; do need "$program" command -v "$program"; done
+}
+
+# CC and PKG_CONFIG may hold several words, such as "ccache gcc".
+library() {
+    ${PKG_CONFIG:-pkg-config} --exists "$1"
+}
+
+header() {
+    echo "#include <$1>" | ${2:-${CC:-cc}} -fopenmp -E -x c -
+}
+
+for group; do
+    case $group in
+    build)
+        need gcc sh -c "${CC:-cc} --version"
+        need libc6-dev header stdio.h
+        need pkg-config sh -c "${PKG_CONFIG:-pkg-config} --version"
+        need libcjson-dev library libcjson
+        need libgsl-dev library gsl
+        need zlib1g-dev library zlib
+        case ${CC:-} in *clang*) need libomp-dev header omp.h ;; esac
+        ;;
+    test)
+        need check library check
+        need libcsv-dev header csv.h
+        need libxml2-utils command -v xmllint
+        programs jq mandoc parallel python3 sqlite3 zsh
+        ;;
+    lint)
+        programs clang clang-format clang-tidy flake8 shellcheck
+        need libomp-dev header omp.h clang
+        ;;
+    deb)
+        need dpkg-dev command -v dpkg-shlibdeps
+        ;;
+    esac
+done
+
+[ -n "$missing" ] || exit 0
+
+if [ "$action" = check ] || ! command -v apt-get >/dev/null; then
+    echo "Missing packages, by their Debian names:$missing" >&2
+    echo "On Debian or Ubuntu, put 'deps' before the target to install them: make deps $*" |
+        sed 's/ build$/ all/' >&2
+    exit 1
+fi
+
+as_root=
+[ "$(id -u)" = 0 ] || as_root=sudo
+echo "Installing:$missing"
+$as_root apt-get update || echo "Going on with the package lists at hand." >&2
+# shellcheck disable=SC2086 # one word a package
+$as_root env DEBIAN_FRONTEND=noninteractive apt-get install -y --no-install-recommends $missing
