@@ -1,0 +1,75 @@
+"""One EM iteration from the same start, beside the peers."""
+import json
+from typing import Any
+
+import numpy as np
+
+import families
+from measure import (Command, agreement, duration, emfit, execute, remembered, row, seconds, table,
+                     verdict, wanted)
+from numpy_em import from_lists, loglik
+from rivals import present, program
+from workloads import DISCRETE, GAUSSIANS, Workload
+
+COMPARED_ITERATIONS = 4
+TOLERANCES = {"VLFeat": 3e-3}  # it drops posteriors under 0.01
+
+
+def plain_em(workload: Workload, iterations: int, **how: Any) -> Command:
+    return emfit(workload.csv, *workload.options, "--init-from", workload.start_file, "--plain",
+                 "--tol", 0, "--max-iter", iterations, "-f", "json", "--show", "params", **how)
+
+
+def iteration_seconds(workload: Workload, **how: Any) -> float:
+    """The difference between a short run and one long enough to stand clear of the noise."""
+    short, extra = seconds(plain_em(workload, 2, **how), budget=0.5), 8
+    while (gap := seconds(plain_em(workload, 2 + extra, **how), budget=0) - short) < 0.3:
+        extra *= 3 if gap > 0.05 else 8
+    return min(gap, seconds(plain_em(workload, 2 + extra, **how), budget=0) - short) / extra
+
+
+def peers_of(workload: Workload) -> list[str]:
+    if workload.family != "gaussian":
+        return ["numpy"]
+    return ["scikit-learn", "Armadillo", *(["VLFeat"] if workload.covariance == "diag" else [])]
+
+
+def time_peer(peer: str, workload: Workload) -> tuple[float, float]:
+    """Its seconds, and the log-likelihood that it reached."""
+    answer = json.loads(execute(program("iterate.py", peer, workload.family, workload.npy,
+                                        workload.start_npz, COMPARED_ITERATIONS)))
+    rows = families.bind(workload.family, np.load(workload.npy))
+    return answer["seconds"], loglik(rows, from_lists(answer["model"]))
+
+
+def arithmetic_rate(workload: Workload, time_taken: float) -> str:
+    """Counts the log densities and the statistics alone, with no exp or log."""
+    d = workload.d
+    each = {"diag": 7 * d, "full": 2 * d * (d + 3)}.get(workload.covariance)
+    return f"{each * workload.k * workload.rows / time_taken / 1e9:.0f}" if each else ""
+
+
+def race(workload: Workload, target: int) -> None:
+    ours, avx2 = iteration_seconds(workload), iteration_seconds(workload, kernel="avx2")
+    rivals = sorted((*remembered(f"iteration {workload} {peer}",
+                                 lambda: time_peer(peer, workload)), peer)
+                    for peer in peers_of(workload) if present(peer))
+    if not rivals:
+        row(workload, duration(ours), "none installed", "", "", duration(avx2), "", "")
+        return
+    best = rivals[0][0]
+    reached = json.loads(execute(plain_em(workload, COMPARED_ITERATIONS)))["loglik"]
+    checks = {agreement(workload, reached, theirs, TOLERANCES.get(peer, 1e-7))
+              for _, theirs, peer in rivals}
+    row(workload, duration(ours), "; ".join(f"{name} {duration(t)}" for t, _, name in rivals),
+        f"{best / ours:.1f}×", verdict(f"{target}×", best / ours >= target),
+        verdict(f"{best / avx2:.1f}×", best / avx2 >= target / 2), arithmetic_rate(workload, ours),
+        ", ".join(sorted(checks)))
+
+
+def run() -> None:
+    table("One EM iteration", "workload", "emfit", "peers", "ratio", "target", "ratio with AVX2",
+          "GFLOP/s", "log-likelihood")
+    for workload, target in GAUSSIANS + DISCRETE:
+        if wanted(workload):
+            race(workload, target)

@@ -1,0 +1,67 @@
+"""Finds the peers, and says how to install those that are missing."""
+import functools
+import os
+import subprocess
+import sys
+from typing import Any
+
+from measure import HERE, Command, execute, settings
+
+CONDA = "install {} from conda-forge, beside the Python that PYTHON names"
+
+
+def python_package(module: str, package: str) -> tuple[Command, str]:
+    return ([sys.executable, "-c", f"import {module}; print({module}.__version__)"],
+            CONDA.format(package))
+
+
+def r_package(name: str, remedy: str = "") -> tuple[Command, str]:
+    return (["Rscript", "-e", f"cat(format(packageVersion('{name}')))"],
+            remedy or f"apt-get install r-cran-{name.lower()}")
+
+
+# How to ask each peer for its version, and how to install it.
+PEERS = {
+    "numpy": python_package("numpy", "numpy"),
+    "polars": python_package("polars", "polars"),
+    "scikit-learn": python_package("sklearn", "scikit-learn"),
+    "DuckDB": (["duckdb", "--version"], CONDA.format("duckdb-cli")),
+    "Armadillo": (["sh", "-c", "c++ --version >/dev/null && pkg-config --modversion armadillo"],
+                  "apt-get install g++ libarmadillo-dev"),
+    "VLFeat": ([sys.executable, "-c", "import ctypes; "
+                "ask = ctypes.CDLL('libvl.so').vl_get_version_string; "
+                "ask.restype = ctypes.c_char_p; print(ask().decode())"],
+               "apt-get install libvlfeat-dev"),
+    "SQUAREM": r_package("SQUAREM"),
+    "flexmix": r_package("flexmix"),
+    "mclust": r_package("mclust"),
+    "mixtools": r_package("mixtools"),
+    "poLCA": r_package("poLCA", "install.packages('poLCA') in R"),
+}
+versions: dict[str, str] = {}
+
+
+def build_armadillo() -> None:
+    source, library = HERE / "peers/armadillo.cpp", settings.cache / "armadillo.so"
+    if not library.exists() or library.stat().st_mtime < source.stat().st_mtime:
+        execute(["c++", "-O3", "-march=native", "-fopenmp", "-DARMA_NO_DEBUG", "-shared", "-fPIC",
+                 "-o", library, source, "-larmadillo"])
+    os.environ["ARMADILLO_PEER"] = str(library)
+
+
+@functools.cache
+def present(name: str) -> bool:
+    command, remedy = PEERS[name]
+    try:
+        answer = subprocess.run(command, capture_output=True, text=True, check=True).stdout
+    except (OSError, subprocess.CalledProcessError):
+        print(f"{name} is missing and left out: {remedy}", file=sys.stderr)
+        return False
+    versions[name] = answer.split()[0]
+    if name == "Armadillo":
+        build_armadillo()
+    return True
+
+
+def program(name: str, *arguments: Any) -> Command:
+    return ["Rscript" if name.endswith(".R") else sys.executable, HERE / "peers" / name, *arguments]
