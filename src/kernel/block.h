@@ -10,6 +10,9 @@ enum {
     BLOCK_STEP = 32,  /* the loops take this many rows at a time */
 };
 
+/* Stands for log 0. It is finite, so that 0 log 0 is 0 and EM can leave an impossible start. */
+#define LOG_ZERO (-1e200)
+
 /* Arrays are aligned to 64 bytes. Rows past the data's end repeat a real row with frequency 0. */
 typedef struct {
     size_t rows;        /* a multiple of BLOCK_STEP */

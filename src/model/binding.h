@@ -16,15 +16,19 @@ struct Binding {
     size_t n_constants, n_stats; /* of a component */
     size_t n_scratch;            /* doubles that any one hook needs */
     size_t n_coordinates;
-    double largest_count; /* the most trials or events in a row, if the family counts */
-    double row_cost;      /* roughly, the multiplications for one row and one component */
-    void *own;            /* anything else that the family precomputes, in one allocation */
+    bool has_base;         /* encode() returns anything but 0 */
+    double largest_size;   /* the most trials or exposure in a row, if rows have any */
+    double row_cost;       /* roughly, the multiplications for one row and one component */
+    double component_cost; /* likewise, for the work on one component between passes */
+    void *own;             /* anything else that the family precomputes, in one allocation */
 
     size_t n_blocks;
     double *features; /* [n_blocks][n_features][BLOCK_ROWS] */
     uint32_t *codes;  /* [n_blocks][n_codes][BLOCK_ROWS] */
-    double *freq;     /* [n_blocks][BLOCK_ROWS], or only the last block's if all rows count once */
-    double *base;     /* [n_blocks][BLOCK_ROWS], or NULL if the family has no constant part */
+    double *freq;     /* [n_blocks][BLOCK_ROWS], or a whole block and the last if all count once */
+    double *base;     /* [n_blocks][BLOCK_ROWS], or NULL */
+    bool *huge;       /* [n_blocks][BLOCK_ROWS]: rows that take exact_log_density(); or NULL */
+    double base_magnitude; /* the sum of |freq * base|, which sets the rounding error of a pass */
 };
 
 /* Where one row goes. Its j-th feature or code is at [j * BLOCK_ROWS]. */
@@ -49,3 +53,6 @@ Block binding_block(const Binding *binding, size_t index);
 
 /* The rows of a block that are not padding. */
 size_t binding_block_rows(const Binding *binding, size_t index);
+
+/* The row of the data set at a place in a block. Padding repeats the last row. */
+size_t binding_row(const Binding *binding, size_t index, size_t place);

@@ -11,10 +11,14 @@ typedef struct {
     const char *form;    /* for help and errors: "A,B" */
     const char *meaning; /* "Beta(A,B) on p" */
     size_t count;
+    size_t param;                    /* what it is a prior on: an index in Model.params */
     double lowest[MAX_PRIOR_VALUES]; /* each number is at least this */
-    /* The log prior density of one component. Adds its derivatives to `gradient` unless NULL. */
-    double (*log_density)(const Binding *binding, const double *params, double *gradient);
+    /* The log prior density of one component. Adds its derivatives to `gradient`. */
+    double (*log_density)(const Binding *binding, const double *params, double *gradient,
+                          double *scratch);
 } PriorShape;
+
+#define HUGE_BASE 1e6
 
 struct Family {
     const char *name;
@@ -36,8 +40,8 @@ struct Family {
     void (*log_densities)(const Binding *binding, const Block *block, const Tile *tile);
     /* Adds each row, weighted by tile[k][row], to stats[k][binding->n_stats]. */
     void (*accumulate)(const Binding *binding, const Block *block, const Tile *tile, double *stats);
-    /* Optional. The whole log density in a form that keeps its precision at huge counts, where it
-     * replaces log_densities(). */
+    /* Optional. The whole log density, in a form that keeps its precision at huge counts. It serves
+     * rows for which encode() returned more than HUGE_BASE in size, as that much would cancel. */
     double (*exact_log_density)(const Binding *binding, const double *params, const double *row);
 
     /* ---- After the pass. `mixture` holds the parameters at which `expected` was gathered. */
@@ -52,6 +56,8 @@ struct Family {
 
     /* Writes binding->n_coordinates scale-free numbers, in which near rows are alike. */
     void (*locate)(const Binding *binding, const double *row, double *coordinates);
+    /* Optional. Rough parameters for all the rows, if zeros would not do for a first pass. */
+    void (*guess)(const Binding *binding, double *params);
     /* Optional. Refuses data that cannot be fitted. */
     bool (*check)(const Binding *binding, Error *error);
     /* Optional. The most free parameters that such rows can determine in k components. */
@@ -60,11 +66,14 @@ struct Family {
      * and tells whether a component of that many rows has collapsed. */
     void (*constrain)(const Binding *binding, double *params, double *scratch);
     bool (*collapsed)(const Binding *binding, const double *params, double rows, double *scratch);
-    /* Optional, for `max_gain` in a one-parameter family: the inverse of locate(). */
+    /* Optional, for `max_gain` in a one-parameter family: the inverse of locate(), whose unit must
+     * then be the standard error of the most precise row. */
     double (*parameter_at)(const Binding *binding, double coordinate);
 
     /* ---- For users. */
 
+    /* Optional. Rewrites `params`, once, in the form that draw() takes. */
+    void (*prepare_draws)(const Model *model, double *params);
     /* Fills a row. `size` is its number of trials, or its exposure. */
     void (*draw)(const Model *model, const double *params, double size, Random *random,
                  double *row);
@@ -78,6 +87,3 @@ struct Family {
 
 /* Finds a family by name, or returns NULL. */
 typedef const Family *FamilyFinder(const char *name);
-
-/* Draws a component, then a row from it. Returns the component. */
-size_t family_draw(const Mixture *mixture, double size, Random *random, double *row);

@@ -73,3 +73,16 @@ size_t mixture_free_params(const Mixture *mixture) {
     }
     return total;
 }
+
+void mixture_pool_shared(Mixture *mixture) {
+    const Model *model = mixture->model;
+    for (const Param *param = model->params; param < model->params + model->n_params; param++)
+        for (size_t i = param->offset; param->shared && i < param->offset + param->size; i++) {
+            double first = mixture->values[i];
+            double pooled = first;
+            for (size_t k = 0; k < mixture->k; k++)
+                pooled += mixture_weight(mixture, k) * (mixture_component(mixture, k)[i] - first);
+            for (size_t k = 0; k < mixture->k; k++)
+                mixture_component(mixture, k)[i] = pooled;
+        }
+}

@@ -40,3 +40,6 @@ void mixture_normalise_weights(Mixture *mixture);
 
 /* n_params: how many numbers are free to vary. */
 size_t mixture_free_params(const Mixture *mixture);
+
+/* Sets each shared parameter to its weighted mean over the components. Equal values stay exact. */
+void mixture_pool_shared(Mixture *mixture);

@@ -1,0 +1,70 @@
+#include "base/matrix.h"
+
+#include <gsl/gsl_cblas.h>
+#include <gsl/gsl_eigen.h>
+#include <gsl/gsl_linalg.h>
+#include <math.h>
+#include <string.h>
+
+#include "base/memory.h"
+
+bool matrix_cholesky(double *matrix, size_t n) {
+    gsl_matrix_view view = gsl_matrix_view_array(matrix, n, n);
+    bool definite = gsl_linalg_cholesky_decomp1(&view.matrix) == GSL_SUCCESS;
+    for (size_t i = 0; i < n; i++) {
+        definite = definite && isfinite(matrix[i * n + i]); /* GSL lets NaN through */
+        memset(matrix + i * n + i + 1, 0, (n - i - 1) * sizeof(double));
+    }
+    return definite;
+}
+
+void matrix_solve(const double *factor, size_t n, double *vector) {
+    gsl_matrix_const_view matrix = gsl_matrix_const_view_array(factor, n, n);
+    gsl_vector_view view = gsl_vector_view_array(vector, n);
+    gsl_linalg_cholesky_svx(&matrix.matrix, &view.vector);
+}
+
+void matrix_invert_lower(double *lower, size_t n) {
+    gsl_matrix_view view = gsl_matrix_view_array(lower, n, n);
+    gsl_linalg_tri_invert(CblasLower, CblasNonUnit, &view.matrix);
+}
+
+void matrix_sandwich(double *matrix, const double *lower, size_t n, bool transposed) {
+    int size = (int)n;
+    cblas_dtrmm(CblasRowMajor, CblasLeft, CblasLower, transposed ? CblasTrans : CblasNoTrans,
+                CblasNonUnit, size, size, 1, lower, size, matrix, size);
+    cblas_dtrmm(CblasRowMajor, CblasRight, CblasLower, transposed ? CblasNoTrans : CblasTrans,
+                CblasNonUnit, size, size, 1, lower, size, matrix, size);
+}
+
+void matrix_eigen(double *matrix, size_t n, double *values) {
+    gsl_matrix_view view = gsl_matrix_view_array(matrix, n, n);
+    gsl_vector_view spectrum = gsl_vector_view_array(values, n);
+    gsl_matrix *vectors = memory_checked(gsl_matrix_alloc(n, n));
+    gsl_eigen_symmv_workspace *work = memory_checked(gsl_eigen_symmv_alloc(n));
+    gsl_eigen_symmv(&view.matrix, &spectrum.vector, vectors, work);
+    gsl_eigen_symmv_sort(&spectrum.vector, vectors, GSL_EIGEN_SORT_VAL_ASC);
+    gsl_matrix_transpose_memcpy(&view.matrix, vectors);
+    gsl_eigen_symmv_free(work);
+    gsl_matrix_free(vectors);
+}
+
+void matrix_mirror(double *matrix, size_t n) {
+    for (size_t i = 0; i < n; i++)
+        for (size_t j = 0; j < i; j++)
+            matrix[j * n + i] = matrix[i * n + j];
+}
+
+double vector_dot(const double *a, const double *b, size_t n) {
+    double sum = 0;
+#pragma omp simd reduction(+ : sum)
+    for (size_t i = 0; i < n; i++)
+        sum += a[i] * b[i];
+    return sum;
+}
+
+void vector_add(double *to, double scale, const double *from, size_t n) {
+#pragma omp simd
+    for (size_t i = 0; i < n; i++)
+        to[i] += scale * from[i];
+}

@@ -1,0 +1,29 @@
+/* Small symmetric matrices through GSL. All are n by n, stored whole and by rows. */
+#pragma once
+
+#include <stdbool.h>
+#include <stddef.h>
+
+/* Replaces `matrix` by its lower Cholesky factor, with zeros above. False unless it is positive
+ * definite and finite. */
+bool matrix_cholesky(double *matrix, size_t n);
+
+/* Replaces `vector` by the solution of (factor factor') x = vector. */
+void matrix_solve(const double *factor, size_t n, double *vector);
+
+/* Inverts a lower triangular matrix in place. */
+void matrix_invert_lower(double *lower, size_t n);
+
+/* matrix = lower matrix lower', or with `transposed`, lower' matrix lower. */
+void matrix_sandwich(double *matrix, const double *lower, size_t n, bool transposed);
+
+/* Replaces `matrix` by its eigenvectors, one a row, in ascending order of values[n]. */
+void matrix_eigen(double *matrix, size_t n, double *values);
+
+/* Copies the lower triangle over the upper. */
+void matrix_mirror(double *matrix, size_t n);
+
+double vector_dot(const double *a, const double *b, size_t n);
+
+/* to += scale * from */
+void vector_add(double *to, double scale, const double *from, size_t n);

@@ -1,0 +1,78 @@
+#include "base/special.h"
+
+#include <gsl/gsl_math.h>
+#include <gsl/gsl_sf_gamma.h>
+#include <gsl/gsl_sf_log.h>
+#include <math.h>
+
+static const double LOG_ROOT_2PI = (M_LN2 + M_LNPI) / 2;
+
+/* From here on, five terms of Stirling's series are exact to rounding. */
+static const double STIRLING_FROM = 15;
+
+static double stirling(double n) {
+    return (n + 0.5) * log(n) - n + LOG_ROOT_2PI;
+}
+
+double log_factorial(double n) {
+    if (n >= STIRLING_FROM)
+        return stirling(n) + stirling_error(n);
+    int sign = 0;
+    return n == (int)n ? log(gsl_sf_fact((unsigned)n)) : lgamma_r(n + 1, &sign);
+}
+
+double stirling_error(double n) {
+    if (n < STIRLING_FROM) {
+        int sign = 0;
+        return lgamma_r(n + 1, &sign) - stirling(n);
+    }
+    double inverse = 1 / n;
+    double s = inverse * inverse;
+    return inverse * (1.0 / 12 - s * (1.0 / 360 - s * (1.0 / 1260 - s * (1.0 / 1680 - s / 1188))));
+}
+
+double log_choose(double n, double k) {
+    double few = fmin(k, n - k);
+    double many = n - few;
+    if (few == 0)
+        return 0;
+    if (many < STIRLING_FROM)
+        return log(gsl_sf_fact((unsigned)n) / gsl_sf_fact((unsigned)many)) - log_factorial(few);
+    double falling = few * (log(n) - 1) + (many + 0.5) * log1p(few / many);
+    return falling + stirling_error(n) - stirling_error(many) - log_factorial(few);
+}
+
+/* count log(count / mean) + mean - count. Near the mean its terms cancel, and a series serves. */
+static double deviance(double count, double mean) {
+    double excess = count - mean;
+    double v = excess / (count + mean);
+    if (!(fabs(v) < 0.1))
+        return count * log(count / mean) - excess;
+    double series = 0;
+    for (int odd = 19; odd >= 3; odd -= 2)
+        series = (series + 1.0 / odd) * v * v;
+    return v * (excess + 2 * count * series);
+}
+
+double log_poisson(double count, double mean) {
+    if (count == 0)
+        return -mean;
+    return -deviance(count, mean) - stirling_error(count) - LOG_ROOT_2PI - log(count) / 2;
+}
+
+double log_binomial(double successes, double failures, double p, double q) {
+    double trials = successes + failures;
+    if (trials == 0)
+        return 0;
+    if (successes == 0)
+        return failures * (p < 0.5 ? log1p(-p) : log(q));
+    if (failures == 0)
+        return successes * (q < 0.5 ? log1p(-q) : log(p));
+    return stirling_error(trials) - stirling_error(successes) - stirling_error(failures) -
+           deviance(successes, trials * p) - deviance(failures, trials * q) - LOG_ROOT_2PI -
+           log(successes * (failures / trials)) / 2;
+}
+
+double log1p_remainder(double y) {
+    return y < 1e-8 ? 0.5 - y / 3 : -gsl_sf_log_1plusx_mx(y) / (y * y);
+}

@@ -1,0 +1,24 @@
+/* Special functions for counts. The densities use the saddle-point form of Loader, "Fast and
+ * accurate computation of binomial probabilities" (2000): it never subtracts large logarithms, so
+ * it holds to 2^53. Counts may be any reals from 0. An impossible count gives -INFINITY. */
+#pragma once
+
+double log_factorial(double n);
+
+/* log(n!) less Stirling's approximation of it. */
+double stirling_error(double n);
+
+double log_choose(double n, double k);
+
+double log_poisson(double count, double mean);
+
+/* `q` is 1 - p, which the caller may know more precisely. */
+double log_binomial(double successes, double failures, double p, double q);
+
+/* (y - log(1 + y)) / y^2, which is 1/2 at 0. */
+double log1p_remainder(double y);
+
+/* x / y, with 0 / 0 as 0: the slope of 0 log p. */
+static inline double ratio_or_zero(double x, double y) {
+    return x == 0 ? 0 : x / y;
+}

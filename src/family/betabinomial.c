@@ -1,0 +1,198 @@
+/* s successes and f failures in n trials, whose chance varies from row to row about p. With
+ * t = rho / (1 - rho), and [a]_v for the rising product a (a + t) ... (a + (v - 1) t):
+ *     f = C(n, s) [p]_s [1 - p]_f / [1]_n,
+ * which at rho = 0 is the binomial.
+ * M-step:  p and rho climb to their maxima in turn, on the weighted histograms of s, f and n. A
+ * Beta(A,B) prior on p adds its slope. */
+#include <float.h>
+#include <gsl/gsl_randist.h>
+#include <math.h>
+
+#include "base/climb.h"
+#include "base/special.h"
+#include "family/shared/hooks.h"
+#include "family/shared/rising.h"
+#include "model/prior.h"
+
+enum { P, RHO };
+enum { SUCCESSES, FAILURES, TRIALS, N_TABLES };
+
+/* Steps that stand for rho = 1 and rho = 0, to rounding. */
+static const double MAX_STEP = 1e12;
+static const double NO_STEP = 1e-24;
+
+static double step_of(const double *params) {
+    return fmin(params[RHO] / (1 - params[RHO]), MAX_STEP);
+}
+
+static void bind(Binding *binding) {
+    Ranks *ranks = binding->own = ranks_new(binding->data);
+    lookup_bind(binding, N_TABLES, N_TABLES * ranks->count);
+    binding->component_cost *= 4;
+    binding->n_coordinates = 1;
+    binding->has_base = true;
+    binding->largest_size = ranks->values[ranks->count - 1];
+}
+
+static double encode(const Binding *binding, const double *row, EncodedRow out) {
+    const Ranks *ranks = binding->own;
+    double counts[N_TABLES] = {row[0], row[1] - row[0], row[1]};
+    for (size_t i = 0; i < N_TABLES; i++)
+        out.codes[i * BLOCK_ROWS] = (uint32_t)(i * ranks->count) + ranks_find(ranks, counts[i]);
+    /* The three tables cancel at about n log n, however few the successes. */
+    return row[1] > HUGE_BASE / 5 ? INFINITY : log_choose(row[1], row[0]);
+}
+
+static void prepare(const Binding *binding, const double *params, double *tables) {
+    const Ranks *ranks = binding->own;
+    double firsts[N_TABLES] = {params[P], 1 - params[P], 1};
+    for (size_t i = 0; i < N_TABLES; i++)
+        rising_logs(ranks, firsts[i], step_of(params), tables + i * ranks->count);
+    for (size_t i = TRIALS * ranks->count; i < binding->n_constants; i++)
+        tables[i] = -tables[i];
+}
+
+/* The log of the Beta(a, b) density at x, times x y, where y = 1 - x. */
+static double log_beta_kernel(double a, double b, double x, double y) {
+    return log(a * (b / (a + b))) + log_binomial(a, b, x, y);
+}
+
+/* Bayes' rule holds at any chance x: f = binomial(x) prior(x) / posterior(x). At the posterior
+ * mean, no two of the three logarithms cancel. */
+static double exact_log_density(const Binding *binding, const double *params, const double *row) {
+    (void)binding;
+    double s = row[0];
+    double f = row[1] - row[0];
+    double p = params[P];
+    double step = step_of(params);
+    if (step < NO_STEP || p == 0 || p == 1)
+        return log_binomial(s, f, p, 1 - p);
+    double a = p / step;
+    double b = (1 - p) / step;
+    double x = (a + s) / (a + b + row[1]);
+    double y = (b + f) / (a + b + row[1]);
+    return log_binomial(s, f, x, y) + log_beta_kernel(a, b, x, y) -
+           log_beta_kernel(a + s, b + f, x, y);
+}
+
+/* What Q knows of one component. */
+typedef struct {
+    const Binding *binding;
+    const double *histograms;
+    double p, step;
+} Trials;
+
+static RisingSlopes slopes_of(const Trials *trials, size_t table, double a, double step) {
+    const Ranks *ranks = trials->binding->own;
+    return rising_slopes(ranks, trials->histograms + table * ranks->count, a, step);
+}
+
+static double p_slope(const Trials *trials, double p) {
+    return slopes_of(trials, SUCCESSES, p, trials->step).by_a -
+           slopes_of(trials, FAILURES, 1 - p, trials->step).by_a;
+}
+
+/* With the prior, and times p (1 - p), which makes it nearly a straight line. */
+static double scaled_p_slope(double p, const void *context) {
+    const Trials *trials = context;
+    const Model *model = trials->binding->model;
+    p = fmin(fmax(p, 1e-290), 1 - DBL_EPSILON / 2);
+    return p * (1 - p) * p_slope(trials, p) + (1 - p) * prior_pseudo_count(model, 0) -
+           p * prior_pseudo_count(model, 1);
+}
+
+/* Two forms of one derivative: the first cancels at small steps, and the second at large. */
+static double step_slope(double step, const void *context) {
+    const Trials *trials = context;
+    double p = trials->p;
+    RisingSlopes s = slopes_of(trials, SUCCESSES, p, step);
+    RisingSlopes f = slopes_of(trials, FAILURES, 1 - p, step);
+    RisingSlopes n = slopes_of(trials, TRIALS, 1, step);
+    if (step * (trials->binding->largest_size - 1) > 100)
+        return (n.by_a - p * s.by_a - (1 - p) * f.by_a) / step;
+    return s.by_step + f.by_step - n.by_step;
+}
+
+static double best_p(const Trials *trials) {
+    const Model *model = trials->binding->model;
+    const Ranks *ranks = trials->binding->own;
+    double s = rising_terms(ranks, trials->histograms) + prior_pseudo_count(model, 0);
+    double f =
+        rising_terms(ranks, trials->histograms + ranks->count) + prior_pseudo_count(model, 1);
+    if (s + f == 0)
+        return trials->p;
+    if (s == 0 || f == 0 || trials->step == 0)
+        return s / (s + f);
+    return climb(scaled_p_slope, trials, trials->p, 1e-3 * s / (s + f), 1);
+}
+
+static double best_step(const Trials *trials) {
+    double largest = trials->binding->largest_size;
+    if (trials->p == 0 || trials->p == 1 || largest == 1)
+        return 0; /* any rho fits alike */
+    return climb(step_slope, trials, trials->step, 1e-3 / largest, MAX_STEP);
+}
+
+static void maximise(const Binding *binding, const Expected *expected, Mixture *mixture, size_t k) {
+    double *params = mixture_params(mixture, k);
+    Trials trials = {binding, stats_of(binding, expected, k), params[P], step_of(params)};
+    if (!mixture_holds(mixture, k, 1 + P))
+        params[P] = trials.p = best_p(&trials);
+    if (mixture_holds(mixture, k, 1 + RHO))
+        return;
+    double step = best_step(&trials);
+    params[RHO] = step < MAX_STEP ? step / (1 + step) : 1;
+}
+
+static void gradient(const Binding *binding, const Expected *expected, const Mixture *mixture,
+                     size_t k, double *slopes) {
+    const double *params = mixture_params(mixture, k);
+    Trials trials = {binding, stats_of(binding, expected, k), params[P], step_of(params)};
+    slopes[P] = p_slope(&trials, trials.p);
+    slopes[RHO] = step_slope(trials.step, &trials) * (1 + trials.step) * (1 + trials.step);
+}
+
+static void guess(const Binding *binding, double *params) {
+    (void)binding;
+    params[P] = 0.5;
+    params[RHO] = 0.1;
+}
+
+static void draw(const Model *model, const double *params, double size, Random *random,
+                 double *row) {
+    (void)model;
+    double p = params[P];
+    double step = step_of(params);
+    if (step >= NO_STEP && p > 0 && p < 1)
+        p = gsl_ran_beta(random, p / step, (1 - p) / step);
+    row[0] = random_binomial(random, size, p);
+    row[1] = size;
+}
+
+static double estimate(const double *params, const double *row) {
+    double step = step_of(params);
+    return (params[P] + step * row[0]) / (1 + step * row[1]);
+}
+
+const Family BETABINOMIAL = {
+    .name = "betabinomial",
+    .summary = "overdispersed successes in a number of trials",
+    .input = {.kind = INPUT_TRIALS, .whole = true, .nonnegative = true, .sized = true},
+    .params = {{.name = "p", .domain = DOMAIN_UNIT}, {.name = "rho", .domain = DOMAIN_UNIT}},
+    .prior = PRIOR_BETA_ON("p"),
+    .bind = bind,
+    .encode = encode,
+    .prepare = prepare,
+    .log_densities = lookup_log_densities,
+    .accumulate = lookup_accumulate,
+    .exact_log_density = exact_log_density,
+    .maximise = maximise,
+    .gradient = gradient,
+    .guess = guess,
+    .locate = trials_locate,
+    .capacity = trials_capacity,
+    .draw = draw,
+    .estimate = estimate,
+    .count_names = {"successes", "failures"},
+    .count = trials_count,
+};

@@ -1,0 +1,88 @@
+/* s successes in n trials:  f = C(n, s) p^s (1 - p)^(n - s).
+ * M-step:  p = expected successes / expected trials. A Beta(A,B) prior adds A - 1 successes and
+ * B - 1 failures. */
+#include <math.h>
+
+#include "base/special.h"
+#include "family/shared/hooks.h"
+#include "model/estep.h"
+#include "model/prior.h"
+
+enum { SUCCESSES, FAILURES };
+
+static void bind(Binding *binding) {
+    linear_bind(binding, 2);
+    binding->largest_size = column_largest(binding->data, 1);
+}
+
+static double encode(const Binding *binding, const double *row, EncodedRow out) {
+    (void)binding;
+    out.features[0] = row[0];
+    out.features[BLOCK_ROWS] = row[1] - row[0];
+    return log_choose(row[1], row[0]);
+}
+
+static void prepare(const Binding *binding, const double *p, double *constants) {
+    (void)binding;
+    constants[SUCCESSES] = log_or_zero(*p);
+    constants[FAILURES] = *p < 1 ? log1p(-*p) : LOG_ZERO;
+}
+
+static double exact_log_density(const Binding *binding, const double *p, const double *row) {
+    (void)binding;
+    return log_binomial(row[0], row[1] - row[0], *p, 1 - *p);
+}
+
+static void maximise(const Binding *binding, const Expected *expected, Mixture *mixture, size_t k) {
+    const double *stats = stats_of(binding, expected, k);
+    double successes = stats[SUCCESSES] + prior_pseudo_count(binding->model, 0);
+    double failures = stats[FAILURES] + prior_pseudo_count(binding->model, 1);
+    if (successes + failures > 0 && !mixture_holds(mixture, k, 1))
+        *mixture_params(mixture, k) = successes / (successes + failures);
+}
+
+static void gradient(const Binding *binding, const Expected *expected, const Mixture *mixture,
+                     size_t k, double *slope) {
+    const double *stats = stats_of(binding, expected, k);
+    double p = *mixture_params(mixture, k);
+    *slope = ratio_or_zero(stats[SUCCESSES], p) - ratio_or_zero(stats[FAILURES], 1 - p);
+}
+
+static double parameter_at(const Binding *binding, double coordinate) {
+    double root = sin(coordinate / (2 * sqrt(binding->largest_size)));
+    return root * root;
+}
+
+static void draw(const Model *model, const double *p, double size, Random *random, double *row) {
+    (void)model;
+    row[0] = random_binomial(random, size, *p);
+    row[1] = size;
+}
+
+static double estimate(const double *p, const double *row) {
+    (void)row;
+    return *p;
+}
+
+const Family BINOMIAL = {
+    .name = "binomial",
+    .summary = "successes in a number of trials",
+    .input = {.kind = INPUT_TRIALS, .whole = true, .nonnegative = true, .sized = true},
+    .params = {{.name = "p", .domain = DOMAIN_UNIT}},
+    .prior = PRIOR_BETA_ON("p"),
+    .bind = bind,
+    .encode = encode,
+    .prepare = prepare,
+    .log_densities = linear_log_densities,
+    .accumulate = linear_accumulate,
+    .exact_log_density = exact_log_density,
+    .maximise = maximise,
+    .gradient = gradient,
+    .locate = trials_locate,
+    .capacity = trials_capacity,
+    .parameter_at = parameter_at,
+    .draw = draw,
+    .estimate = estimate,
+    .count_names = {"successes", "failures"},
+    .count = trials_count,
+};

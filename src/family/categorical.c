@@ -1,0 +1,193 @@
+/* One answer to each item, independent within a class:  f = prod_item probs[item][answer]. A
+ * missing answer is left out of the product.
+ * M-step:  each level's share of the item's expected answers. A Dirichlet(A) prior adds A - 1 to
+ * each.
+ *
+ * For speed, neighbouring items are bundled, and their answers read as the digits of one code. So
+ * eight yes/no items take one lookup in a table of 256 sums. */
+#include <math.h>
+#include <string.h>
+
+#include "base/memory.h"
+#include "base/special.h"
+#include "family/shared/dimension.h"
+#include "family/shared/hooks.h"
+#include "model/estep.h"
+#include "model/prior.h"
+
+enum {
+    MAX_BUNDLE = 256,    /* entries in a bundle's table */
+    ROWS_PER_ENTRY = 16, /* with fewer rows, filling a table costs more than it saves */
+    MAX_AXES = 16,       /* coordinates of one item; further levels share them */
+};
+
+typedef struct {
+    size_t levels;
+    size_t digits;        /* the levels, and one more if some answer is missing */
+    size_t first;         /* its first level's place in `probs` */
+    size_t bundle, table; /* its bundle's number, and where that bundle's table starts */
+    size_t stride;        /* its digit's place value */
+    bool opens;           /* it is the first of its bundle */
+} Item;
+
+static size_t axes_of(const Item *item) {
+    return item->levels <= 2 ? 1 : item->levels < MAX_AXES ? item->levels : MAX_AXES;
+}
+
+static Item *items_new(const Binding *binding) {
+    const Dataset *data = binding->data;
+    Item *items = NEW(Item, data->width);
+    for (size_t row = 0; row < data->rows; row++)
+        for (size_t j = 0; j < data->width; j++)
+            items[j].digits |= dataset_row(data, row)[j] < 0;
+    for (size_t j = 0, first = 0; j < data->width; first += items[j++].levels) {
+        items[j].levels = binding->model->schema->levels[j].count;
+        items[j].digits += items[j].levels;
+        items[j].first = first;
+    }
+    return items;
+}
+
+static void bind(Binding *binding) {
+    Item *items = binding->own = items_new(binding);
+    double limit = fmin(MAX_BUNDLE, (double)binding->data->rows / ROWS_PER_ENTRY);
+    size_t bundles = 0;
+    size_t table = 0;
+    size_t size = 0;
+    for (Item *item = items; item < items + binding->data->width; item++) {
+        item->opens = item == items || (double)(size * item->digits) > limit;
+        if (item->opens) {
+            bundles++;
+            table += size;
+            size = 1;
+        }
+        item->bundle = bundles - 1;
+        item->table = table;
+        item->stride = size;
+        size *= item->digits;
+        binding->n_coordinates += axes_of(item);
+    }
+    lookup_bind(binding, bundles, table + size);
+    binding->n_scratch = binding->n_stats + binding->model->size;
+    binding->component_cost = 40 * (double)binding->n_stats + 600 * (double)binding->model->size;
+}
+
+static double encode(const Binding *binding, const double *row, EncodedRow out) {
+    const Item *items = binding->own;
+    size_t code = 0;
+    for (size_t j = 0; j < binding->data->width; j++) {
+        const Item *item = &items[j];
+        size_t digit = row[j] < 0 ? item->levels : (size_t)(int32_t)row[j];
+        code = (item->opens ? item->table : code) + digit * item->stride;
+        out.codes[item->bundle * BLOCK_ROWS] = (uint32_t)code;
+    }
+    return 0;
+}
+
+/* Each item widens its bundle's table by one digit. */
+static void prepare(const Binding *binding, const double *probs, double *tables) {
+    const Item *items = binding->own;
+    for (const Item *item = items; item < items + binding->data->width; item++) {
+        double *table = tables + item->table;
+        if (item->opens)
+            table[0] = 0;
+        for (size_t digit = item->digits; digit-- > 0;) {
+            double term = digit < item->levels ? log_or_zero(probs[item->first + digit]) : 0;
+            for (size_t i = 0; i < item->stride; i++)
+                table[digit * item->stride + i] = table[i] + term;
+        }
+    }
+}
+
+/* The expected answers at each level, laid out as `probs`. This undoes prepare(): the last item is
+ * counted, then summed out of its bundle's histogram. */
+static const double *level_counts(const Binding *binding, const Expected *expected, size_t k) {
+    const Item *items = binding->own;
+    double *counts = expected->scratch + binding->n_stats;
+    memcpy(expected->scratch, stats_of(binding, expected, k), binding->n_stats * sizeof(double));
+    for (size_t j = binding->data->width; j-- > 0;) {
+        const Item *item = &items[j];
+        double *histogram = expected->scratch + item->table;
+        for (size_t digit = 0; digit < item->digits; digit++) {
+            double count = 0;
+            for (size_t i = 0; i < item->stride; i++) {
+                count += histogram[digit * item->stride + i];
+                histogram[i] += digit ? histogram[digit * item->stride + i] : 0;
+            }
+            if (digit < item->levels)
+                counts[item->first + digit] = count;
+        }
+    }
+    return counts;
+}
+
+static void maximise(const Binding *binding, const Expected *expected, Mixture *mixture, size_t k) {
+    if (mixture_holds(mixture, k, 1))
+        return;
+    const Item *items = binding->own;
+    const double *counts = level_counts(binding, expected, k);
+    for (const Item *item = items; item < items + binding->data->width; item++)
+        shares_from_counts(counts + item->first, item->levels,
+                           prior_pseudo_count(binding->model, 0),
+                           mixture_params(mixture, k) + item->first);
+}
+
+static void gradient(const Binding *binding, const Expected *expected, const Mixture *mixture,
+                     size_t k, double *slopes) {
+    const double *counts = level_counts(binding, expected, k);
+    for (size_t i = 0; i < binding->model->params[1].size; i++)
+        slopes[i] = ratio_or_zero(counts[i], mixture_params(mixture, k)[i]);
+}
+
+static void guess(const Binding *binding, double *probs) {
+    const Item *items = binding->own;
+    for (const Item *item = items; item < items + binding->data->width; item++)
+        for (size_t level = 0; level < item->levels; level++)
+            probs[item->first + level] = 1 / (double)item->levels;
+}
+
+/* Different answers lie 1 apart, and a missing one midway between all. */
+static void locate(const Binding *binding, const double *row, double *coordinates) {
+    const Item *items = binding->own;
+    for (size_t j = 0; j < binding->data->width; j++) {
+        size_t axes = axes_of(&items[j]);
+        if (axes == 1)
+            *coordinates++ = row[j] < 0 ? 0.5 : row[j];
+        for (size_t axis = 0; axes > 1 && axis < axes; axis++)
+            *coordinates++ =
+                M_SQRT1_2 * (row[j] < 0 ? 1 / (double)axes : (size_t)row[j] % axes == axis);
+    }
+}
+
+static double capacity(const Binding *binding, size_t k) {
+    return latent_class_dimension(binding->model->schema, k);
+}
+
+static void draw(const Model *model, const double *probs, double size, Random *random,
+                 double *row) {
+    (void)size;
+    for (size_t j = 0; j < model->schema->n_columns; j++) {
+        size_t levels = model->schema->levels[j].count;
+        row[j] = levels ? (double)random_choice(random, probs, levels, 1) : LEVEL_MISSING;
+        probs += levels;
+    }
+}
+
+const Family CATEGORICAL = {
+    .name = "categorical",
+    .summary = "one answer a column (latent classes)",
+    .input = {.kind = INPUT_LEVELS},
+    .params = {{.name = "probs", .domain = DOMAIN_SIMPLEX, .extent = EXTENT_LEVELS}},
+    .prior = PRIOR_DIRICHLET_ON("probs"),
+    .bind = bind,
+    .encode = encode,
+    .prepare = prepare,
+    .log_densities = lookup_log_densities,
+    .accumulate = lookup_accumulate,
+    .maximise = maximise,
+    .gradient = gradient,
+    .guess = guess,
+    .locate = locate,
+    .capacity = capacity,
+    .draw = draw,
+};

@@ -1,0 +1,114 @@
+/* Counts x_j over the columns, n in all:  f = n! prod_j p_j^x_j / x_j!.
+ * M-step:  p_j = column j's share of the expected counts. A Dirichlet(A) prior adds A - 1 to each.
+ */
+#include <math.h>
+
+#include "base/special.h"
+#include "family/shared/hooks.h"
+#include "model/estep.h"
+#include "model/prior.h"
+
+static double row_size(const Binding *binding, const double *row) {
+    double size = 0;
+    for (size_t j = 0; j < binding->n_features; j++)
+        size += row[j];
+    return size;
+}
+
+static void bind(Binding *binding) {
+    const Dataset *data = binding->data;
+    linear_bind(binding, data->width);
+    binding->n_coordinates = data->width;
+    binding->component_cost = 400 * (double)data->width;
+    for (size_t row = 0; row < data->rows; row++)
+        binding->largest_size =
+            fmax(binding->largest_size, row_size(binding, dataset_row(data, row)));
+}
+
+static double encode(const Binding *binding, const double *row, EncodedRow out) {
+    double size = row_size(binding, row);
+    double base = log_factorial(size);
+    for (size_t j = 0; j < binding->n_features; j++) {
+        out.features[j * BLOCK_ROWS] = row[j];
+        base -= log_factorial(row[j]);
+    }
+    return size > HUGE_BASE / 10 ? INFINITY : base;
+}
+
+static void prepare(const Binding *binding, const double *probs, double *constants) {
+    for (size_t j = 0; j < binding->n_features; j++)
+        constants[j] = log_or_zero(probs[j]);
+}
+
+/* Independent Poisson counts, given their sum, are multinomial. */
+static double exact_log_density(const Binding *binding, const double *probs, const double *row) {
+    double size = row_size(binding, row);
+    double density = -log_poisson(size, size);
+    for (size_t j = 0; j < binding->n_features; j++)
+        density += log_poisson(row[j], size * probs[j]);
+    return density;
+}
+
+static void maximise(const Binding *binding, const Expected *expected, Mixture *mixture, size_t k) {
+    if (!mixture_holds(mixture, k, 1))
+        shares_from_counts(stats_of(binding, expected, k), binding->n_features,
+                           prior_pseudo_count(binding->model, 0), mixture_params(mixture, k));
+}
+
+static void gradient(const Binding *binding, const Expected *expected, const Mixture *mixture,
+                     size_t k, double *slopes) {
+    for (size_t j = 0; j < binding->n_features; j++)
+        slopes[j] = ratio_or_zero(stats_of(binding, expected, k)[j], mixture_params(mixture, k)[j]);
+}
+
+/* Roots of the shares, so that distances are Hellinger's. */
+static void locate(const Binding *binding, const double *row, double *coordinates) {
+    double size = row_size(binding, row);
+    for (size_t j = 0; j < binding->n_features; j++)
+        coordinates[j] = sqrt(row[j] / size);
+}
+
+/* The outcomes of the largest row, less one. Pairs of trials show only a symmetric matrix of rank
+ * k, which any rotation of the components leaves the same. */
+static double capacity(const Binding *binding, size_t k) {
+    double columns = (double)binding->n_features;
+    double rank = fmin((double)k, columns);
+    if (binding->largest_size == 2)
+        return rank * columns - rank * (rank - 1) / 2 - 1;
+    return round(exp(log_choose(binding->largest_size + columns - 1, columns - 1))) - 1;
+}
+
+/* Turns each share into its share of what the earlier columns leave. */
+static void prepare_draws(const Model *model, double *probs) {
+    double rest = 0;
+    for (size_t j = model->schema->n_columns; j-- > 0;) {
+        rest += probs[j];
+        probs[j] = ratio_or_zero(probs[j], rest);
+    }
+}
+
+static void draw(const Model *model, const double *probs, double size, Random *random,
+                 double *row) {
+    for (size_t j = 0; j < model->schema->n_columns; j++)
+        size -= row[j] = random_binomial(random, size, probs[j]);
+}
+
+const Family MULTINOMIAL = {
+    .name = "multinomial",
+    .summary = "counts over the columns (dice)",
+    .input = {.kind = INPUT_NUMBERS, .whole = true, .nonnegative = true, .sized = true},
+    .params = {{.name = "probs", .domain = DOMAIN_SIMPLEX, .extent = EXTENT_COLUMNS}},
+    .prior = PRIOR_DIRICHLET_ON("probs"),
+    .bind = bind,
+    .encode = encode,
+    .prepare = prepare,
+    .log_densities = linear_log_densities,
+    .accumulate = linear_accumulate,
+    .exact_log_density = exact_log_density,
+    .maximise = maximise,
+    .gradient = gradient,
+    .locate = locate,
+    .capacity = capacity,
+    .prepare_draws = prepare_draws,
+    .draw = draw,
+};

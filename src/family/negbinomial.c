@@ -1,0 +1,158 @@
+/* A count x with mean m and variance m + d m^2, where d is the dispersion:
+ *     f = (1)(1 + d)...(1 + (x - 1) d)  m^x  (1 + d m)^-(x + 1/d) / x!,
+ * which at d = 0 is the Poisson.
+ * M-step:  m is the weighted mean, and d then climbs to its maximum. Both need only the weighted
+ * histogram of the counts. A Gamma prior on m makes its equation a quadratic. */
+#include <gsl/gsl_randist.h>
+#include <math.h>
+
+#include "base/climb.h"
+#include "base/special.h"
+#include "family/shared/hooks.h"
+#include "family/shared/rising.h"
+#include "model/prior.h"
+
+enum { MEAN, DISPERSION };
+
+static const double MAX_DISPERSION = 1e30;
+
+/* Below this the density is the Poisson's, to rounding, for any count up to 2^53. */
+static const double NO_DISPERSION = 1e-24;
+
+static void bind(Binding *binding) {
+    Ranks *ranks = binding->own = ranks_new(binding->data);
+    lookup_bind(binding, 1, ranks->count);
+    binding->component_cost *= 4;
+    binding->n_coordinates = 1;
+    binding->has_base = true;
+}
+
+static double encode(const Binding *binding, const double *row, EncodedRow out) {
+    out.codes[0] = ranks_find(binding->own, row[0]);
+    return -log_factorial(row[0]);
+}
+
+static void prepare(const Binding *binding, const double *params, double *table) {
+    const Ranks *ranks = binding->own;
+    double mean = params[MEAN];
+    double excess = params[DISPERSION] * mean;
+    double log_at_zero = -mean * (excess > 0 ? log1p(excess) / excess : 1);
+    /* With m / (1 + d m) multiplied into each factor, the table is one rising product. */
+    rising_logs(ranks, mean / (1 + excess), excess / (1 + excess), table);
+    for (size_t rank = 0; rank < ranks->count; rank++)
+        table[rank] += log_at_zero;
+}
+
+/* x failures before the r-th success, where r = 1/d. */
+static double exact_log_density(const Binding *binding, const double *params, const double *row) {
+    (void)binding;
+    double d = params[DISPERSION];
+    double excess = d * params[MEAN];
+    if (d < NO_DISPERSION)
+        return log_poisson(row[0], params[MEAN]);
+    return log_binomial(1 / d, row[0], 1 / (1 + excess), excess / (1 + excess)) - log1p(d * row[0]);
+}
+
+/* What Q knows of one component. */
+typedef struct {
+    const Ranks *ranks;
+    const double *histogram;
+    double rows, events, mean;
+} Counts;
+
+static Counts counts_of(const Binding *binding, const Expected *expected, size_t k, double mean) {
+    const double *histogram = stats_of(binding, expected, k);
+    return (Counts){binding->own, histogram, expected->rows[k],
+                    rising_terms(binding->own, histogram), mean};
+}
+
+/* Two forms of one derivative: the first cancels at small d m, and the second at large. */
+static double dispersion_slope(double d, const void *context) {
+    const Counts *counts = context;
+    double mean = counts->mean;
+    double y = d * mean;
+    RisingSlopes rising = rising_slopes(counts->ranks, counts->histogram, 1, d);
+    double surplus = (counts->events - counts->rows * mean) / (1 + y);
+    if (y > 1)
+        return (counts->rows * log1p(y) / d - rising.by_a + surplus) / d;
+    return rising.by_step - mean * (surplus + counts->rows * mean * log1p_remainder(y));
+}
+
+/* The positive root of  rate d m^2 + (rows + rate - (shape - 1) d) m = events + shape - 1. */
+static double best_mean(const Model *model, const Counts *counts, double d) {
+    double extra = prior_pseudo_count(model, 0);
+    double a = prior_pseudo_exposure(model) * d;
+    double b = counts->rows + prior_pseudo_exposure(model) - extra * d;
+    double c = counts->events + extra;
+    double root = hypot(b, 2 * sqrt(a * c));
+    double mean = b > 0 ? 2 * c / (b + root) : (root - b) / (2 * a);
+    return isfinite(mean) ? mean : counts->mean;
+}
+
+static void maximise(const Binding *binding, const Expected *expected, Mixture *mixture, size_t k) {
+    double *params = mixture_params(mixture, k);
+    Counts counts = counts_of(binding, expected, k, params[MEAN]);
+    if (!mixture_holds(mixture, k, 1 + MEAN))
+        params[MEAN] = counts.mean = best_mean(binding->model, &counts, params[DISPERSION]);
+    if (mixture_holds(mixture, k, 1 + DISPERSION))
+        return;
+    double small = 1e-3 / (1 + counts.mean);
+    params[DISPERSION] = counts.mean > 0 ? climb(dispersion_slope, &counts, params[DISPERSION],
+                                                 small, MAX_DISPERSION)
+                                         : 0;
+}
+
+static void gradient(const Binding *binding, const Expected *expected, const Mixture *mixture,
+                     size_t k, double *slopes) {
+    const double *params = mixture_params(mixture, k);
+    Counts counts = counts_of(binding, expected, k, params[MEAN]);
+    slopes[MEAN] = (ratio_or_zero(counts.events, counts.mean) - counts.rows) /
+                   (1 + params[DISPERSION] * counts.mean);
+    slopes[DISPERSION] = dispersion_slope(params[DISPERSION], &counts);
+}
+
+static void guess(const Binding *binding, double *params) {
+    (void)binding;
+    params[MEAN] = params[DISPERSION] = 1;
+}
+
+/* The transform that evens out the variance at a moderate dispersion of 1/4. */
+static void locate(const Binding *binding, const double *row, double *coordinates) {
+    (void)binding;
+    coordinates[0] = asinh(sqrt(row[0] / 4));
+}
+
+static void draw(const Model *model, const double *params, double size, Random *random,
+                 double *row) {
+    (void)model;
+    (void)size;
+    double d = params[DISPERSION];
+    double factor = d < NO_DISPERSION ? 1 : gsl_ran_gamma(random, 1 / d, d);
+    row[0] = random_poisson(random, params[MEAN] * factor);
+}
+
+static double estimate(const double *params, const double *row) {
+    double d = params[DISPERSION];
+    return params[MEAN] * (1 + d * row[0]) / (1 + d * params[MEAN]);
+}
+
+const Family NEGBINOMIAL = {
+    .name = "negbinomial",
+    .summary = "an overdispersed count",
+    .input = {.kind = INPUT_NUMBER, .whole = true, .nonnegative = true},
+    .params = {{.name = "mean", .domain = DOMAIN_NONNEGATIVE},
+               {.name = "dispersion", .domain = DOMAIN_NONNEGATIVE}},
+    .prior = PRIOR_GAMMA_ON("mean"),
+    .bind = bind,
+    .encode = encode,
+    .prepare = prepare,
+    .log_densities = lookup_log_densities,
+    .accumulate = lookup_accumulate,
+    .exact_log_density = exact_log_density,
+    .maximise = maximise,
+    .gradient = gradient,
+    .guess = guess,
+    .locate = locate,
+    .draw = draw,
+    .estimate = estimate,
+};

@@ -1,0 +1,18 @@
+/* The distinct counts in a data set, so that tables can go by rank and not by value. */
+#pragma once
+
+#include "model/dataset.h"
+
+typedef struct {
+    size_t count;
+    double *values; /* [count], ascending */
+    size_t n_dense;
+    uint32_t *dense; /* [n_dense]: the rank of each small count that occurs */
+} Ranks;
+
+/* Covers every value of every row, and in rows of two values their difference too. The result is
+ * one allocation, for free(). */
+Ranks *ranks_new(const Dataset *data);
+
+/* `value` must be one that ranks_new() covered. */
+uint32_t ranks_find(const Ranks *ranks, double value);

@@ -1,0 +1,19 @@
+/* Rising products, the heart of both overdispersed families:
+ *     R(v) = log a + log(a + step) + ... + log(a + (v - 1) step).
+ * Unlike differences of lgamma, these stay exact as `step` goes to 0, and at 0. */
+#pragma once
+
+#include "family/shared/ranks.h"
+
+/* table[rank] = R(value). With a = 0 that is LOG_ZERO for every value but 0. */
+void rising_logs(const Ranks *ranks, double a, double step, double *table);
+
+typedef struct {
+    double by_a, by_step;
+} RisingSlopes;
+
+/* The derivatives of the sum of histogram[rank] * R(value). */
+RisingSlopes rising_slopes(const Ranks *ranks, const double *histogram, double a, double step);
+
+/* The sum of histogram[rank] * value. */
+double rising_terms(const Ranks *ranks, const double *histogram);

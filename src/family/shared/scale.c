@@ -1,0 +1,53 @@
+#include "family/shared/scale.h"
+
+#include <gsl/gsl_sort_double.h>
+#include <gsl/gsl_statistics_double.h>
+#include <math.h>
+
+#include "base/memory.h"
+
+enum { GAP_SAMPLE = 128 };
+
+/* The width that a column would have if all gaps between its values were the median gap. For a
+ * normal column this is a few standard deviations, and distance between clusters adds nothing. */
+static double packed_width(const Dataset *data, size_t column) {
+    double sample[GAP_SAMPLE];
+    size_t count = data->rows < GAP_SAMPLE ? data->rows : GAP_SAMPLE;
+    for (size_t i = 0; i < count; i++)
+        sample[i] = dataset_row(data, i * data->rows / count)[column];
+    gsl_sort(sample, 1, count);
+    size_t gaps = 0;
+    for (size_t i = 1; i < count; i++)
+        if (sample[i] > sample[i - 1])
+            sample[gaps++] = sample[i] - sample[i - 1];
+    return gaps ? (double)(gaps + 1) * gsl_stats_median(sample, 1, gaps) : INFINITY;
+}
+
+/* Moments about the first row, which is exact for a constant column. */
+static void find_moments(const Dataset *data, double total, Scale *scales) {
+    const double *origin = dataset_row(data, 0);
+    for (size_t row = 0; row < data->rows; row++)
+        for (size_t j = 0; j < data->width; j++)
+            scales[j].mean += dataset_freq(data, row) * (dataset_row(data, row)[j] - origin[j]);
+    for (size_t j = 0; j < data->width; j++)
+        scales[j].mean = origin[j] + scales[j].mean / total;
+    for (size_t row = 0; row < data->rows; row++)
+        for (size_t j = 0; j < data->width; j++) {
+            double deviation = dataset_row(data, row)[j] - scales[j].mean;
+            scales[j].variance += dataset_freq(data, row) * deviation * deviation;
+        }
+    for (size_t j = 0; j < data->width; j++)
+        scales[j].variance /= total;
+}
+
+Scale *scales_new(const Dataset *data, double total) {
+    Scale *scales = NEW(Scale, data->width);
+    find_moments(data, total, scales);
+    for (size_t j = 0; j < data->width; j++) {
+        double deviation = sqrt(scales[j].variance);
+        double width = packed_width(data, j);
+        double unit = deviation > 0 ? fmin(deviation, width) : width; /* a variance can underflow */
+        scales[j].unit = isfinite(unit) ? unit : 1;
+    }
+    return scales;
+}

@@ -1,0 +1,13 @@
+/* The scales of real columns, which make every floor and start independent of units. */
+#pragma once
+
+#include "model/dataset.h"
+
+typedef struct {
+    double mean, variance;
+    /* The standard deviation, or less if far clusters or outliers inflate it. Always above 0. */
+    double unit;
+} Scale;
+
+/* One for each column of `data`, whose frequencies sum to `total`. */
+Scale *scales_new(const Dataset *data, double total);

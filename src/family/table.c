@@ -1,0 +1,30 @@
+#include "family/table.h"
+
+#include <string.h>
+
+#include "base/memory.h"
+
+/* Each row names the Family that one file of this folder defines. */
+#define EVERY_FAMILY(ROW)                                                                          \
+    ROW(BINOMIAL)                                                                                  \
+    ROW(BETABINOMIAL)                                                                              \
+    ROW(POISSON)                                                                                   \
+    ROW(NEGBINOMIAL)                                                                               \
+    ROW(MULTINOMIAL)                                                                               \
+    ROW(CATEGORICAL)                                                                               \
+    ROW(GAUSSIAN)
+
+#define DECLARE(family) extern const Family family;
+#define ADDRESS(family) &(family),
+
+EVERY_FAMILY(DECLARE)
+
+const Family *const FAMILIES[] = {EVERY_FAMILY(ADDRESS)};
+const size_t N_FAMILIES = LENGTH(FAMILIES);
+
+const Family *family_named(const char *name) {
+    for (size_t i = 0; i < N_FAMILIES; i++)
+        if (strcmp(FAMILIES[i]->name, name) == 0)
+            return FAMILIES[i];
+    return NULL;
+}

@@ -1,0 +1,56 @@
+/* The vector loops. One source, in loops/, is compiled for each instruction set. */
+#pragma once
+
+#include <stdbool.h>
+
+#include "kernel/block.h"
+
+/* Overwrites the tile's cells with a log density. */
+typedef void DensityLoop(const Block *block, const Tile *tile);
+
+/* Adds the rows, weighted by the tile's cells, to stats[tile->k][n_stats]. */
+typedef void StatsLoop(const Block *block, const Tile *tile, double *stats, size_t n_stats);
+
+/* Adds log_weights[k] to the cells and turns them into frequency times posterior. Adds their sums
+ * to rows[k], writes each row's loglik[BLOCK_ROWS], and returns the block's log-likelihood. */
+typedef double PosteriorLoop(const Block *block, const Tile *tile, const double *log_weights,
+                             double *rows, double *loglik);
+
+/* A sum that may overflow, kept as exp(shift) * sum. */
+typedef struct {
+    double shift, sum;
+} ScaledSum;
+
+/* Adds freq * exp(cell + base - loglik[row]) over the rows to totals[k]. */
+typedef void RatioLoop(const Block *block, const Tile *tile, const double *loglik,
+                       ScaledSum *totals);
+
+/* The normal loops read a component's constants as {offset, mean[d], shape[]}, and give
+ * offset - distance. Their statistics are the first moments [d], then the second, about `mean`. */
+enum { NORMAL_OFFSET, NORMAL_MEAN };
+
+typedef struct {
+    const char *name;
+    PosteriorLoop *posteriors;
+    RatioLoop *ratios;
+
+    DensityLoop *linear; /* the sum of constants[j] * feature[j] */
+    StatsLoop *sums;     /* stats[j] += feature[j] */
+
+    DensityLoop *lookup;  /* the sum of constants[code[j]] */
+    StatsLoop *histogram; /* stats[code[j]] += 1 */
+
+    DensityLoop *diagonal_normal; /* distance = the sum of shape[j] * (x - mean)[j]^2 */
+    StatsLoop *diagonal_moments;  /* second moments [d] */
+
+    DensityLoop *full_normal; /* distance = |shape (x - mean)|^2, shape lower triangular [d][d] */
+    StatsLoop *full_moments;  /* the lower triangle of [d][d]; needs d * BLOCK_ROWS of scratch */
+} Kernel;
+
+/* The fastest variant that this processor runs, or the one that $EMFIT_KERNEL names if it does. */
+extern const Kernel *kernel;
+
+enum { MAX_KERNELS = 3 };
+
+/* Lists the variants that this processor runs, slowest first, and returns their count. */
+size_t kernel_variants(const Kernel *variants[MAX_KERNELS]);

@@ -1,0 +1,17 @@
+/* Gives each compiled variant of a loop its own name: LOOP(sums) is sums_avx2 in the AVX2 build. */
+#pragma once
+
+#include "kernel/kernel.h"
+
+#ifndef VARIANT
+#define VARIANT portable
+#endif
+
+#define LOOP_JOIN(name, variant) name##_##variant
+#define LOOP_EXPAND(name, variant) LOOP_JOIN(name, variant)
+#define LOOP(name) LOOP_EXPAND(name, VARIANT)
+
+PosteriorLoop LOOP(posteriors);
+RatioLoop LOOP(ratios);
+DensityLoop LOOP(linear), LOOP(lookup), LOOP(diagonal_normal), LOOP(full_normal);
+StatsLoop LOOP(sums), LOOP(histogram), LOOP(diagonal_moments), LOOP(full_moments);

@@ -1,0 +1,18 @@
+#include "kernel/loops/loops.h"
+
+#define QUOTE(text) #text
+#define NAME_OF(variant) QUOTE(variant)
+
+const Kernel LOOP(kernel) = {
+    .name = NAME_OF(VARIANT),
+    .posteriors = LOOP(posteriors),
+    .ratios = LOOP(ratios),
+    .linear = LOOP(linear),
+    .sums = LOOP(sums),
+    .lookup = LOOP(lookup),
+    .histogram = LOOP(histogram),
+    .diagonal_normal = LOOP(diagonal_normal),
+    .diagonal_moments = LOOP(diagonal_moments),
+    .full_normal = LOOP(full_normal),
+    .full_moments = LOOP(full_moments),
+};

@@ -1,0 +1,113 @@
+/* Vectors of doubles, as wide as the instruction set being compiled for. */
+#pragma once
+
+#ifdef __AVX2__
+#include <immintrin.h>
+#endif
+#include <math.h>
+#include <stdint.h>
+
+#include "kernel/block.h"
+
+/* GROUP columns or components by STRIP vectors of rows make a tile that fits the registers. */
+#if defined __AVX512F__
+enum { LANES = 8, GROUP = 4 };
+#elif defined __AVX2__
+enum { LANES = 4, GROUP = 3 };
+#else
+enum { LANES = 2, GROUP = 3 };
+#endif
+enum { STRIP = 4, BLOCK_VECTORS = BLOCK_ROWS / LANES };
+
+typedef double Vector __attribute__((vector_size(LANES * sizeof(double)), may_alias));
+typedef uint64_t Bits __attribute__((vector_size(LANES * sizeof(double))));
+
+#define INLINE static inline __attribute__((always_inline))
+
+/* A loop of constant length, unrolled so that arrays indexed by it live in registers. */
+#define UNROLLED(i, count) _Pragma("GCC unroll 16") for (size_t i = 0; i < (count); i++)
+
+/* Calls function(n, ...) with n = min(remaining, GROUP) as a constant. */
+#define WITH_GROUP(remaining, function, ...)                                                       \
+    ((remaining) >= GROUP ? function(GROUP, __VA_ARGS__)                                           \
+     : (remaining) == 1   ? function(1, __VA_ARGS__)                                               \
+     : (remaining) == 2   ? function(2, __VA_ARGS__)                                               \
+                          : function(GROUP - 1, __VA_ARGS__))
+
+INLINE Vector *column(const double *columns, size_t index) {
+    return (Vector *)(columns + index * BLOCK_ROWS);
+}
+
+INLINE Vector splat(double value) {
+    return value - (Vector){0};
+}
+
+INLINE Vector vector_max(Vector a, Vector b) {
+#if defined __AVX512F__
+    return _mm512_max_pd(a, b);
+#elif defined __AVX2__
+    return _mm256_max_pd(a, b);
+#else
+    Bits larger = (Bits)(a > b);
+    return (Vector)((larger & (Bits)a) | (~larger & (Bits)b));
+#endif
+}
+
+/* Adds by halves, which compiles to a few shuffles. */
+INLINE double vector_sum(Vector v) {
+    typedef double Pair __attribute__((vector_size(2 * sizeof(double))));
+#if defined __AVX512F__
+    __m256d half = _mm512_extractf64x4_pd(v, 0) + _mm512_extractf64x4_pd(v, 1);
+#elif defined __AVX2__
+    __m256d half = v;
+#endif
+#ifdef __AVX2__
+    Pair pair = _mm256_extractf128_pd(half, 0) + _mm256_extractf128_pd(half, 1);
+#else
+    Pair pair = v;
+#endif
+    return pair[0] + pair[1];
+}
+
+static const double LN2_HIGH = 0x1.62e42fee00000p-1; /* exact when multiplied by an exponent */
+static const double LN2_LOW = 0x1.a39ef35793c76p-33;
+
+/* exp(x) for x <= 0, within 2 ulp, and 0 below -700, short of the slow subnormal range.
+ * With x = n log 2 + r, Taylor's series gives exp(r), and n is added to its exponent. */
+INLINE Vector vector_exp(Vector x) {
+    static const double taylor[] = {1.0 / 479001600,
+                                    1.0 / 39916800,
+                                    1.0 / 3628800,
+                                    1.0 / 362880,
+                                    1.0 / 40320,
+                                    1.0 / 5040,
+                                    1.0 / 720,
+                                    1.0 / 120,
+                                    1.0 / 24,
+                                    1.0 / 6,
+                                    1.0 / 2,
+                                    1,
+                                    1};
+    const double rounder = 0x1.8p52; /* leaves the nearest integer in the low bits of a sum */
+    Vector rounded = x * M_LOG2E + rounder;
+    Vector n = rounded - rounder;
+    Vector r = x - n * LN2_HIGH - n * LN2_LOW;
+    Vector series = splat(taylor[0]);
+    UNROLLED (i, 12)
+        series = series * r + taylor[i + 1];
+    return (Vector)(((Bits)series + ((Bits)rounded << 52)) & (Bits)(x > -700.0));
+}
+
+/* log(x) for x >= 1. With x = 2^n m and m near 1, log m = 2 atanh((m - 1) / (m + 1)). */
+INLINE Vector vector_log(Vector x) {
+    const uint64_t root_half = 0x3fe6a09e667f3bcdU;
+    Bits exponent = ((Bits)x - root_half) >> 52;
+    Vector m = (Vector)((Bits)x - (exponent << 52));
+    Vector n = (Vector)(exponent | (Bits)splat(0x1p52)) - 0x1p52;
+    Vector s = (m - 1) / (m + 1);
+    Vector square = s * s;
+    Vector series = splat(2.0 / 19);
+    UNROLLED (i, 9)
+        series = series * square + 2.0 / (double)(17 - 2 * i);
+    return n * M_LN2 + series * s;
+}

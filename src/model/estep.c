@@ -1,0 +1,90 @@
+#include "model/estep.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+#include "base/memory.h"
+#include "kernel/kernel.h"
+#include "model/family.h"
+
+Estep estep_new(const Binding *binding, size_t k) {
+    double *numbers = NEW(double, k *(1 + binding->n_constants));
+    return (Estep){.binding = binding, .log_weights = numbers, .constants = numbers + k};
+}
+
+void estep_free(Estep *estep) {
+    free(estep->log_weights);
+}
+
+Workspace workspace_new(const Binding *binding, size_t k) {
+    double *cells = memory_aligned((k + 1) * BLOCK_ROWS + binding->n_scratch, sizeof(double));
+    return (Workspace){cells, cells + k * BLOCK_ROWS, cells + (k + 1) * BLOCK_ROWS};
+}
+
+void workspace_free(Workspace *workspace) {
+    free(workspace->cells);
+}
+
+void estep_prepare(Estep *estep, const Mixture *mixture) {
+    const Binding *binding = estep->binding;
+    estep->mixture = mixture;
+    for (size_t k = 0; k < mixture->k; k++) {
+        estep->log_weights[k] = log_or_zero(mixture_weight(mixture, k));
+        binding->model->family->prepare(binding, mixture_params(mixture, k),
+                                        estep->constants + k * binding->n_constants);
+    }
+}
+
+Tile estep_tile(const Estep *estep, const Workspace *workspace) {
+    return (Tile){estep->mixture->k, workspace->cells, estep->binding->n_constants,
+                  estep->constants, workspace->scratch};
+}
+
+static void redo_huge_rows(const Estep *estep, size_t index, size_t rows, double *cells) {
+    const Binding *binding = estep->binding;
+    for (size_t i = 0; i < rows; i++) {
+        const double *row = dataset_row(binding->data, binding_row(binding, index, i));
+        for (size_t k = 0; binding->huge[index * BLOCK_ROWS + i] && k < estep->mixture->k; k++) {
+            const double *params = mixture_params(estep->mixture, k);
+            double density = binding->model->family->exact_log_density(binding, params, row);
+            cells[k * BLOCK_ROWS + i] = fmax(density, LOG_ZERO);
+        }
+    }
+}
+
+/* The other components go far below LOG_ZERO, so that the label wins even if it is impossible. */
+static void apply_labels(const Estep *estep, size_t index, size_t rows, double *cells) {
+    for (size_t i = 0; i < rows; i++) {
+        int32_t label = estep->binding->data->label[binding_row(estep->binding, index, i)];
+        for (size_t k = 0; label != LABEL_UNKNOWN && k < estep->mixture->k; k++)
+            if (k != (size_t)label)
+                cells[k * BLOCK_ROWS + i] = 1e30 * LOG_ZERO;
+    }
+}
+
+void estep_log_densities(const Estep *estep, size_t index, const Workspace *workspace) {
+    const Binding *binding = estep->binding;
+    Block block = binding_block(binding, index);
+    Tile tile = estep_tile(estep, workspace);
+    binding->model->family->log_densities(binding, &block, &tile);
+    if (binding->huge)
+        redo_huge_rows(estep, index, block.rows, tile.cells);
+    if (binding->data->label)
+        apply_labels(estep, index, block.rows, tile.cells);
+}
+
+double estep_posteriors(const Estep *estep, size_t index, const Workspace *workspace,
+                        double *rows) {
+    estep_log_densities(estep, index, workspace);
+    Block block = binding_block(estep->binding, index);
+    Tile tile = estep_tile(estep, workspace);
+    return kernel->posteriors(&block, &tile, estep->log_weights, rows, workspace->loglik);
+}
+
+double log_or_zero(double x) {
+    return x > 0 ? log(x) : LOG_ZERO;
+}
+
+double loglik_reported(double loglik) {
+    return loglik < 1e-50 * LOG_ZERO ? -INFINITY : loglik;
+}

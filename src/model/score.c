@@ -1,0 +1,32 @@
+#include "model/score.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+#include "base/memory.h"
+#include "model/estep.h"
+
+void score_rows(const Mixture *mixture, const Dataset *data, double *posterior, double *loglik) {
+    if (data->rows == 0)
+        return;
+    Dataset once_each = *data;
+    once_each.freq = NULL;
+    Binding binding = binding_new(mixture->model, &once_each, 1);
+    Estep estep = estep_new(&binding, mixture->k);
+    Workspace workspace = workspace_new(&binding, mixture->k);
+    double *totals = NEW(double, mixture->k);
+    estep_prepare(&estep, mixture);
+    for (size_t index = 0; index < binding.n_blocks; index++) {
+        estep_posteriors(&estep, index, &workspace, totals);
+        size_t rows = binding_block_rows(&binding, index);
+        for (size_t i = 0; i < rows; i++, loglik++) {
+            *loglik = loglik_reported(workspace.loglik[i]);
+            for (size_t k = 0; k < mixture->k; k++)
+                *posterior++ = isinf(*loglik) ? 0 : workspace.cells[k * BLOCK_ROWS + i];
+        }
+    }
+    free(totals);
+    workspace_free(&workspace);
+    estep_free(&estep);
+    binding_free(&binding);
+}
