@@ -4,6 +4,7 @@
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "base/memory.h"
 
@@ -29,7 +30,6 @@ const char *const WARNING_CODES[N_WARNINGS] = {
     [WARNING_DEGENERATE] = "degenerate",
     [WARNING_REDUNDANT_COMPONENT] = "redundant-component",
     [WARNING_MORE_COMPONENTS] = "more-components",
-    [WARNING_LARGEST_K] = "largest-k",
     [WARNING_FRACTIONAL_FREQ] = "fractional-freq",
     [WARNING_NO_STANDARD_ERRORS] = "no-standard-errors",
     [WARNING_ROWS_SKIPPED] = "rows-skipped",
@@ -79,6 +79,17 @@ bool summary_has_warnings(const Summary *summary) {
         if (summary->warnings[warning])
             return true;
     return false;
+}
+
+void trace_append(Trace *trace, TraceRow row, const double *values) {
+    if (trace->length == trace->capacity) {
+        trace->capacity = 2 * trace->capacity + 24;
+        trace->rows = memory_resize(trace->rows, trace->capacity, sizeof row);
+        trace->values =
+            memory_resize(trace->values, trace->capacity * trace->width, sizeof *values);
+    }
+    memcpy(trace->values + trace->length * trace->width, values, trace->width * sizeof *values);
+    trace->rows[trace->length++] = row;
 }
 
 void trace_free(Trace *trace) {

@@ -17,7 +17,6 @@ typedef enum {
     WARNING_DEGENERATE,
     WARNING_REDUNDANT_COMPONENT,
     WARNING_MORE_COMPONENTS,
-    WARNING_LARGEST_K,
     WARNING_FRACTIONAL_FREQ,
     WARNING_NO_STANDARD_ERRORS,
     WARNING_ROWS_SKIPPED,
@@ -75,4 +74,6 @@ void result_free(Result *result);
 PRINTF_LIKE(3) void summary_warn(Summary *summary, Warning warning, const char *format, ...);
 bool summary_has_warnings(const Summary *summary);
 
+/* Copies trace->width of `values`. */
+void trace_append(Trace *trace, TraceRow row, const double *values);
 void trace_free(Trace *trace);

@@ -1,0 +1,101 @@
+#include "fit/diagnose.h"
+
+#include <math.h>
+
+#include "fit/bound.h"
+#include "fit/gain.h"
+
+enum { TRIAL_ITERATIONS = 30 };
+
+static const double NO_GAIN = 1e-6;
+
+static void warn_if_unidentifiable(Summary *summary, const Binding *binding) {
+    double capacity = capacity_of(binding, summary->k);
+    if ((double)summary->n_params > capacity)
+        summary_warn(summary, WARNING_UNIDENTIFIABLE,
+                     "the model has %zu parameters, but such rows can determine only %.0f, so "
+                     "other estimates fit just as well; use a smaller -k, --fix some, or collect "
+                     "more trials or items a row",
+                     summary->n_params, capacity);
+}
+
+static void warn_if_unsound(Summary *summary, Pass *pass, const Run *run) {
+    if (mixture_collapsed(&run->mixture, pass))
+        summary_warn(summary, WARNING_DEGENERATE,
+                     "a component has collapsed onto a point or a plane, where the likelihood has "
+                     "no bound; use a smaller -k, --prior 1 or another --covariance, or drop a "
+                     "constant or dependent column");
+    Redundancy redundancy = redundancy_of(pass, &run->mixture, run->loglik, 10 * NO_GAIN);
+    if (redundancy.found && redundancy.component == redundancy.twin)
+        summary_warn(summary, WARNING_REDUNDANT_COMPONENT,
+                     "component %zu is empty; use a smaller -k, or another start",
+                     redundancy.component + 1);
+    else if (redundancy.found)
+        summary_warn(summary, WARNING_REDUNDANT_COMPONENT,
+                     "components %zu and %zu coincide; use a smaller -k, or another start",
+                     redundancy.component + 1, redundancy.twin + 1);
+}
+
+/* What a short run really gains from one more component at the peak. */
+static double gain_of_one_more(const Runner *runner, const Run *run, double parameter) {
+    const Mixture *fit = &run->mixture;
+    const Binding *binding = runner->walk.pass.binding;
+    Mixture start = mixture_new(fit->model, fit->k + 1);
+    mixture_assign(&start, fit);
+    *mixture_component(&start, fit->k) = 0.02;
+    *mixture_params(&start, fit->k) = parameter;
+    mixture_normalise_weights(&start);
+    FitOptions options = {.threads = runner->options->threads};
+    Runner larger = runner_new(binding, start.k, &options, options.threads);
+    Run trial = run_new(&start);
+    Goal goal = {
+        .max_iter = TRIAL_ITERATIONS, .tol = 0.01, .rival = run->loglik + log(binding->total)};
+    run_advance(&trial, &larger, &goal);
+    double gain = trial.loglik - run->loglik;
+    run_free(&trial);
+    runner_free(&larger);
+    mixture_free(&start);
+    return gain;
+}
+
+/* One more component has two parameters, so BIC improves if it gains more than log n. */
+static void check_gain(Summary *summary, Runner *runner, const Run *run, bool chosen_k) {
+    const Binding *binding = runner->walk.pass.binding;
+    Peak peak = gain_peak(&runner->walk.pass, &run->mixture);
+    summary->max_gain = peak.gain > NO_GAIN + 1e-12 * binding->total ? peak.gain : 0;
+    double needed = fmax(log(binding->total), NO_GAIN);
+    if (chosen_k || peak.gain <= needed || run->status != STATUS_CONVERGED ||
+        mixture_holds(&run->mixture, summary->k - 1, 0) ||
+        (double)summary->n_params + 2 > capacity_of(binding, summary->k + 1))
+        return;
+    double gain = gain_of_one_more(runner, run, peak.parameter);
+    if (gain > needed)
+        summary_warn(summary, WARNING_MORE_COMPONENTS,
+                     "one more component would lower BIC by at least %.3g; try -k auto",
+                     2 * (gain - needed));
+}
+
+Summary diagnose(Runner *runner, const Winner *winner, bool chosen_k) {
+    Pass *pass = &runner->walk.pass;
+    const Run *run = &winner->run;
+    Summary summary = {.k = run->mixture.k,
+                       .status = run->status,
+                       .loglik = loglik_reported(run->loglik),
+                       .objective = loglik_reported(run->objective),
+                       .n_params = mixture_free_params(&run->mixture),
+                       .max_gain = NAN,
+                       .iterations = run->iterations,
+                       .passes = run->passes,
+                       .starts = winner->starts,
+                       .starts_agreeing = winner->starts_agreeing};
+    double params = (double)summary.n_params;
+    summary.criteria[CRITERION_AIC] = -2 * summary.loglik + 2 * params;
+    summary.criteria[CRITERION_BIC] = -2 * summary.loglik + params * log(pass->binding->total);
+    summary.criteria[CRITERION_ICL] =
+        summary.criteria[CRITERION_BIC] + 2 * bound_entropy(pass, &run->mixture);
+    warn_if_unidentifiable(&summary, pass->binding);
+    warn_if_unsound(&summary, pass, run);
+    if (gain_applies(pass->binding) && isfinite(summary.loglik))
+        check_gain(&summary, runner, run, chosen_k);
+    return summary;
+}

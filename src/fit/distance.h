@@ -1,0 +1,17 @@
+/* How far apart parameters are, each relative to its own scale. */
+#pragma once
+
+#include "model/mixture.h"
+
+/* The size against which a value of a non-negative parameter counts as small: 1 for a chance, and
+ * otherwise its largest value in any component. */
+double param_magnitude(const Mixture *mixture, const Param *param);
+
+/* The largest relative difference between component `i` of `a` and `j` of `b`, weights aside. */
+double component_distance(const Mixture *a, size_t i, const Mixture *b, size_t j);
+
+/* The same over all components, and their weights. */
+double mixture_distance(const Mixture *a, const Mixture *b);
+
+/* The standard deviation of a column in one component of a model with a covariance. */
+double component_deviation(const Model *model, const double *component, size_t column);

@@ -1,0 +1,219 @@
+#include "fit/explore.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+#include "base/memory.h"
+#include "base/parallel.h"
+#include "fit/reseat.h"
+
+enum {
+    MAX_ROUND = FIELD_SIZE + 1,
+    N_LAYOUTS = 3,
+    SHORT_RUN = 200,
+    SHORT_PLAIN_RUN = 1000,
+    MAX_STARTS = 2000
+};
+
+static const double SHORT_TOL = 1e-4;
+static const double THREADS_FROM = 3e7; /* work done, before threads are worth starting */
+
+typedef enum { GIVEN, GREEDY_SPREAD, SPREAD, PARTITION, RESEAT, GROW } Method;
+
+typedef struct {
+    Method method;
+    Seat seat;
+    size_t which; /* GIVEN: the start. RESEAT: the contender to begin from */
+} Plan;
+
+/* The order of starts, over and over. Each kind finds maxima that the others miss. */
+static const Plan ROTA[] = {
+    {.method = GREEDY_SPREAD},  {.method = PARTITION},       {RESEAT, SEAT_AT_PEAK, 0},
+    {.method = SPREAD},         {.method = GREEDY_SPREAD},   {RESEAT, SEAT_IN_SPLIT, 0},
+    {RESEAT, SEAT_ANYWHERE, 0}, {RESEAT, SEAT_IN_SPLIT, 0},  {RESEAT, SEAT_AT_MISFIT, 0},
+    {RESEAT, SEAT_ANYWHERE, 1}, {RESEAT, SEAT_IN_SPLIT, 1},  {RESEAT, SEAT_ANYWHERE, 0},
+    {.method = PARTITION},      {RESEAT, SEAT_AT_MISFIT, 2}, {RESEAT, SEAT_IN_SPLIT, 2},
+    {RESEAT, SEAT_ANYWHERE, 0},
+};
+
+static const Plan GROWTH[] = {
+    {GROW, SEAT_AT_PEAK, 0},
+    {GROW, SEAT_IN_SPLIT, 0},
+    {GROW, SEAT_IN_SPLIT, 0},
+    {GROW, SEAT_ANYWHERE, 0},
+};
+
+typedef struct {
+    bool ready;
+    Runner runner;
+    Seeder seeder;
+} Worker;
+
+typedef struct {
+    const Expedition *expedition;
+    Field *field;
+    Atlas atlas;
+    Worker *workers;
+    bool by_rows; /* the data is large, so threads share each run and not each round */
+    Layout layouts[N_LAYOUTS + 1]; /* of the best contenders, then of `grown` */
+    double laid_out[N_LAYOUTS];    /* the objectives of those contenders */
+    size_t done;
+    double work;
+    Goal goal;
+    Plan plans[MAX_ROUND];
+    Contender results[MAX_ROUND];
+} Explorer;
+
+static Worker *worker_of(Explorer *explorer, size_t index) {
+    const Expedition *expedition = explorer->expedition;
+    Worker *worker = &explorer->workers[index];
+    if (!worker->ready) {
+        int threads = explorer->by_rows ? expedition->options->threads : 1;
+        worker->runner =
+            runner_new(expedition->binding, expedition->blank->k, expedition->options, threads);
+        worker->ready = true;
+    }
+    return worker;
+}
+
+static void make_start(Explorer *explorer, Worker *worker, size_t task, Mixture *start) {
+    const Expedition *expedition = explorer->expedition;
+    Plan plan = explorer->plans[task];
+    if (plan.method == GIVEN) {
+        mixture_assign(start, expedition->given[plan.which]);
+        return;
+    }
+    Seeder *seeder = &worker->seeder;
+    if (!seeder->atlas)
+        *seeder = seeder_new(&explorer->atlas, expedition->blank, &worker->runner.walk.pass);
+    random_seed(seeder->random, expedition->options->seed,
+                expedition->stream + explorer->done + task);
+    const Layout *layout = &explorer->layouts[plan.method == GROW ? N_LAYOUTS : plan.which];
+    if (plan.method >= RESEAT && reseat(seeder, layout, plan.seat, start))
+        return;
+    if (plan.method == PARTITION)
+        seeder_partition(seeder);
+    else
+        seeder_spread(seeder, plan.method == GREEDY_SPREAD);
+    seeder_estimate(seeder, start);
+    for (size_t k = 0; expedition->options->init_weights && k < start->k; k++)
+        *mixture_component(start, k) = mixture_weight(expedition->blank, k);
+}
+
+static void run_start(void *context, size_t task, size_t index) {
+    Explorer *explorer = context;
+    Worker *worker = worker_of(explorer, index);
+    Run run = run_new(explorer->expedition->blank);
+    make_start(explorer, worker, task, &run.mixture);
+    run_advance(&run, &worker->runner, &explorer->goal);
+    explorer->results[task] =
+        (Contender){.run = run,
+                    .soundness = soundness_of(&worker->runner.walk.pass, &run.mixture, run.loglik),
+                    .hits = 1,
+                    .fresh_hits = explorer->plans[task].method != RESEAT &&
+                                  explorer->plans[task].method != GIVEN};
+}
+
+static Plan plan_of(const Explorer *explorer, size_t number) {
+    const Expedition *expedition = explorer->expedition;
+    if (number < expedition->n_given)
+        return (Plan){.method = GIVEN, .which = number};
+    number -= expedition->n_given;
+    size_t n_growth = expedition->grown ? LENGTH(GROWTH) : 0;
+    if (number < n_growth)
+        return GROWTH[number];
+    Plan plan = ROTA[(number - n_growth) % LENGTH(ROTA)];
+    if (plan.which >= explorer->field->count)
+        plan.which = 0;
+    return plan;
+}
+
+/* Makes what the plan's start will read, unless that is still at hand. */
+static void provide(Explorer *explorer, Plan plan) {
+    const Expedition *expedition = explorer->expedition;
+    Pass *pass = &worker_of(explorer, 0)->runner.walk.pass;
+    if (plan.method != GIVEN && !explorer->atlas.points)
+        explorer->atlas = atlas_new(expedition->binding);
+    if (plan.method == GROW && !explorer->layouts[N_LAYOUTS].home)
+        explorer->layouts[N_LAYOUTS] = layout_new(pass, expedition->grown);
+    if (plan.method != RESEAT)
+        return;
+    const Run *run = &explorer->field->best[plan.which].run;
+    Layout *layout = &explorer->layouts[plan.which];
+    if (layout->home && fabs(run->objective - explorer->laid_out[plan.which]) < SHORT_TOL)
+        return;
+    layout_free(layout);
+    *layout = layout_new(pass, &run->mixture);
+    explorer->laid_out[plan.which] = run->objective;
+}
+
+static void run_round(Explorer *explorer, size_t size) {
+    const Expedition *expedition = explorer->expedition;
+    Field *field = explorer->field;
+    for (size_t task = 0; task < size; task++) {
+        explorer->plans[task] = plan_of(explorer, explorer->done + task);
+        provide(explorer, explorer->plans[task]);
+    }
+    if (field->count > 0 && field->best[0].soundness == SOUND)
+        explorer->goal.rival = field->best[0].run.objective - field->scale;
+    double cost = pass_cost(expedition->binding, expedition->blank->k);
+    bool by_runs = !explorer->by_rows && explorer->work + 20 * cost * (double)size > THREADS_FROM;
+    parallel_for(size, by_runs ? expedition->options->threads : 1, run_start, explorer);
+    for (size_t task = 0; task < size; task++) {
+        explorer->work += cost * (double)(explorer->results[task].run.passes + 3);
+        field_enter(field, explorer->results[task]);
+    }
+    explorer->done += size;
+    if (expedition->options->progress)
+        expedition->options->progress("start", expedition->blank->k, field->starts);
+}
+
+/* The leader must stand for a number of starts that grows with the size of the model, and with the
+ * number of near rivals: many of those mean a rough surface, where a better maximum is likely. */
+static bool is_sure(const Explorer *explorer) {
+    const Field *field = explorer->field;
+    const Mixture *blank = explorer->expedition->blank;
+    double k = (double)blank->k;
+    double base = (blank->model->size > 2 ? 8 : 3) * (k - 1);
+    double patience = base * (1 + fmin((double)field->rivals, 15));
+    return (double)(field->starts - field->led_since) >= patience;
+}
+
+/* Rounds are small at first, so that an evident answer costs little. */
+static size_t next_round(const Explorer *explorer) {
+    const Expedition *expedition = explorer->expedition;
+    if (explorer->done < expedition->n_given)
+        return expedition->n_given;
+    size_t made = explorer->done - expedition->n_given;
+    size_t size = made < 8 || explorer->by_rows ? 2 : made < 32 ? 4 : 8;
+    if (expedition->starts)
+        return expedition->starts - made < size ? expedition->starts - made : size;
+    bool spent = explorer->work >= expedition->budget || made >= MAX_STARTS;
+    return explorer->done > 0 && (spent || is_sure(explorer)) ? 0 : size;
+}
+
+void explore(const Expedition *expedition, Field *field) {
+    const FitOptions *options = expedition->options;
+    size_t short_run = options->plain ? SHORT_PLAIN_RUN : SHORT_RUN;
+    Explorer explorer = {
+        .expedition = expedition,
+        .field = field,
+        .workers = NEW(Worker, MAX_ROUND),
+        .by_rows = expedition->binding->data->rows > 50000,
+        .goal = {.max_iter = options->max_iter < short_run ? options->max_iter : short_run,
+                 .tol = SHORT_TOL * field->scale,
+                 .rival = -INFINITY},
+    };
+    for (size_t size = next_round(&explorer); size > 0; size = next_round(&explorer))
+        run_round(&explorer, size);
+    for (Worker *worker = explorer.workers; worker < explorer.workers + MAX_ROUND; worker++) {
+        if (worker->seeder.atlas)
+            seeder_free(&worker->seeder);
+        if (worker->ready)
+            runner_free(&worker->runner);
+    }
+    for (size_t i = 0; i < LENGTH(explorer.layouts); i++)
+        layout_free(&explorer.layouts[i]);
+    atlas_free(&explorer.atlas);
+    free(explorer.workers);
+}

@@ -1,0 +1,144 @@
+/* Fits each K that was asked for, and reports the best. */
+#include "fit/fit.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+#include "base/memory.h"
+#include "fit/diagnose.h"
+#include "fit/order.h"
+#include "fit/start.h"
+#include "fit/uncertainty.h"
+#include "model/family.h"
+
+enum { AUTO_PATIENCE = 2 };
+
+static bool chooses_k(const FitOptions *options) {
+    return options->k_auto || options->k_max > options->k_min;
+}
+
+static Result result_of(Runner *runner, Winner *winner) {
+    const FitOptions *options = runner->options;
+    Run *run = &winner->run;
+    if (run->status == STATUS_FAILED)
+        return result_failed("the likelihood cannot be computed precisely enough to climb; rescale "
+                             "the data or the start");
+    if (isinf(loglik_reported(run->loglik)) && options->max_iter > 0)
+        return result_failed("some rows are impossible under the values that --fix holds");
+    order_components(run, options);
+    Result result = {.summary = diagnose(runner, winner, chooses_k(options)),
+                     .n = runner->walk.pass.binding->total,
+                     .mixture = run->mixture,
+                     .trace = run->trace};
+    *run = (Run){0};
+    return result;
+}
+
+static Result fit_k(const Binding *binding, size_t k, const FitOptions *options,
+                    const Result *smaller) {
+    Error error;
+    Mixture blank;
+    if (!start_new(binding, k, options, &blank, &error))
+        return result_failed(error.message);
+    Runner runner = runner_new(binding, k, options, options->threads);
+    Winner winner = search(&runner, &blank, smaller && !smaller->error ? smaller : NULL);
+    Result result = result_of(&runner, &winner);
+    run_free(&winner.run);
+    runner_free(&runner);
+    mixture_free(&blank);
+    return result;
+}
+
+/* A K that is not sound never wins over one that is, whatever its criterion. */
+static int flaws(const Summary *summary) {
+    if (summary->status == STATUS_FAILED)
+        return 3;
+    if (summary->warnings[WARNING_UNIDENTIFIABLE] || summary->warnings[WARNING_REDUNDANT_COMPONENT])
+        return 2;
+    return summary->warnings[WARNING_DEGENERATE] != NULL;
+}
+
+static bool improves(const Summary *summary, const Summary *best, Criterion criterion) {
+    if (flaws(summary) != flaws(best))
+        return flaws(summary) < flaws(best);
+    return summary->criteria[criterion] < best->criteria[criterion];
+}
+
+static Summary summary_for_table(const Summary *summary, size_t k) {
+    Summary copy = *summary;
+    copy.k = k;
+    for (size_t i = 0; i < N_WARNINGS; i++)
+        copy.warnings[i] = summary->warnings[i] ? memory_string(summary->warnings[i]) : NULL;
+    return copy;
+}
+
+static Result choose_k(const Binding *binding, const FitOptions *options) {
+    size_t labels = binding->model->schema->labels.count;
+    size_t first = labels > options->k_min && labels <= options->k_max ? labels : options->k_min;
+    Result *fits = NEW(Result, options->k_max - first + 1);
+    size_t count = 0;
+    size_t best = 0;
+    while (first + count <= options->k_max && !(options->k_auto && count > best + AUTO_PATIENCE)) {
+        fits[count] = fit_k(binding, first + count, options, count ? &fits[count - 1] : NULL);
+        if (improves(&fits[count].summary, &fits[best].summary, options->criterion))
+            best = count;
+        count++;
+    }
+    Result result = fits[best];
+    if (!result.error && first + best == options->k_max)
+        summary_warn(&result.summary, WARNING_MORE_COMPONENTS,
+                     "K = %zu is the largest that was tried, so a larger one may be better; widen "
+                     "the range of -k",
+                     options->k_max);
+    result.selection = NEW(Summary, count);
+    for (size_t i = 0; i < count && !result.error; i++)
+        result.selection[result.n_selection++] =
+            summary_for_table(i == best ? &result.summary : &fits[i].summary, first + i);
+    for (size_t i = 0; i < count; i++)
+        if (i != best)
+            result_free(&fits[i]);
+    free(fits);
+    return result;
+}
+
+static bool has_fractional_freq(const Dataset *data) {
+    for (size_t row = 0; data->freq && row < data->rows; row++)
+        if (data->freq[row] != floor(data->freq[row]))
+            return true;
+    return false;
+}
+
+static Result fit_binding(const Binding *binding, const FitOptions *options) {
+    Error error;
+    if (!(binding->total < 1e100))
+        return result_failed("the frequencies sum to more than 1e100; scale them down");
+    if (binding->model->family->check && !binding->model->family->check(binding, &error))
+        return result_failed(error.message);
+    Result result = chooses_k(options) ? choose_k(binding, options)
+                                       : fit_k(binding, options->k_min, options, NULL);
+    if (result.error)
+        return result;
+    if ((options->se || chooses_k(options)) && has_fractional_freq(binding->data))
+        summary_warn(&result.summary, WARNING_FRACTIONAL_FREQ,
+                     "some frequencies are fractions, so n is arbitrary, and standard errors and "
+                     "the choice of K with it; scale them to sum to the real sample size");
+    if (options->se) {
+        Walk walk = walk_new(binding, result.mixture.k, options->threads);
+        uncertainty_add(&result, &walk);
+        walk_free(&walk);
+    }
+    return result;
+}
+
+Result fit_dataset(const Model *model, const Dataset *data, const FitOptions *options) {
+    Error error;
+    if (data->rows == 0)
+        return result_failed(
+            "nothing to fit (n = 0): no row has both data and a frequency above 0");
+    if (!model_check_size(model, options->k_min, &error))
+        return result_failed(error.message);
+    Binding binding = binding_new(model, data, options->threads);
+    Result result = fit_binding(&binding, options);
+    binding_free(&binding);
+    return result;
+}

@@ -1,0 +1,206 @@
+/* S is searched along the family's coordinate, in which no peak is narrower than 1. */
+#include "fit/gain.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/memory.h"
+#include "base/parallel.h"
+#include "kernel/kernel.h"
+#include "model/family.h"
+
+enum {
+    BATCH = 12,    /* places evaluated in one sweep */
+    MAX_PEAKS = 4, /* refined */
+    REFINEMENTS = 3,
+    MIN_PLACES = 96,
+    MAX_PLACES = 4096,
+};
+
+static const double SPACING = 0.75;
+static const double GRID_BUDGET = 5e7; /* rows times places */
+
+/* Between grid points, a peak can be this much higher in log S than its neighbours. */
+static const double HIDDEN_RISE = SPACING * SPACING / 8;
+
+typedef struct {
+    const Pass *pass;
+    double *loglik; /* [rows in blocks], under the fit */
+    size_t count;
+    const double *places;
+    double *heights; /* log S at each place */
+} Survey;
+
+bool gain_applies(const Binding *binding) {
+    return binding->model->family->parameter_at && !binding->data->label &&
+           !model_has_prior(binding->model);
+}
+
+static double keep_loglik(void *context, size_t index, const Workspace *workspace) {
+    const Survey *survey = context;
+    size_t rows = binding_block(survey->pass->binding, index).rows;
+    memcpy(survey->loglik + index * BLOCK_ROWS, workspace->loglik, rows * sizeof(double));
+    return 0;
+}
+
+static void measure_batch(void *context, size_t batch, size_t worker) {
+    (void)worker;
+    const Survey *survey = context;
+    const Binding *binding = survey->pass->binding;
+    size_t first = batch * BATCH;
+    size_t count = survey->count - first < BATCH ? survey->count - first : BATCH;
+    double values[BATCH][2];
+    ScaledSum totals[BATCH];
+    for (size_t i = 0; i < count; i++) {
+        values[i][0] = 1;
+        values[i][1] = binding->model->family->parameter_at(binding, survey->places[first + i]);
+        totals[i] = (ScaledSum){-INFINITY, 0};
+    }
+    Mixture candidates = {binding->model, count, *values, NULL};
+    Estep estep = estep_new(binding, count);
+    Workspace workspace = workspace_new(binding, count);
+    estep_prepare(&estep, &candidates);
+    Tile tile = estep_tile(&estep, &workspace);
+    for (size_t index = 0; index < binding->n_blocks; index++) {
+        Block block = binding_block(binding, index);
+        estep_log_densities(&estep, index, &workspace);
+        kernel->ratios(&block, &tile, survey->loglik + index * BLOCK_ROWS, totals);
+    }
+    for (size_t i = 0; i < count; i++)
+        survey->heights[first + i] = totals[i].shift + log(totals[i].sum / binding->total);
+    workspace_free(&workspace);
+    estep_free(&estep);
+}
+
+static void measure(Survey *survey, const double *places, size_t count, double *heights) {
+    survey->places = places;
+    survey->count = count;
+    survey->heights = heights;
+    parallel_for((count + BATCH - 1) / BATCH, survey->pass->threads, measure_batch, survey);
+}
+
+static double place_of(const Binding *binding, size_t row) {
+    double place = 0;
+    binding->model->family->locate(binding, dataset_row(binding->data, row), &place);
+    return place;
+}
+
+/* Where a fine grid would cost too much: the worst-fitted row in each of `count` equal cells, as
+ * that is where S peaks. Cells with no rows are dropped. Returns how many remain. */
+static size_t worst_rows(const Survey *survey, double low, double high, size_t count,
+                         double *places) {
+    const Binding *binding = survey->pass->binding;
+    double *worst = NEW(double, count);
+    for (size_t cell = 0; cell < count; cell++)
+        worst[cell] = INFINITY;
+    for (size_t row = 0; row < binding->data->rows; row++) {
+        double place = place_of(binding, row);
+        size_t cell = (size_t)fmin((place - low) / (high - low) * (double)count, (double)count - 1);
+        if (survey->loglik[row] < worst[cell]) {
+            worst[cell] = survey->loglik[row];
+            places[cell] = place;
+        }
+    }
+    size_t kept = 0;
+    for (size_t cell = 0; cell < count; cell++)
+        if (worst[cell] < INFINITY)
+            places[kept++] = places[cell];
+    free(worst);
+    return kept;
+}
+
+/* Ascending places that cover the rows: S only falls outside them. */
+static size_t lay_grid(const Survey *survey, double **places) {
+    const Binding *binding = survey->pass->binding;
+    double low = INFINITY;
+    double high = -INFINITY;
+    for (size_t row = 0; row < binding->data->rows; row++) {
+        double place = place_of(binding, row);
+        low = place < low ? place : low;
+        high = place > high ? place : high;
+    }
+    double affordable =
+        fmin(fmax(GRID_BUDGET / (double)binding->data->rows, MIN_PLACES), MAX_PLACES);
+    double cells = ceil((high - low) / SPACING);
+    size_t count = (size_t)fmin(cells + 1, affordable);
+    *places = NEW(double, count);
+    if (!(cells + 1 <= affordable))
+        return worst_rows(survey, low, high, count, *places);
+    for (size_t i = 0; i < count; i++)
+        (*places)[i] = i ? low + (high - low) * (double)i / cells : low;
+    return count;
+}
+
+typedef struct {
+    double place, height;
+    double aim, width; /* the next three places to measure: aim and aim +- width */
+} Summit;
+
+/* The highest local maxima of the grid that could hide the top. */
+static size_t find_summits(const double *places, const double *heights, size_t count,
+                           Summit summits[MAX_PEAKS]) {
+    size_t found = 0;
+    for (size_t i = 0; i < count; i++) {
+        if ((i > 0 && heights[i - 1] >= heights[i]) ||
+            (i + 1 < count && heights[i + 1] > heights[i]))
+            continue;
+        size_t at = found < MAX_PEAKS ? found++ : MAX_PEAKS;
+        for (; at > 0 && summits[at - 1].height < heights[i]; at--)
+            if (at < MAX_PEAKS)
+                summits[at] = summits[at - 1];
+        if (at < MAX_PEAKS)
+            summits[at] = (Summit){places[i], heights[i], places[i], SPACING / 2};
+    }
+    while (found > 1 && summits[found - 1].height < summits[0].height - HIDDEN_RISE)
+        found--;
+    return found;
+}
+
+/* Keeps the best of three heights, and aims at the top of the parabola through them. */
+static void close_in(Summit *summit, const double *places, const double *heights) {
+    for (size_t i = 0; i < 3; i++)
+        if (heights[i] > summit->height) {
+            summit->place = places[i];
+            summit->height = heights[i];
+        }
+    double bend = 2 * heights[1] - heights[0] - heights[2];
+    double offset = (heights[2] - heights[0]) / (2 * bend);
+    bool concave = bend > 0 && isfinite(offset);
+    summit->aim = concave ? places[1] + offset * summit->width : summit->place;
+    summit->width /= concave && fabs(offset) <= 1 ? 10 : 1.5;
+}
+
+static Summit refine(Survey *survey, Summit *summits, size_t count) {
+    double places[3 * MAX_PEAKS];
+    double heights[3 * MAX_PEAKS];
+    for (int round = 0; round < REFINEMENTS; round++) {
+        for (size_t i = 0; i < 3 * count; i++)
+            places[i] = summits[i / 3].aim + ((double)(i % 3) - 1) * summits[i / 3].width;
+        measure(survey, places, 3 * count, heights);
+        for (size_t i = 0; i < count; i++)
+            close_in(&summits[i], places + 3 * i, heights + 3 * i);
+    }
+    Summit top = summits[0];
+    for (size_t i = 1; i < count; i++)
+        top = summits[i].height > top.height ? summits[i] : top;
+    return top;
+}
+
+Peak gain_peak(Pass *pass, const Mixture *fit) {
+    const Binding *binding = pass->binding;
+    Survey survey = {.pass = pass,
+                     .loglik = memory_aligned(binding->n_blocks * BLOCK_ROWS, sizeof(double))};
+    pass_visit(pass, fit, keep_loglik, &survey);
+    double *places = NULL;
+    size_t count = lay_grid(&survey, &places);
+    double *heights = NEW(double, count);
+    measure(&survey, places, count, heights);
+    Summit summits[MAX_PEAKS] = {0};
+    Summit top = refine(&survey, summits, find_summits(places, heights, count, summits));
+    free(heights);
+    free(places);
+    free(survey.loglik);
+    return (Peak){binding->total * fmax(top.height, 0),
+                  binding->model->family->parameter_at(binding, top.place)};
+}

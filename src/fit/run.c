@@ -1,0 +1,234 @@
+#include "fit/run.h"
+
+#include <math.h>
+
+#include "fit/bound.h"
+#include "fit/boundary.h"
+#include "fit/distance.h"
+
+enum {
+    MAX_NEWTON_SIZE = 150, /* coordinates */
+    QUIET_STEPS = 3, /* steps with a gain lost in rounding, before a flat direction is left be */
+    HOPE = 100,      /* a run may yet gain this many times its recent pace */
+};
+
+static const double FIXED_POINT = 1e-13; /* an EM step this short is rounding */
+static const double FAST_EM = 0.1;       /* while steps shrink by this factor, EM needs no help */
+static const double CHEAP_CHECK = 3e8;   /* work that a final measure of the curvature may take */
+
+Runner runner_new(const Binding *binding, size_t k, const FitOptions *options, int threads) {
+    return (Runner){options, walk_new(binding, k, threads), leaper_new(binding->model, k)};
+}
+
+void runner_free(Runner *runner) {
+    walk_free(&runner->walk);
+    leaper_free(&runner->leaper);
+}
+
+Run run_new(const Mixture *start) {
+    bool small = start->k * model_entry_count(start->model) <= TRACE_MAX_ENTRIES;
+    return (Run){.mixture = mixture_clone(start),
+                 .trace.width = small ? start->k * start->model->size : 0};
+}
+
+void run_free(Run *run) {
+    mixture_free(&run->mixture);
+    trace_free(&run->trace);
+}
+
+Goal goal_of(const FitOptions *options) {
+    return (Goal){
+        .max_iter = options->max_iter, .tol = options->tol, .precise = true, .rival = -INFINITY};
+}
+
+/* One call of run_advance(). */
+typedef struct {
+    Run *run;
+    const FitOptions *options;
+    const Goal *goal;
+    Walk *walk;
+    Leaper *leaper;
+    double pace;     /* the recent gain of a step, fading slowly */
+    size_t quiet;    /* steps in a row with no gain to see */
+    size_t measured; /* the iteration of the last measure of the curvature */
+    bool checked;    /* the curvature was measured close to the end */
+} Ascent;
+
+/* A step of the trace. The point that was left is in walk->trial. */
+static void record(const Ascent *ascent, Step step) {
+    const Point *here = &ascent->walk->here;
+    TraceRow row = {step, loglik_reported(here->loglik), loglik_reported(here->objective), NAN,
+                    NAN};
+    if (step == STEP_EM && ascent->options->bound) {
+        Pass *pass = &ascent->walk->pass;
+        const Mixture *before = &ascent->walk->trial.at;
+        row.q =
+            loglik_reported(bound_q(pass, before, &here->at) + (here->objective - here->loglik));
+        row.bound = row.q + bound_entropy(pass, before);
+        pass_expect(pass, &here->at); /* back to the statistics that the next step reads */
+        pass->count--;
+    }
+    trace_append(&ascent->run->trace, row, here->at.values);
+}
+
+static void count_step(Ascent *ascent, Step step) {
+    const Walk *walk = ascent->walk;
+    double gain = walk->here.objective - ascent->run->objective;
+    ascent->pace = fmax(gain, ascent->pace / 4);
+    ascent->quiet = gain > point_noise(&walk->here, &walk->pass) ? 0 : ascent->quiet + 1;
+    ascent->run->objective = walk->here.objective;
+    ascent->run->iterations++;
+    if (ascent->options->trace)
+        record(ascent, step);
+    if (ascent->options->progress)
+        ascent->options->progress("iteration", walk->pass.k, ascent->run->iterations);
+}
+
+static bool has_steps_left(const Ascent *ascent) {
+    return ascent->run->iterations < ascent->goal->max_iter;
+}
+
+/* A tenth of the tolerance allows for error in the estimates of what is left. */
+static bool is_settled(const Ascent *ascent, Outlook outlook) {
+    const Goal *goal = ascent->goal;
+    if (goal->tol == 0)
+        return false;
+    double noise = point_noise(&ascent->walk->here, &ascent->walk->pass);
+    if (!(outlook.gain < goal->tol / 10 + noise))
+        return false;
+    return !goal->precise || outlook.distance < goal->tol / 10;
+}
+
+static bool is_hopeless(const Ascent *ascent, Outlook outlook) {
+    return ascent->run->objective + HOPE * (ascent->pace + outlook.gain) < ascent->goal->rival;
+}
+
+typedef enum { GOING, SETTLED, STALLED, ABANDONED } Outcome;
+
+/* EM converges linearly, so what is left is a geometric series in the ratio of its last steps. The
+ * larger of two ratios in a row is taken, as a slow direction shows only once a fast one has died.
+ */
+static Outcome climb_plainly(Ascent *ascent) {
+    Walk *walk = ascent->walk;
+    double last_length = 0;
+    double last_ratio = 0;
+    for (size_t steps = 0;; steps++) {
+        double length = mixture_distance(&walk->here.at, &walk->here.em);
+        double ratio = steps ? length / last_length : 0;
+        double slowest = fmax(ratio, last_ratio);
+        double series = steps > 1 && slowest < 1 ? 1 / (1 - slowest) : INFINITY;
+        double gain = steps ? walk->here.objective - walk->trial.objective : 0;
+        Outlook outlook = {gain * slowest * series, length * series};
+        bool textbook =
+            ascent->options->plain || ascent->run->iterations < ascent->goal->textbook_steps;
+        if (length <= FIXED_POINT && ascent->goal->tol > 0)
+            return SETTLED;
+        if (is_settled(ascent, outlook) && (ascent->options->plain || slowest < FAST_EM))
+            return SETTLED;
+        if (!has_steps_left(ascent) || (!textbook && steps > 1 && !(ratio < FAST_EM)))
+            return GOING;
+        if (is_hopeless(ascent, outlook))
+            return ABANDONED;
+        if (!walk_em(walk))
+            return STALLED;
+        count_step(ascent, STEP_EM);
+        last_length = length;
+        last_ratio = ratio;
+    }
+}
+
+/* Measuring costs a pass for each coordinate. It pays once BFGS has spent several times that, and
+ * at the end, where BFGS may have missed a flat ridge, if it is cheap. */
+static bool should_measure(const Ascent *ascent, bool settled) {
+    const Walk *walk = ascent->walk;
+    size_t size = ascent->leaper->chart.size;
+    size_t spent = ascent->run->iterations - ascent->measured;
+    if (size == 0 || size > MAX_NEWTON_SIZE || ascent->goal->tol == 0)
+        return false;
+    bool cheap = (double)size * pass_cost(walk->pass.binding, walk->pass.k) < CHEAP_CHECK;
+    bool wanted = settled ? ascent->goal->precise && !ascent->checked && (cheap || spent > 2 * size)
+                          : spent > 2 * size + 20;
+    return wanted && !mixture_collapsed(&walk->here.at, &walk->pass);
+}
+
+static Outcome climb_fast(Ascent *ascent) {
+    leaper_restart(ascent->leaper, ascent->walk, true);
+    ascent->measured = ascent->run->iterations;
+    for (;;) {
+        Outlook outlook = leaper_plan(ascent->leaper, ascent->walk);
+        if (ascent->quiet >= QUIET_STEPS)
+            outlook.distance = 0;
+        bool settled = is_settled(ascent, outlook);
+        if (should_measure(ascent, settled)) {
+            leaper_measure(ascent->leaper, ascent->walk);
+            ascent->measured = ascent->run->iterations;
+            ascent->checked = settled;
+            ascent->quiet = 0;
+            continue;
+        }
+        if (settled || !has_steps_left(ascent))
+            return settled ? SETTLED : GOING;
+        if (is_hopeless(ascent, outlook))
+            return ABANDONED;
+        Step step = STEP_EM;
+        if (!leaper_step(ascent->leaper, ascent->walk, &step))
+            return STALLED;
+        count_step(ascent, step);
+        ascent->checked = ascent->checked && ascent->pace < ascent->goal->tol;
+    }
+}
+
+/* Once settled, the boundaries are tested. If that moves anything, the climb goes on. Landing gains
+ * nothing, so it must wait for a real gain before it is tried again. */
+static Outcome climb(Ascent *ascent) {
+    Walk *walk = ascent->walk;
+    double landed_at = -INFINITY;
+    for (;;) {
+        Outcome outcome = climb_plainly(ascent);
+        if (outcome == GOING && has_steps_left(ascent))
+            outcome = climb_fast(ascent);
+        if (outcome == GOING || outcome == ABANDONED || ascent->options->plain ||
+            !has_steps_left(ascent))
+            return outcome;
+        bool may_land =
+            ascent->goal->precise && walk->here.objective > landed_at + ascent->goal->tol / 10;
+        if (may_land && boundary_land(walk))
+            landed_at = walk->here.objective;
+        else if (!boundary_leave(walk))
+            return outcome;
+        count_step(ascent, STEP_BOUNDARY);
+    }
+}
+
+/* EM fell, which only rounding can do. That is the end of the road, unless the fall was large. */
+static Status status_of_stall(Ascent *ascent) {
+    Walk *walk = ascent->walk;
+    mixture_assign(&walk->trial.at, &walk->here.em);
+    double fall = -walk_try(walk);
+    bool rounding = fall < 1e-7 * fmax(1, fabs(walk->here.objective));
+    if (!rounding && !mixture_collapsed(&walk->here.em, &walk->pass))
+        return STATUS_FAILED;
+    mixture_assign(&walk->trial.at, &walk->here.at);
+    while (ascent->goal->tol == 0 && has_steps_left(ascent))
+        count_step(ascent, STEP_EM);
+    return ascent->goal->tol == 0 ? STATUS_MAX_ITER : STATUS_CONVERGED;
+}
+
+void run_advance(Run *run, Runner *runner, const Goal *goal) {
+    Walk *walk = &runner->walk;
+    Ascent ascent = {run, runner->options, goal, walk, &runner->leaper, .pace = 0};
+    size_t passes_before = walk->pass.count;
+    walk_begin(walk, &run->mixture);
+    run->objective = walk->here.objective;
+    if (run->passes == 0 && runner->options->trace)
+        record(&ascent, STEP_START);
+    Outcome outcome = isfinite(run->objective) ? climb(&ascent) : STALLED;
+    run->status = outcome == SETTLED   ? STATUS_CONVERGED
+                  : outcome == STALLED ? status_of_stall(&ascent)
+                                       : STATUS_MAX_ITER;
+    if (!isfinite(run->objective))
+        run->status = STATUS_FAILED;
+    mixture_assign(&run->mixture, &walk->here.at);
+    run->loglik = walk->here.loglik;
+    run->passes += walk->pass.count - passes_before;
+}

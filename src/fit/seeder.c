@@ -1,0 +1,138 @@
+#include "fit/seeder.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/memory.h"
+#include "fit/point.h"
+
+enum { KMEANS_STEPS = 3 };
+
+Seeder seeder_new(const Atlas *atlas, const Mixture *blank, Pass *pass) {
+    size_t k = blank->k;
+    double *numbers = NEW(double, (k + 3) * atlas->dimensions + 2 * k + 1);
+    return (Seeder){.atlas = atlas,
+                    .blank = blank,
+                    .pass = pass,
+                    .random = random_new(),
+                    .owner = NEW(int32_t, atlas->rows),
+                    .nearest = atlas_vector_new(atlas),
+                    .distances = atlas_vector_new(atlas),
+                    .odds = atlas_vector_new(atlas),
+                    .masses = numbers,
+                    .spill = numbers + k,
+                    .centres = numbers + 2 * k,
+                    .scratch = numbers + 2 * k + k * atlas->dimensions};
+}
+
+void seeder_free(Seeder *seeder) {
+    random_free(seeder->random);
+    free(seeder->owner);
+    free(seeder->nearest);
+    free(seeder->distances);
+    free(seeder->odds);
+    free(seeder->masses);
+}
+
+double seeder_between(Seeder *seeder, double low, double high) {
+    return low * pow(high / low, random_uniform(seeder->random));
+}
+
+void seeder_measure_from(Seeder *seeder, size_t row) {
+    const Atlas *atlas = seeder->atlas;
+    atlas_point(atlas, row, seeder->scratch);
+    atlas_distances(atlas, seeder->scratch, seeder->distances, seeder->scratch + atlas->dimensions);
+}
+
+/* Gives centre k the rows that are nearer to it than to the earlier centres. */
+static void claim_rows(Seeder *seeder, size_t k) {
+    const Atlas *atlas = seeder->atlas;
+    atlas_distances(atlas, seeder->centres + k * atlas->dimensions, seeder->distances,
+                    seeder->scratch);
+    for (size_t row = 0; row < atlas->rows; row++) {
+        bool nearer = k == 0 || seeder->distances[row] < seeder->nearest[row];
+        seeder->owner[row] = nearer ? (int32_t)k : seeder->owner[row];
+        seeder->nearest[row] = nearer ? seeder->distances[row] : seeder->nearest[row];
+    }
+}
+
+/* The sum of squared distances that would remain with one more centre at `row`. */
+static double remaining_spread(Seeder *seeder, size_t row) {
+    const Dataset *data = seeder->atlas->binding->data;
+    seeder_measure_from(seeder, row);
+    double spread = 0;
+    for (size_t i = 0; i < data->rows; i++) {
+        double distance = seeder->distances[i];
+        spread +=
+            dataset_freq(data, i) * (distance < seeder->nearest[i] ? distance : seeder->nearest[i]);
+    }
+    return spread;
+}
+
+static size_t choose_centre(Seeder *seeder, bool first, size_t trials) {
+    const Dataset *data = seeder->atlas->binding->data;
+    for (size_t row = 0; row < data->rows; row++)
+        seeder->odds[row] = dataset_freq(data, row) * (first ? 1 : seeder->nearest[row]);
+    size_t best = 0;
+    double least = INFINITY;
+    for (size_t trial = 0; trial < trials; trial++) {
+        size_t row = random_choice(seeder->random, seeder->odds, data->rows, 1);
+        if (first || trials == 1)
+            return row;
+        double spread = remaining_spread(seeder, row);
+        best = spread < least ? row : best;
+        least = fmin(least, spread);
+    }
+    return best;
+}
+
+void seeder_spread(Seeder *seeder, bool greedy) {
+    const Atlas *atlas = seeder->atlas;
+    size_t count = seeder->blank->k;
+    size_t trials = greedy ? 1 + (size_t)(2 * log((double)count)) : 1;
+    for (size_t k = 0; k < count; k++) {
+        atlas_point(atlas, choose_centre(seeder, k == 0, trials),
+                    seeder->centres + k * atlas->dimensions);
+        claim_rows(seeder, k);
+    }
+    for (int step = 0; greedy && step < KMEANS_STEPS; step++) {
+        atlas_means(atlas, seeder->owner, count, seeder->centres, seeder->masses);
+        for (size_t k = 0; k < count; k++)
+            claim_rows(seeder, k);
+    }
+}
+
+/* A partition of many rows gives nearly equal components, so the number of rows is random too. */
+void seeder_partition(Seeder *seeder) {
+    double rows = (double)seeder->atlas->rows;
+    double count = (double)seeder->blank->k;
+    double each = 2 + sqrt((double)seeder->blank->model->size);
+    double chance = fmin(1, count * seeder_between(seeder, each, 8 * each) / rows);
+    for (size_t row = 0; row < seeder->atlas->rows; row++) {
+        double draw = random_uniform(seeder->random) / chance;
+        seeder->owner[row] = draw < 1 ? (int32_t)(draw * count) : LABEL_UNKNOWN;
+    }
+}
+
+/* A little of all the data spills into each component. That keeps starts off the boundaries, and
+ * gives a component of few rows a width. */
+void seeder_estimate(Seeder *seeder, Mixture *start) {
+    const Binding *binding = seeder->atlas->binding;
+    const Dataset *data = binding->data;
+    memset(seeder->masses, 0, start->k * sizeof(double));
+    for (size_t row = 0; row < data->rows; row++) {
+        if (data->label && data->label[row] != LABEL_UNKNOWN)
+            seeder->owner[row] = data->label[row];
+        if (seeder->owner[row] != LABEL_UNKNOWN)
+            seeder->masses[seeder->owner[row]] += dataset_freq(data, row);
+    }
+    double softness = seeder_between(seeder, 3e-4, 0.1);
+    for (size_t k = 0; k < start->k; k++) {
+        double share = seeder->masses[k] / binding->total;
+        seeder->spill[k] = softness * (share > 0 ? share : 1 / (double)data->rows);
+    }
+    mixture_assign(start, seeder->blank);
+    pass_assign(seeder->pass, start, seeder->owner, seeder->spill);
+    mixture_maximise(start, seeder->pass);
+}

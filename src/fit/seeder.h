@@ -1,0 +1,39 @@
+/* Makes the starts of a search. Every start comes from dealing rows to components and taking one
+ * M-step, so no family needs a method of its own. */
+#pragma once
+
+#include "base/random.h"
+#include "fit/atlas.h"
+#include "fit/pass.h"
+
+typedef struct {
+    const Atlas *atlas;
+    const Mixture *blank; /* copies of the one-component fit, with the holds */
+    Pass *pass;
+    Random *random;
+    int32_t *owner;                     /* [rows] */
+    double *nearest, *distances, *odds; /* [rows] */
+    double *centres;                    /* [k][dimensions] */
+    double *masses, *spill;             /* [k] */
+    double *scratch;
+} Seeder;
+
+Seeder seeder_new(const Atlas *atlas, const Mixture *blank, Pass *pass);
+void seeder_free(Seeder *seeder);
+
+/* Each of these sets seeder->owner. */
+
+/* k-means++ by frequency. `greedy` tries several rows for each centre and then runs k-means. */
+void seeder_spread(Seeder *seeder, bool greedy);
+
+/* A random partition of some of the rows. */
+void seeder_partition(Seeder *seeder);
+
+/* Sets `start` to the M-step on the rows as dealt. Known labels override the deal. */
+void seeder_estimate(Seeder *seeder, Mixture *start);
+
+/* A random number between `low` and `high`, even on a log scale. */
+double seeder_between(Seeder *seeder, double low, double high);
+
+/* Sets seeder->distances to those from a row. */
+void seeder_measure_from(Seeder *seeder, size_t row);

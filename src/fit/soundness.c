@@ -1,0 +1,59 @@
+#include "fit/soundness.h"
+
+#include <math.h>
+
+#include "fit/distance.h"
+#include "fit/point.h"
+#include "model/family.h"
+
+static const double CLOSE = 0.05; /* components further apart than this are never tested */
+
+/* The log-likelihood with components a and b both at their weighted mean. */
+static double merged_loglik(Pass *pass, const Mixture *mixture, size_t a, size_t b) {
+    Mixture merged = mixture_clone(mixture);
+    double share =
+        mixture_weight(mixture, b) / (mixture_weight(mixture, a) + mixture_weight(mixture, b));
+    double *first = mixture_params(&merged, a);
+    double *second = mixture_params(&merged, b);
+    for (size_t i = 0; i + 1 < mixture->model->size; i++)
+        first[i] = second[i] = first[i] + share * (second[i] - first[i]);
+    double loglik = pass_expect(pass, &merged);
+    mixture_free(&merged);
+    return loglik;
+}
+
+/* Labels tell components apart even where their parameters do not. */
+Redundancy redundancy_of(Pass *pass, const Mixture *mixture, double loglik, double tolerance) {
+    const Binding *binding = pass->binding;
+    size_t labelled = binding->data->label ? mixture->model->schema->labels.count : 0;
+    for (size_t k = 0; k < mixture->k; k++)
+        if (mixture_weight(mixture, k) * fmax(binding->total, 1) < tolerance &&
+            !mixture_holds(mixture, k, 0))
+            return (Redundancy){true, k, k};
+    for (size_t b = labelled; b < mixture->k; b++)
+        for (size_t a = 0; a < b; a++)
+            if (component_distance(mixture, a, mixture, b) < CLOSE &&
+                merged_loglik(pass, mixture, a, b) > loglik - tolerance - 1e-13 * fabs(loglik))
+                return (Redundancy){true, a, b};
+    return (Redundancy){0};
+}
+
+Soundness soundness_of(Pass *pass, const Mixture *mixture, double loglik) {
+    if (!mixture->model->family->collapsed)
+        return SOUND;
+    if (redundancy_of(pass, mixture, loglik, 1e-3).found)
+        return REDUNDANT;
+    return mixture_collapsed(mixture, pass) ? COLLAPSED : SOUND;
+}
+
+double capacity_of(const Binding *binding, size_t k) {
+    const Family *family = binding->model->family;
+    bool has_labels = false;
+    for (size_t row = 0; binding->data->label && row < binding->data->rows && !has_labels; row++)
+        has_labels = binding->data->label[row] != LABEL_UNKNOWN;
+    if (!family->capacity)
+        return INFINITY;
+    /* Each labelled class shows its own weight and its own distribution. */
+    double shown = has_labels ? (double)binding->model->schema->labels.count : 0;
+    return family->capacity(binding, k) + shown * (family->capacity(binding, 1) + 1);
+}
