@@ -54,7 +54,7 @@ FLAGS_avx2 := -march=x86-64-v3
 FLAGS_avx512 := -march=x86-64-v4 -mprefer-vector-width=512
 LOOPS := $(wildcard src/kernel/loops/*.c)
 
-OBJECTS := $(patsubst %.c,$(BUILD)/%.o,$(wildcard src/*/*.c src/write/plot/*.c)) \
+OBJECTS := $(patsubst %.c,$(BUILD)/%.o,$(wildcard src/*/*.c src/family/shared/*.c src/write/plot/*.c)) \
 	$(foreach variant,$(VARIANTS),$(LOOPS:%.c=$(BUILD)/%.$(variant).o))
 
 $(PROGRAM): $(BUILD)/src/main.o $(BUILD)/libemfit.a
