@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/names.h"
+#include "read/buffer.h"
 
 /* With no columns there is one group, whose key is empty. */
 typedef struct {
@@ -14,5 +15,8 @@ const char *groups_text(const Groups *groups, size_t group, size_t column);
 
 /* The group of `within` that agrees with `group` on all of within's columns, or NAMES_ABSENT. */
 size_t groups_match(const Groups *groups, size_t group, const Groups *within);
+
+/* Builds a key, a column at a time from column 0. */
+void groups_extend_key(Buffer *key, size_t column, Span text);
 
 void groups_free(Groups *groups);

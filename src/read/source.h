@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/error.h"
+#include "read/buffer.h"
 
 typedef struct Source Source;
 
@@ -13,3 +14,21 @@ MUST_USE bool source_keep(Source *source, Error *error);
 
 /* Accepts NULL. */
 void source_close(Source *source);
+
+/* ---- For the readers. */
+
+const char *source_name(const Source *source);
+
+/* Goes back to the first byte, which a pipe can do only if it was kept. */
+MUST_USE bool source_restart(Source *source, Error *error);
+
+/* Appends `count` bytes, or fewer at the end. */
+MUST_USE bool source_read(Source *source, Buffer *buffer, size_t count, Error *error);
+MUST_USE bool source_read_rest(Source *source, Buffer *buffer, Error *error);
+bool source_ended(const Source *source);
+
+/* As source_keep(), for a source of which `consumed` is all that has been read. */
+MUST_USE bool source_keep_after(Source *source, Span consumed, Error *error);
+
+/* How far reading has come. `total` is 0 for a pipe. */
+void source_position(const Source *source, size_t *done, size_t *total);

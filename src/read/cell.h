@@ -1,0 +1,60 @@
+/* What one cell holds. */
+#pragma once
+
+#include "base/names.h"
+#include "base/span.h"
+
+/* How a file writes its values. */
+typedef struct {
+    const char *marks; /* the decimal marks that it may use */
+    /* The marks that could as well separate thousands, in a cell such as 3.000. */
+    const char *doubtful_in_counts, *doubtful_in_reals;
+    Names na; /* --na */
+    size_t n_na_numbers;
+    double *na_numbers; /* those of `na` that are numbers, which match however they are written */
+} CellStyle;
+
+/* Starts with the decimal point, and no doubt. `na` is a list with commas, or NULL. */
+CellStyle cell_style_new(const char *na);
+void cell_style_free(CellStyle *style);
+
+typedef enum { RANGE_REAL, RANGE_NONNEGATIVE, RANGE_COUNT } Range;
+
+typedef enum {
+    CELL_GOOD,
+    CELL_MISSING,
+    CELL_NO_NUMBER,
+    CELL_AMBIGUOUS,
+    CELL_INFINITE,
+    CELL_NEGATIVE,
+    CELL_FRACTION,
+    CELL_TOO_LARGE,
+    CELL_NO_TOSSES,
+} Verdict;
+
+Verdict cell_read_number(Span cell, const CellStyle *style, Range range, double *value);
+
+/* Reads a string such as HTTHT as {heads, tosses}. */
+Verdict cell_read_tosses(Span cell, const CellStyle *style, double counts[2]);
+
+typedef enum {
+    KIND_MISSING,
+    KIND_NUMBER, /* or meant as one, as 1,234.5 or 12% or #DIV/0! is */
+    KIND_TOSSES,
+    KIND_TEXT,
+    N_KINDS,
+} CellKind;
+
+CellKind cell_kind(Span cell, const CellStyle *style);
+
+/* The kind of a column, from how many cells of each kind it has. Numbers win a tie. */
+CellKind cell_prevailing_kind(const size_t counts[N_KINDS]);
+
+/* ---- These take a trimmed cell. */
+
+bool cell_is_missing(Span cell, const CellStyle *style);
+bool cell_is_spreadsheet_error(Span cell);
+bool cell_is_total(Span cell);
+
+/* Whether the cell is one to three digits, a mark and three digits. Returns the mark, or 0. */
+char cell_thousands_mark(Span cell);

@@ -1,0 +1,186 @@
+#include "read/load.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+#include "base/memory.h"
+#include "read/gather.h"
+#include "read/number.h"
+#include "read/roles.h"
+#include "read/sort.h"
+#include "read/text.h"
+
+/* Real numbers seldom repeat, so only a few of them are worth sorting to find out. */
+enum { MOST_MERGED_REALS = 1 << 15 };
+
+typedef struct {
+    Span text;
+    double number;
+    size_t code;
+} Ranked;
+
+static int compare_ranked(const void *left, const void *right) {
+    const Ranked *a = left;
+    const Ranked *b = right;
+    if (a->number != b->number)
+        return a->number < b->number ? -1 : 1;
+    size_t shared = a->text.length < b->text.length ? a->text.length : b->text.length;
+    int order = memcmp(a->text.text, b->text.text, shared);
+    return order ? order : (a->text.length > shared) - (b->text.length > shared);
+}
+
+/* Sorts by number if all are numbers, else by bytes. Returns the new code of each old one. */
+static int32_t *sort_names(Names *names) {
+    Ranked *ranked = NEW(Ranked, names->count);
+    bool numbers = true;
+    for (size_t i = 0; i < names->count; i++) {
+        ranked[i] = (Ranked){{names->text[i], names->length[i]}, 0, i};
+        numbers = numbers && (number_parse(ranked[i].text, '.', &ranked[i].number) ||
+                              number_parse(ranked[i].text, ',', &ranked[i].number));
+    }
+    for (size_t i = 0; i < names->count && !numbers; i++)
+        ranked[i].number = 0;
+    qsort(ranked, names->count, sizeof *ranked, compare_ranked);
+    Names sorted = {0};
+    int32_t *map = NEW(int32_t, names->count);
+    for (size_t i = 0; i < names->count; i++)
+        map[ranked[i].code] =
+            (int32_t)names_add(&sorted, ranked[i].text.text, ranked[i].text.length);
+    free(ranked);
+    names_free(names);
+    *names = sorted;
+    return map;
+}
+
+static void sort_codes(Schema *schema, Pile *pile) {
+    Recoding recoding = {.labels = sort_names(&schema->labels)};
+    size_t count = schema->levels ? schema->n_columns : 0;
+    recoding.levels = count ? NEW(int32_t *, count) : NULL;
+    for (size_t i = 0; i < count; i++)
+        recoding.levels[i] = sort_names(&schema->levels[i]);
+    gather_recode(pile, &recoding);
+    for (size_t i = 0; i < count; i++)
+        free(recoding.levels[i]);
+    free(recoding.levels);
+    free(recoding.labels);
+}
+
+/* The rows were read as if the second column were failures. */
+static bool settle_pair(const Plan *plan, Schema *schema, Dataset *data, Error *error) {
+    bool same_sum = true;
+    bool fixed_trials = true;
+    for (size_t row = 0; row < data->rows; row++) {
+        const double *values = dataset_row(data, row);
+        double second = values[1] - values[0];
+        same_sum &= values[1] == data->values[1];
+        fixed_trials &= second == data->values[1] - data->values[0] && values[0] <= second;
+    }
+    const char *first = schema->roles[ROLE_SUCCESSES];
+    char *second = schema->roles[ROLE_FAILURES];
+    if (same_sum && roles_by_name(span_of(second)) == ROLE_TRIALS)
+        same_sum = false;
+    if (same_sum == fixed_trials && data->rows > 0)
+        return columns_fail(
+            &plan->columns, error,
+            "cannot tell what the columns \"%s\" and \"%s\" count; give --successes "
+            "COL with --trials COL or --failures COL, or choose another --model",
+            text_excerpt(span_of(first)).text, text_excerpt(span_of(second)).text);
+    if (same_sum)
+        return true;
+    schema->roles[ROLE_TRIALS] = second;
+    schema->roles[ROLE_FAILURES] = NULL;
+    for (size_t row = 0; row < data->rows; row++)
+        data->values[2 * row + 1] -= data->values[2 * row];
+    return true;
+}
+
+static bool check_repeats(const Plan *plan, const Schema *schema, const Dataset *data,
+                          Error *error) {
+    for (size_t i = 0; i < schema->n_columns; i++) {
+        size_t levels = schema->levels[i].count;
+        double answers = 0;
+        for (size_t row = 0; row < data->rows && answers <= (double)levels; row++)
+            answers +=
+                dataset_row(data, row)[i] == LEVEL_MISSING ? 0 : ceil(dataset_freq(data, row));
+        if (levels > 1 && answers <= (double)levels)
+            return columns_fail(
+                &plan->columns, error,
+                "column \"%s\" has no repeats, so it may not be an answer; leave it "
+                "out with --exclude, or name the answers with --columns",
+                text_excerpt(span_of(schema->columns[i])).text);
+    }
+    return true;
+}
+
+static void share_out(Pile *pile, Loaded *loaded) {
+    const Dataset *all = &pile->data;
+    size_t end = 0;
+    for (size_t g = 0; g < loaded->groups.keys.count; g++) {
+        size_t first = end;
+        while (end < all->rows && (!pile->group || (size_t)pile->group[end] == g))
+            end++;
+        loaded->group[g].data = (Dataset){.rows = loaded->group[g].error ? 0 : end - first,
+                                          .width = all->width,
+                                          .values = all->values + first * all->width,
+                                          .freq = all->freq ? all->freq + first : NULL,
+                                          .label = all->label ? all->label + first : NULL};
+    }
+    loaded->all = *all;
+    pile->data = (Dataset){0};
+}
+
+static bool finish(const Plan *plan, Pile *pile, Loaded *loaded, Error *error) {
+    Dataset *data = &pile->data;
+    sort_codes(&loaded->schema, pile);
+    if (gather_is_discrete(&plan->shape) || data->rows * data->width <= MOST_MERGED_REALS)
+        sort_and_merge(pile);
+    else if (pile->group)
+        sort_by_group(pile, loaded->groups.keys.count);
+    pile_shrink(pile);
+    if (!isfinite(dataset_total(data)))
+        return columns_fail(&plan->columns, error, "the frequencies add up to infinity");
+    if (plan->pair && !settle_pair(plan, &loaded->schema, data, error))
+        return false;
+    if (loaded->schema.levels && plan->inferred &&
+        !check_repeats(plan, &loaded->schema, data, error))
+        return false;
+    share_out(pile, loaded);
+    return true;
+}
+
+static bool load_planned(Table *table, const Plan *plan, Loaded *loaded, Error *error) {
+    Pile pile;
+    loaded->schema = plan_schema(plan);
+    loaded->groups = plan_groups(plan);
+    loaded->unused_freq = plan->unused_freq ? memory_string(plan->unused_freq) : NULL;
+    bool done =
+        gather_rows(table, plan, loaded, &pile, error) && finish(plan, &pile, loaded, error);
+    pile_free(&pile);
+    return done;
+}
+
+bool load_table(Source *source, const ReadOptions *options, const InputShape *shape, Loaded *loaded,
+                Error *error) {
+    Table table;
+    Plan plan = {0};
+    *loaded = (Loaded){0};
+    bool done = table_open(&table, source, options, error) &&
+                plan_make(&table, shape, &plan, error) &&
+                load_planned(&table, &plan, loaded, error);
+    plan_free(&plan);
+    table_close(&table);
+    if (!done)
+        load_free(loaded);
+    return done;
+}
+
+void load_free(Loaded *loaded) {
+    for (size_t group = 0; group < loaded->groups.keys.count; group++)
+        free(loaded->group[group].error);
+    free(loaded->group);
+    free(loaded->unused_freq);
+    schema_free(&loaded->schema);
+    groups_free(&loaded->groups);
+    dataset_free(&loaded->all);
+    *loaded = (Loaded){0};
+}

@@ -1,0 +1,102 @@
+#include "read/profile.h"
+
+#include <stdlib.h>
+
+#include "base/memory.h"
+#include "read/number.h"
+#include "read/text.h"
+
+enum { ENOUGH_ROWS = 1024 };
+
+static void note_cell(ColumnProfile *column, Span cell, const CellStyle *style) {
+    double value = 0;
+    cell = text_trim(cell);
+    CellKind kind = cell_kind(cell, style);
+    column->kinds[kind]++;
+    column->totals += kind == KIND_TEXT && cell_is_total(cell);
+    if (kind != KIND_NUMBER || cell_thousands_mark(cell))
+        return;
+    if (text_has(cell, '.'))
+        column->points += number_parse(cell, '.', &value);
+    else if (text_has(cell, ','))
+        column->commas += number_parse(cell, ',', &value);
+    else
+        column->integers++;
+}
+
+/* Past the first rows, only columns that are still empty are worth a look. Tells if any is. */
+static bool note_batch(Profile *profile, const Records *records, const CellStyle *style) {
+    bool empty = false;
+    for (size_t c = 0; c < records->width; c++) {
+        ColumnProfile *column = &profile->columns[c];
+        if (profile->rows >= ENOUGH_ROWS && column->kind != KIND_MISSING)
+            continue;
+        for (size_t row = 0; row < records->rows; row++)
+            note_cell(column, records_row(records, row)[c], style);
+        column->kind = cell_prevailing_kind(column->kinds);
+        empty |= column->kind == KIND_MISSING;
+    }
+    profile->rows += records->rows;
+    return empty;
+}
+
+Profile profile_new(const Table *table) {
+    Profile profile = {.columns = NEW(ColumnProfile, table->layout.width)};
+    Chunk head = {0};
+    table_peek(table, &head);
+    Records records = records_new(table->layout.width);
+    table_start_records(table, &records, buffer_from(&head.bytes, 0));
+    bool curious = true;
+    while (curious && table_next_records(table, &records))
+        curious = note_batch(&profile, &records, &table->style) || profile.rows < ENOUGH_ROWS;
+    profile.complete = curious && head.last;
+    profile.broken = records.fault.at != NULL;
+    if (profile.broken)
+        table_report(table, &(Place){head.bytes.text, table->first_line, 0}, &records.fault,
+                     &profile.breakage);
+    records_free(&records);
+    buffer_free(&head.bytes);
+    return profile;
+}
+
+void profile_free(Profile *profile) {
+    free(profile->columns);
+    *profile = (Profile){0};
+}
+
+/* 3.000 is three or three thousand. Numbers such as 0.5 elsewhere can show which; a writer that
+ * pads every number to three decimals shows it too, by leaving no plain integers. Semicolons come
+ * from locales with decimal commas, so there the point is the suspect. */
+static void weigh_marks(const ColumnProfile *all, bool semicolons, CellStyle *style) {
+    if (all->commas > all->points) {
+        style->marks = style->doubtful_in_counts = ",";
+    } else if (all->points > 0) {
+        style->doubtful_in_counts = semicolons ? "." : "";
+    } else if (semicolons) {
+        style->marks = style->doubtful_in_counts = ".,";
+        style->doubtful_in_reals = all->integers > 0 ? "." : "";
+    } else {
+        style->marks = ".,";
+        style->doubtful_in_counts = all->integers > 0 ? ".," : ",";
+        style->doubtful_in_reals = ",";
+    }
+}
+
+void profile_choose_marks(const Profile *profile, const bool *numeric, Table *table) {
+    const Layout *layout = &table->layout;
+    if (table->options->decimal == ',' && layout->form == FORM_CSV)
+        table->style.marks = ",";
+    else if (table->options->decimal == ',') /* for strings, as JSON's own numbers have points */
+        table->style.marks = ".,";
+    if (table->options->decimal || layout->form != FORM_CSV || layout->delimiter == ',')
+        return;
+    ColumnProfile all = {0};
+    for (size_t column = 0; column < layout->width; column++) {
+        if (!numeric[column])
+            continue;
+        all.integers += profile->columns[column].integers;
+        all.points += profile->columns[column].points;
+        all.commas += profile->columns[column].commas;
+    }
+    weigh_marks(&all, layout->delimiter == ';', &table->style);
+}

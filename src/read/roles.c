@@ -1,0 +1,195 @@
+#include "read/roles.h"
+
+#include <stdlib.h>
+
+#include "read/text.h"
+
+enum { N_COUNT_ROLES = ROLE_TRIALS + 1 };
+
+/* In lower case, with only their letters. */
+static const char *const USUAL_NAMES[N_COUNT_ROLES] = {
+    [ROLE_SUCCESSES] = "successes success heads head hits hit alt alts wins correct positives "
+                       "methylated meth conversions",
+    [ROLE_FAILURES] = "failures failure fails tails tail misses miss ref refs losses incorrect "
+                      "negatives unmethylated unmeth",
+    [ROLE_TRIALS] = "trials tosses flips total depth attempts throws coverage dp",
+};
+static const char *const PREFIXES[] = {"", "n", "num", "number", "numberof", "count", "total"};
+static const char *const SUFFIXES[] = {"", "count", "counts", "reads", "depth"};
+
+static Role role_of_stem(Span stem) {
+    Role role = 0;
+    while ((int)role < N_COUNT_ROLES && !text_is_any(stem, USUAL_NAMES[role]))
+        role++;
+    return (int)role < N_COUNT_ROLES ? role : N_ROLES;
+}
+
+/* n_heads, altCount and "Total reads" are all usual names. */
+Role roles_by_name(Span name) {
+    char letters[32] = {0};
+    size_t length = 0;
+    for (size_t i = 0; i < name.length && length < sizeof letters; i++)
+        if (!text_among(name.text[i], " _.-#"))
+            letters[length++] = text_lower(name.text[i]);
+    for (size_t p = 0; p < sizeof PREFIXES / sizeof *PREFIXES; p++) {
+        for (size_t s = 0; s < sizeof SUFFIXES / sizeof *SUFFIXES; s++) {
+            size_t before = strlen(PREFIXES[p]);
+            size_t after = strlen(SUFFIXES[s]);
+            if (before + after >= length || memcmp(letters, PREFIXES[p], before) != 0 ||
+                memcmp(letters + length - after, SUFFIXES[s], after) != 0)
+                continue;
+            Role role = role_of_stem((Span){letters + before, length - before - after});
+            if (role != N_ROLES)
+                return role;
+        }
+    }
+    return N_ROLES;
+}
+
+static bool has(const Plan *plan, Role role) {
+    return plan->role[role] != NO_COLUMN;
+}
+
+/* Any two of successes, failures and trials give the third. */
+static bool is_settled(const Plan *plan) {
+    bool trials = has(plan, ROLE_TRIALS) || plan->size > 0;
+    return has(plan, ROLE_TOSSES) ||
+           has(plan, ROLE_SUCCESSES) + has(plan, ROLE_FAILURES) + trials >= 2;
+}
+
+static void assign(Plan *plan, Role role, size_t column) {
+    plan->role[role] = column;
+    plan->columns.taken_by[column] = ROLE_NAMES[role];
+}
+
+static bool is_named(const Plan *plan) {
+    return has(plan, ROLE_SUCCESSES) || has(plan, ROLE_FAILURES) || has(plan, ROLE_TRIALS) ||
+           has(plan, ROLE_TOSSES);
+}
+
+/* Takes the model's roles, unless the file lacks one. A size that was given replaces its trials. */
+static void adopt_roles(Plan *plan, const Schema *schema, const char **lacking) {
+    size_t found[ROLE_TOSSES + 1];
+    for (Role role = 0; role <= ROLE_TOSSES; role++) {
+        const char *name = schema->roles[role];
+        bool replaced =
+            plan->size > 0 &&
+            (role == ROLE_TRIALS || (role == ROLE_FAILURES && schema->roles[ROLE_SUCCESSES]));
+        found[role] = name && !replaced ? columns_named(&plan->columns, span_of(name)) : NO_COLUMN;
+        if (name && !replaced && found[role] == NO_COLUMN) {
+            *lacking = name;
+            return;
+        }
+    }
+    bool partly_named = is_named(plan);
+    for (Role role = 0; role <= ROLE_TOSSES && !(partly_named && is_settled(plan)); role++)
+        if (!has(plan, role) && found[role] != NO_COLUMN && !plan->columns.taken_by[found[role]])
+            assign(plan, role, found[role]);
+    if (is_named(plan) && !is_settled(plan))
+        plan->size = schema->size;
+}
+
+static bool take_by_name(Plan *plan, Role role, Error *error) {
+    Columns *columns = &plan->columns;
+    ColumnList found = {0};
+    for (size_t column = 0; column < columns->width; column++)
+        if (columns_is_free(columns, column) &&
+            columns->profile.columns[column].kind != KIND_TOSSES &&
+            roles_by_name(span_of(columns->table->layout.names[column])) == role)
+            columns_append(&found, column);
+    bool clear =
+        found.count <= 1 ||
+        columns_fail(columns, error, "the %s could be any of %s; choose with --%s COL",
+                     ROLE_NAMES[role], columns_describe(columns, &found).text, ROLE_NAMES[role]);
+    if (found.count == 1)
+        assign(plan, role, found.at[0]);
+    free(found.at);
+    return clear;
+}
+
+/* All three are taken, to be checked against each other, unless options have settled the trials. */
+static bool take_usual_names(Plan *plan, Error *error) {
+    bool sized = plan->size > 0 || has(plan, ROLE_TRIALS) || has(plan, ROLE_FAILURES);
+    for (Role role = 0; (int)role < N_COUNT_ROLES && !(sized && is_settled(plan)); role++)
+        if (!has(plan, role) && !(role == ROLE_TRIALS && plan->size > 0) &&
+            !take_by_name(plan, role, error))
+            return false;
+    return true;
+}
+
+static void take_tosses(Plan *plan) {
+    ColumnList found = columns_of_kind(&plan->columns, 1U << KIND_TOSSES);
+    if (found.count == 1)
+        assign(plan, ROLE_TOSSES, found.at[0]);
+    free(found.at);
+}
+
+static void take_unnamed(Plan *plan, const ColumnList *numeric) {
+    size_t next = 0;
+    if (!is_named(plan) && numeric->count > 0 && numeric->count <= (plan->size > 0 ? 1U : 2U))
+        assign(plan, ROLE_SUCCESSES, numeric->at[next++]);
+    size_t left = numeric->count - next;
+    if (is_settled(plan) || left > 1)
+        return;
+    if (left == 0 && has(plan, ROLE_SUCCESSES)) {
+        plan->binary = true;
+        plan->size = 1;
+    } else if (left == 1 && has(plan, ROLE_SUCCESSES)) {
+        plan->pair = !columns_is_called(&plan->columns, numeric->at[next], "n");
+        assign(plan, plan->pair ? ROLE_FAILURES : ROLE_TRIALS, numeric->at[next]);
+    } else if (left == 1 && has(plan, ROLE_TRIALS) &&
+               plan->columns.table->options->roles[ROLE_TRIALS]) {
+        assign(plan, ROLE_SUCCESSES, numeric->at[next]);
+    } else if (left == 1 && has(plan, ROLE_TRIALS)) {
+        plan->pair = true;
+        assign(plan, ROLE_SUCCESSES, numeric->at[next]);
+        assign(plan, ROLE_FAILURES, plan->role[ROLE_TRIALS]);
+        plan->role[ROLE_TRIALS] = NO_COLUMN;
+    }
+}
+
+static bool infer_from_contents(Plan *plan, const Schema *schema, Error *error) {
+    Columns *columns = &plan->columns;
+    ColumnList numeric = columns_of_kind(columns, 1U << KIND_NUMBER);
+    if (schema && plan->size == 0 && numeric.count + is_named(plan) == 1)
+        plan->size = schema->size;
+    take_unnamed(plan, &numeric);
+    free(numeric.at);
+    return is_settled(plan) ||
+           columns_fail(columns, error,
+                        "cannot tell the successes and trials among the columns %s; give "
+                        "--successes COL with --trials COL, --failures COL or --size N, or choose "
+                        "another --model",
+                        columns_describe(columns, NULL).text);
+}
+
+bool roles_complete(Plan *plan, Error *error) {
+    Columns *columns = &plan->columns;
+    const Schema *schema = columns->table->options->schema;
+    const char *lacking = NULL;
+    size_t successes = plan->role[ROLE_SUCCESSES];
+    if (successes != NO_COLUMN && columns->profile.columns[successes].kind == KIND_TOSSES &&
+        !has(plan, ROLE_FAILURES) && !has(plan, ROLE_TRIALS)) {
+        plan->role[ROLE_SUCCESSES] = NO_COLUMN;
+        assign(plan, ROLE_TOSSES, successes);
+    }
+    if (schema && !is_settled(plan))
+        adopt_roles(plan, schema, &lacking);
+    if (is_settled(plan))
+        return true;
+    plan->inferred = !is_named(plan);
+    if (!take_usual_names(plan, error))
+        return false;
+    if (!has(plan, ROLE_SUCCESSES) && !is_settled(plan) && !has(plan, ROLE_FAILURES))
+        take_tosses(plan);
+    if (is_settled(plan))
+        return true;
+    /* Usual names may stand in for the model's own, but a guess from the numbers may not. */
+    if (lacking && plan->inferred && !text_is_digit(*lacking) && columns->table->layout.has_header)
+        return columns_fail(columns, error,
+                            "the model's column \"%s\" is not among %s; give --successes COL with "
+                            "--trials COL, --failures COL or --size N",
+                            text_excerpt(span_of(lacking)).text,
+                            columns_describe(columns, NULL).text);
+    return infer_from_contents(plan, schema, error);
+}

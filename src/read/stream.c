@@ -1,0 +1,174 @@
+#include "read/stream.h"
+
+#include <stdlib.h>
+
+#include "base/memory.h"
+#include "read/complaint.h"
+#include "read/load.h"
+#include "read/pipeline.h"
+#include "read/text.h"
+
+/* A thread whose output has grown this large waits for its turn, and writes as it goes. */
+enum { MOST_HELD_BYTES = 1 << 21 };
+
+/* What one thread has met in its chunk. */
+typedef struct {
+    size_t rows[N_ROW_STATES];
+    Fault first[N_ROW_STATES];
+    size_t group[STREAM_MAX_ROWS];
+} Notes;
+
+typedef struct {
+    const StreamSink *sink;
+    StreamReport *report;
+    bool grouped;
+    Notes *notes; /* [STREAM_MAX_THREADS] */
+} Stream;
+
+static void note_states(Notes *notes, Worker *worker) {
+    Converter *converter = worker->converter;
+    Dataset *data = &converter->data;
+    if (converter->all_usable) {
+        notes->rows[ROW_USABLE] += data->rows;
+        return;
+    }
+    for (size_t row = 0; row < data->rows; row++) {
+        uint8_t state = converter->state[row];
+        if (notes->rows[state]++ == 0 && state >= ROW_UNSEEN)
+            complaint_about_row(converter, &worker->records, row, &notes->first[state]);
+        if (state == ROW_USABLE)
+            continue;
+        memset(data->values + row * data->width, 0, data->width * sizeof(double));
+        if (data->freq)
+            data->freq[row] = 0;
+        if (data->label)
+            data->label[row] = LABEL_UNKNOWN;
+    }
+}
+
+static bool take(void *context, Worker *worker, Error *error) {
+    const Stream *stream = context;
+    const StreamSink *sink = stream->sink;
+    const Converter *converter = worker->converter;
+    const Records *records = &worker->records;
+    Notes *notes = &stream->notes[worker->thread];
+    note_states(notes, worker);
+    for (size_t row = 0; stream->grouped && row < records->rows; row++)
+        notes->group[row] =
+            converter->group[row] < 0 ? NAMES_ABSENT : (size_t)converter->group[row];
+    char delimiter = converter->plan->columns.table->layout.delimiter;
+    StreamRows rows = {.n_cells = records->width,
+                       .cells = records->cells,
+                       .data = converter->data,
+                       .state = converter->state,
+                       .group = stream->grouped ? notes->group : NULL,
+                       .separator = (char)(records->plain ? delimiter : 0)};
+    if (sink->format(sink->context, worker->thread, &rows) < MOST_HELD_BYTES)
+        return true;
+    return pipeline_await_turn(worker) && sink->deliver(sink->context, worker->thread, error);
+}
+
+static bool commit(void *context, Worker *worker, Error *error) {
+    const Stream *stream = context;
+    Notes *notes = &stream->notes[worker->thread];
+    StreamReport *report = stream->report;
+    for (RowState state = 0; state < N_ROW_STATES; state++) {
+        if (state >= ROW_UNSEEN && notes->rows[state] > 0 && report->rows[state] == 0)
+            pipeline_report(worker, &notes->first[state], &report->first[state]);
+        report->rows[state] += notes->rows[state];
+        notes->rows[state] = 0;
+    }
+    return stream->sink->deliver(stream->sink->context, worker->thread, error);
+}
+
+/* Puts the data columns in the schema's order if they have its names, else leaves them be. */
+static bool match_schema(Plan *plan, const Schema *schema, Error *error) {
+    ColumnList *data = &plan->data;
+    if (data->count != schema->n_columns)
+        return columns_fail(&plan->columns, error,
+                            "the model has %zu column%s, but there are %zu here (%s); name them "
+                            "with --columns",
+                            schema->n_columns, schema->n_columns == 1 ? "" : "s", data->count,
+                            columns_describe(&plan->columns, data).text);
+    bool *unmatched = NEW(bool, plan->columns.width);
+    size_t *order = NEW(size_t, data->count);
+    for (size_t i = 0; i < data->count; i++)
+        unmatched[data->at[i]] = true;
+    size_t matched = 0;
+    for (; matched < data->count && !schema->unnamed; matched++) {
+        order[matched] = columns_named(&plan->columns, span_of(schema->columns[matched]));
+        if (order[matched] == NO_COLUMN || !unmatched[order[matched]])
+            break;
+        unmatched[order[matched]] = false;
+    }
+    if (matched > 0 && matched == data->count)
+        memcpy(data->at, order, data->count * sizeof *order);
+    free(unmatched);
+    free(order);
+    return true;
+}
+
+/* Rows are matched on the model's own group columns, whatever else --by names. */
+static bool match_groups(Plan *plan, const Groups *groups, Error *error) {
+    ColumnList named = {0};
+    for (size_t i = 0; groups && i < groups->n_columns; i++) {
+        size_t column = columns_named(&plan->columns, span_of(groups->columns[i]));
+        if (column == NO_COLUMN && plan->by.count == groups->n_columns)
+            column = plan->by.at[i];
+        if (column == NO_COLUMN) {
+            free(named.at);
+            return columns_fail(&plan->columns, error, "the model's group column \"%s\" is absent",
+                                text_excerpt(span_of(groups->columns[i])).text);
+        }
+        columns_append(&named, column);
+    }
+    free(plan->by.at);
+    plan->by = named;
+    return true;
+}
+
+/* Two columns that only the whole file explains take a pass of their own. */
+static bool settle_pair(Table *table, Plan *plan, Error *error) {
+    Loaded loaded;
+    Source *source = table->source;
+    const ReadOptions *options = table->options;
+    InputShape shape = plan->shape;
+    if (!table_keep(table, error) || !load_table(source, options, &shape, &loaded, error))
+        return false;
+    bool trials = loaded.schema.roles[ROLE_TRIALS] != NULL;
+    load_free(&loaded);
+    plan_free(plan);
+    table_close(table);
+    if (!table_open(table, source, options, error) || !plan_make(table, &shape, plan, error))
+        return false;
+    if (trials) {
+        plan->role[ROLE_TRIALS] = plan->role[ROLE_FAILURES];
+        plan->role[ROLE_FAILURES] = NO_COLUMN;
+    }
+    return true;
+}
+
+static bool prepare(Table *table, const InputShape *shape, Plan *plan, Error *error) {
+    const ReadOptions *options = table->options;
+    return (!table_may_widen(table) || table_widen(table, error)) &&
+           plan_make(table, shape, plan, error) &&
+           (!plan->pair || settle_pair(table, plan, error)) &&
+           match_schema(plan, options->schema, error) && match_groups(plan, options->groups, error);
+}
+
+bool stream_table(Source *source, const ReadOptions *options, const InputShape *shape,
+                  const StreamSink *sink, StreamReport *report, Error *error) {
+    Table table;
+    Plan plan = {0};
+    *report = (StreamReport){0};
+    bool done = table_open(&table, source, options, error) && prepare(&table, shape, &plan, error);
+    if (done) {
+        Stream stream = {sink, report, plan.by.count > 0, NEW(Notes, STREAM_MAX_THREADS)};
+        sink->begin(sink->context, (const char *const *)table.layout.names, table.layout.width);
+        done = pipeline_run(&table, &plan, &(Consumer){&stream, true, take, commit}, error);
+        free(stream.notes);
+    }
+    plan_free(&plan);
+    table_close(&table);
+    return done;
+}
