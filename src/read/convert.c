@@ -200,7 +200,7 @@ static void read_groups(Converter *converter, const Records *records) {
         }
         for (size_t i = 0; i < by->count; i++)
             groups_extend_key(&converter->key, i, text_trim(cells[by->at[i]]));
-        converter->group[row] = coder_look_up(&converter->groups, buffer_from(&converter->key, 0));
+        converter->group[row] = coder_look_up(&converter->groups, buffer_span(&converter->key));
     }
 }
 

@@ -33,11 +33,11 @@ static const char *closing_quote(const char *at, const char *end) {
 static Span undouble_quotes(Span text, Buffer *decoded) {
     if (!text_has(text, '"'))
         return text;
-    char *start = buffer_reserve(decoded, text.length);
+    char *start = padded_room(decoded, text.length);
     char *out = start;
     for (const char *at = text.text; at < span_end(text); at += *at == '"' ? 2 : 1)
         *out++ = *at;
-    buffer_set_length(decoded, decoded->length + (size_t)(out - start));
+    padded_set_length(decoded, decoded->length + (size_t)(out - start));
     return span_between(start, out);
 }
 

@@ -2,7 +2,6 @@
 
 #include <stdlib.h>
 
-#include "read/buffer.h"
 #include "read/text.h"
 
 const char *groups_text(const Groups *groups, size_t group, size_t column) {
@@ -32,8 +31,8 @@ size_t groups_match(const Groups *groups, size_t group, const Groups *within) {
         if (complete)
             groups_extend_key(&key, i, span_of(groups_text(groups, group, column)));
     }
-    buffer_reserve(&key, 0);
-    size_t match = complete ? names_find(&within->keys, key.text, key.length) : NAMES_ABSENT;
+    size_t match =
+        complete ? names_find(&within->keys, buffer_string(&key), key.length) : NAMES_ABSENT;
     buffer_free(&key);
     return match;
 }
@@ -42,8 +41,8 @@ void groups_extend_key(Buffer *key, size_t column, Span text) {
     if (column == 0)
         key->length = 0;
     else
-        buffer_append(key, (Span){"", 1});
-    buffer_append(key, text);
+        buffer_add(key, (Span){"", 1});
+    buffer_add(key, text);
 }
 
 void groups_free(Groups *groups) {

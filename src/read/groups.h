@@ -1,8 +1,8 @@
 /* The groups of --by, numbered in order of first appearance. */
 #pragma once
 
+#include "base/buffer.h"
 #include "base/names.h"
-#include "read/buffer.h"
 
 /* With no columns there is one group, whose key is empty. */
 typedef struct {

@@ -134,9 +134,9 @@ static const char *add_item(JsonCursor *cursor, const cJSON *item, const char *a
     Span key = records_empty_cell();
     Span value = cJSON_IsNull(item) ? key : span_between(at, stop);
     if (item->string)
-        key = buffer_append(cursor->decoded, span_of(item->string));
+        key = padded_add(cursor->decoded, span_of(item->string));
     if (cJSON_IsString(item))
-        value = buffer_append(cursor->decoded, span_of(item->valuestring));
+        value = padded_add(cursor->decoded, span_of(item->valuestring));
     add_member(members, key, value);
     return stop;
 }

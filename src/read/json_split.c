@@ -42,12 +42,12 @@ const char *json_check_tail(Span tail, const Layout *layout) {
     if (!layout->wrapped)
         return text_trim(tail).length > 0 ? "more text follows the JSON array" : NULL;
     Buffer object = {0};
-    buffer_append(&object, span_of("{\"\":0"));
-    buffer_append(&object, tail);
+    padded_add(&object, span_of("{\"\":0"));
+    padded_add(&object, tail);
     const char *stop = NULL;
-    cJSON *rest = cJSON_ParseWithLengthOpts(object.text, object.length, &stop, false);
+    cJSON *rest = cJSON_ParseWithLengthOpts(object.bytes, object.length, &stop, false);
     const char *problem = rest ? NULL : "the JSON after the records is truncated or not valid";
-    if (rest && text_trim(span_between(stop, object.text + object.length)).length > 0)
+    if (rest && text_trim(span_between(stop, object.bytes + object.length)).length > 0)
         problem = "more text follows the JSON object that holds the records";
     for (const cJSON *member = rest ? rest->child : NULL; member; member = member->next)
         if (holds_records(member))
@@ -66,7 +66,7 @@ static const char *transpose_value(const char **cursor, const char *end, Buffer 
     const char *stop = at ? json_skip_value(at, end) : NULL;
     if (!stop || stop == at || !text_among(*(*cursor = json_skip_space(stop, end)), ",]}"))
         return "this is not valid JSON";
-    buffer_append(lines, span_between(at, stop));
+    padded_add(lines, span_between(at, stop));
     return NULL;
 }
 
@@ -84,14 +84,14 @@ const char *json_transpose(Layout *layout, const char *end, Buffer *lines, size_
             return ended < layout->width ? "the JSON column arrays differ in length" : NULL;
         size_t start = lines->length;
         for (size_t column = 0; column < layout->width; column++) {
-            buffer_append(lines, span_of(column ? "," : "["));
+            padded_add(lines, span_of(column ? "," : "["));
             const char *problem = transpose_value(&layout->cursors[column], end, lines);
             if (problem) {
-                buffer_set_length(lines, start);
+                padded_set_length(lines, start);
                 return problem;
             }
         }
-        buffer_append(lines, span_of("]\n"));
+        padded_add(lines, span_of("]\n"));
     }
     return NULL;
 }

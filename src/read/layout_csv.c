@@ -90,7 +90,7 @@ static Reading *reading_new(Span head, char delimiter, const ReadOptions *option
     Reading *reading = NEW(Reading, 1);
     reading->delimiter = delimiter;
     reading->sample.style = reading->comment.style = style;
-    buffer_reserve(&reading->decoded, head.length);
+    padded_room(&reading->decoded, head.length);
     take_sample(reading, head);
     if (reading->sample.rows > 0)
         reading->header = header_find(&reading->sample, delimiter, options->no_header);

@@ -66,7 +66,7 @@ typedef struct {
 
 static void walk_start(Walk *walk, Span text) {
     *walk = (Walk){.cursor = {text.text, span_end(text), &walk->storage.decoded}};
-    buffer_reserve(&walk->storage.decoded, text.length);
+    padded_room(&walk->storage.decoded, text.length);
 }
 
 static bool walk_next(Walk *walk) {
@@ -169,16 +169,16 @@ static bool describe_columns(Span object, char opener, size_t width, Layout *lay
          last = json_skip_value(at, end)) {
         if (*at != opener)
             continue;
-        buffer_append(&names, span_of(count ? "," : "["));
-        buffer_append(&names, key);
+        padded_add(&names, span_of(count ? "," : "["));
+        padded_add(&names, key);
         layout->cursors[count++] = at;
         aligned &= opener == '[' || same_keys(at, layout->cursors[0], end);
     }
-    buffer_append(&names, span_of("]"));
+    padded_add(&names, span_of("]"));
     layout->form = FORM_JSON_COLUMNS;
     layout->opener = '[';
     layout_name_columns(layout, NULL, count);
-    name_by_array(buffer_from(&names, 0), layout);
+    name_by_array(buffer_span(&names), layout);
     buffer_free(&names);
     if (json_skip_space(last, end) != end - 1 || end[-1] != '}' || !layout->has_header)
         return fault_set(fault, last, 0, ": this is not valid JSON");
@@ -189,9 +189,9 @@ static bool describe_columns(Span object, char opener, size_t width, Layout *lay
 /* What stands before the records is valid if it makes an object, once that is closed. */
 static bool check_wrapper(Span opening, Fault *fault) {
     Buffer object = {0};
-    buffer_append(&object, opening);
-    buffer_append(&object, span_of("0}"));
-    cJSON *parsed = cJSON_ParseWithLength(object.text, object.length);
+    padded_add(&object, opening);
+    padded_add(&object, span_of("0}"));
+    cJSON *parsed = cJSON_ParseWithLength(object.bytes, object.length);
     bool valid = parsed != NULL;
     cJSON_Delete(parsed);
     buffer_free(&object);

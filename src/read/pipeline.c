@@ -56,7 +56,7 @@ bool pipeline_await_turn(Worker *worker) {
     worker->has_turn = !pipeline->failed;
     pthread_mutex_unlock(&pipeline->turning);
     if (worker->has_turn)
-        worker->place = (Place){worker->chunk.bytes.text, pipeline->line, pipeline->records};
+        worker->place = (Place){worker->chunk.text.bytes, pipeline->line, pipeline->records};
     return worker->has_turn;
 }
 
@@ -75,7 +75,7 @@ static void pass_turn(Worker *worker, bool failed) {
 void pipeline_report(Worker *worker, const Fault *fault, Error *error) {
     const Pipeline *pipeline = worker->pipeline;
     if (fault->at < worker->place.at)
-        worker->place = (Place){worker->chunk.bytes.text, pipeline->line, pipeline->records};
+        worker->place = (Place){worker->chunk.text.bytes, pipeline->line, pipeline->records};
     table_report(pipeline->table, &worker->place, fault, error);
 }
 
@@ -99,7 +99,7 @@ static bool convert_chunk(Worker *worker) {
     Records *records = &worker->records;
     Converter *converter = worker->converter;
     worker->has_rows = false;
-    table_start_records(pipeline->table, records, buffer_from(&worker->chunk.bytes, 0));
+    table_start_records(pipeline->table, records, buffer_span(&worker->chunk.text));
     records->first = worker->ticket == 0;
     while (table_next_records(pipeline->table, records)) {
         convert_batch(converter, records);
@@ -120,7 +120,7 @@ static bool check_chunk(Worker *worker) {
     Pipeline *pipeline = worker->pipeline;
     Records *records = &worker->records;
     const Chunk *chunk = &worker->chunk;
-    Place place = {chunk->bytes.text, pipeline->line, pipeline->records};
+    Place place = {chunk->text.bytes, pipeline->line, pipeline->records};
     if (chunk->problem && !chunk->failed && !records->fault.at)
         fault_set(&records->fault, span_end(records->chunk), records->earlier, ": %s",
                   chunk->problem);
@@ -152,7 +152,7 @@ static void work(Pipeline *pipeline, int thread) {
     }
     convert_free(worker.converter);
     records_free(&worker.records);
-    buffer_free(&worker.chunk.bytes);
+    buffer_free(&worker.chunk.text);
 }
 
 bool pipeline_run(Table *table, const Plan *plan, const Consumer *consumer, Error *error) {

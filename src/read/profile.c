@@ -45,17 +45,17 @@ Profile profile_new(const Table *table) {
     Chunk head = {0};
     table_peek(table, &head);
     Records records = records_new(table->layout.width);
-    table_start_records(table, &records, buffer_from(&head.bytes, 0));
+    table_start_records(table, &records, buffer_span(&head.text));
     bool curious = true;
     while (curious && table_next_records(table, &records))
         curious = note_batch(&profile, &records, &table->style) || profile.rows < ENOUGH_ROWS;
     profile.complete = curious && head.last;
     profile.broken = records.fault.at != NULL;
     if (profile.broken)
-        table_report(table, &(Place){head.bytes.text, table->first_line, 0}, &records.fault,
+        table_report(table, &(Place){head.text.bytes, table->first_line, 0}, &records.fault,
                      &profile.breakage);
     records_free(&records);
-    buffer_free(&head.bytes);
+    buffer_free(&head.text);
     return profile;
 }
 

@@ -20,7 +20,7 @@ bool fault_set(Fault *fault, const char *at, size_t record, const char *format, 
 }
 
 Span records_empty_cell(void) {
-    static const char NOTHING[BUFFER_PADDING];
+    static const char NOTHING[PADDING];
     return (Span){NOTHING, 0};
 }
 

@@ -4,7 +4,7 @@
 #include <stdint.h>
 
 #include "base/error.h"
-#include "read/buffer.h"
+#include "read/padded.h"
 
 enum { BATCH_ROWS = 512 };
 

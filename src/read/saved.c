@@ -25,15 +25,15 @@ static cJSON *parse_model_fields(Buffer *kept, const char **cursor, const char *
                                  "\"covariance\" \"held\" \"components\"";
     const char *at = *cursor;
     kept->length = 0;
-    buffer_append(kept, span_of("{\"\":0"));
+    padded_add(kept, span_of("{\"\":0"));
     Span key;
     for (const char *value; (value = json_next_member(at, end, &key));) {
         const char *stop = json_skip_value(value, end);
         if (!stop || stop == value || (at != *cursor && *json_skip_space(at, end) != ','))
             return NULL;
         if (text_is_any(key, FIELDS)) {
-            buffer_append(kept, span_of(","));
-            buffer_append(kept, span_between(key.text, stop));
+            padded_add(kept, span_of(","));
+            padded_add(kept, span_between(key.text, stop));
         }
         at = stop;
     }
@@ -41,8 +41,8 @@ static cJSON *parse_model_fields(Buffer *kept, const char **cursor, const char *
     if (*at != '}')
         return NULL;
     *cursor = at + 1;
-    buffer_append(kept, span_of("}"));
-    return cJSON_ParseWithLength(kept->text, kept->length);
+    padded_add(kept, span_of("}"));
+    return cJSON_ParseWithLength(kept->bytes, kept->length);
 }
 
 static bool check_format(const cJSON *format, Error *error) {
@@ -103,7 +103,7 @@ static bool read_key(Loader *loader, const cJSON *group, Error *error) {
         for (const cJSON *item = group ? group->child : NULL; item; item = item->next)
             groups->columns[groups->n_columns++] = memory_string(item->string);
     }
-    buffer_set_length(&loader->key, 0);
+    padded_set_length(&loader->key, 0);
     size_t column = 0;
     for (const cJSON *item = NULL; count == groups->n_columns && column < count; column++) {
         item = saved_column(group, item, groups->columns[column]);
@@ -121,7 +121,7 @@ static Mixture *add_group(Loader *loader, const cJSON *object, Error *error) {
     size_t count = saved->groups.keys.count;
     if (!read_key(loader, saved_field(object, "group"), error))
         return NULL;
-    if (names_add(&saved->groups.keys, loader->key.text, loader->key.length) != count) {
+    if (names_add(&saved->groups.keys, loader->key.bytes, loader->key.length) != count) {
         error_set(error, "this is a second model for the same \"group\"; keep one line for each");
         return NULL;
     }
@@ -217,9 +217,9 @@ static Saved *parse(Span text, const char *name, FamilyFinder *find_family, Erro
 static bool read_text(Source *source, Buffer *text, Error *error) {
     enum { HEAD_BYTES = 1 << 16 };
     if (!source_read(source, text, HEAD_BYTES, error) ||
-        !signature_check(buffer_from(text, 0), source_name(source), error))
+        !signature_check(buffer_span(text), source_name(source), error))
         return false;
-    Span head = buffer_from(text, signature_mark_length(buffer_from(text, 0)));
+    Span head = padded_from(text, signature_mark_length(buffer_span(text)));
     return *json_skip_space(head.text, span_end(head)) != '{' ||
            source_read_rest(source, text, error);
 }
@@ -228,7 +228,7 @@ Saved *saved_read(const char *path, FamilyFinder *find_family, Error *error) {
     Source *source = source_open(path, error);
     Buffer text = {0};
     Saved *saved = source && read_text(source, &text, error)
-                       ? parse(buffer_from(&text, 0), source_name(source), find_family, error)
+                       ? parse(buffer_span(&text), source_name(source), find_family, error)
                        : NULL;
     buffer_free(&text);
     source_close(source);

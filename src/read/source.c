@@ -9,6 +9,7 @@
 #include <zlib.h>
 
 #include "base/memory.h"
+#include "read/padded.h"
 
 enum { BLOCK_BYTES = 1 << 18, PIPE_BYTES = 1 << 20 };
 
@@ -104,9 +105,9 @@ bool source_read(Source *source, Buffer *buffer, size_t count, Error *error) {
             return fail_with_errno(source, error);
         source->stream = memory_checked(gzdopen(copy, "r"));
     }
-    char *room = buffer_reserve(buffer, count);
+    char *room = padded_room(buffer, count);
     size_t got = source->ended ? 0 : gzfread(room, 1, count, source->stream);
-    buffer_set_length(buffer, buffer->length + got);
+    padded_set_length(buffer, buffer->length + got);
     source->consumed += got;
     source->ended = got < count;
     return check_stream(source, error);
@@ -166,7 +167,7 @@ bool source_keep_after(Source *source, Span consumed, Error *error) {
     bool copied = write_spool(source, spool, consumed, error);
     for (; copied && !source->ended; block.length = 0)
         copied = source_read(source, &block, BLOCK_BYTES, error) &&
-                 write_spool(source, spool, buffer_from(&block, 0), error);
+                 write_spool(source, spool, buffer_span(&block), error);
     buffer_free(&block);
     source->size = (off_t)source->consumed;
     close_stream(source);

@@ -1,8 +1,8 @@
 /* The bytes of a file or a pipe, with gzip undone. Messages from src/read open with its name. */
 #pragma once
 
+#include "base/buffer.h"
 #include "base/error.h"
-#include "read/buffer.h"
 
 typedef struct Source Source;
 
@@ -22,7 +22,7 @@ const char *source_name(const Source *source);
 /* Goes back to the first byte, which a pipe can do only if it was kept. */
 MUST_USE bool source_restart(Source *source, Error *error);
 
-/* Appends `count` bytes, or fewer at the end. */
+/* Appends `count` bytes, or fewer at the end, and pads the buffer. */
 MUST_USE bool source_read(Source *source, Buffer *buffer, size_t count, Error *error);
 MUST_USE bool source_read_rest(Source *source, Buffer *buffer, Error *error);
 bool source_ended(const Source *source);

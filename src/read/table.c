@@ -16,7 +16,7 @@ static const char TOO_LONG[] =
     "the record is past the limit of 16 MiB, or a quote or JSON bracket in it is not closed";
 
 static Span head_of(const Table *table) {
-    return buffer_from(&table->pending, table->start);
+    return padded_from(&table->pending, table->start);
 }
 
 /* Doubles the head. */
@@ -65,8 +65,8 @@ static bool head_is_enough(Span head, bool json) {
 }
 
 static void end_last_line(Buffer *text) {
-    if (text->length > 0 && !text_is_line_end(text->text[text->length - 1]))
-        buffer_append(text, span_of("\n"));
+    if (text->length > 0 && !text_is_line_end(text->bytes[text->length - 1]))
+        padded_add(text, span_of("\n"));
 }
 
 static bool find_csv_layout(Table *table, Fault *fault) {
@@ -114,10 +114,10 @@ bool table_open(Table *table, Source *source, const ReadOptions *options, Error 
             : find_csv_layout(table, &fault);
     if (!found) {
         layout_free(&table->layout);
-        return table_report(table, &(Place){table->pending.text, 1, 0}, &fault, error);
+        return table_report(table, &(Place){table->pending.bytes, 1, 0}, &fault, error);
     }
-    table->start = (size_t)(table->layout.data - table->pending.text);
-    table->first_line = 1 + text_count_lines((Span){table->pending.text, table->start});
+    table->start = (size_t)(table->layout.data - table->pending.bytes);
+    table->first_line = 1 + text_count_lines((Span){table->pending.bytes, table->start});
     return check_width(table, error);
 }
 
@@ -139,7 +139,7 @@ static size_t whole_records(const Table *table, Span text, bool *closed) {
 
 /* Reads until the chunk holds a whole record. Returns the length of those that it holds. */
 static size_t fill_chunk(Table *table, Chunk *chunk, bool *closed) {
-    Buffer *bytes = &chunk->bytes;
+    Buffer *bytes = &chunk->text;
     for (size_t size = CHUNK_BYTES;; size *= 2) {
         if (bytes->length < size && !source_ended(table->source))
             chunk->failed =
@@ -148,7 +148,7 @@ static size_t fill_chunk(Table *table, Chunk *chunk, bool *closed) {
             return 0;
         if (source_ended(table->source) && table->layout.form == FORM_CSV)
             end_last_line(bytes);
-        size_t length = whole_records(table, buffer_from(bytes, 0), closed);
+        size_t length = whole_records(table, buffer_span(bytes), closed);
         if (length > 0 || source_ended(table->source))
             return length;
         if (bytes->length >= MAX_RECORD_BYTES) {
@@ -166,18 +166,18 @@ static void check_tail(Table *table, Chunk *chunk) {
 
 static void transpose_chunk(Layout *layout, const Buffer *document, Chunk *chunk) {
     chunk->problem =
-        json_transpose(layout, document->text + document->length, &chunk->bytes, CHUNK_BYTES);
-    chunk->last = chunk->problem || chunk->bytes.length < CHUNK_BYTES;
+        json_transpose(layout, document->bytes + document->length, &chunk->text, CHUNK_BYTES);
+    chunk->last = chunk->problem || chunk->text.length < CHUNK_BYTES;
 }
 
 void table_take_chunk(Table *table, Chunk *chunk) {
-    Buffer *bytes = &chunk->bytes;
-    buffer_set_length(bytes, 0);
+    Buffer *bytes = &chunk->text;
+    padded_set_length(bytes, 0);
     if (table->layout.form == FORM_JSON_COLUMNS) {
         transpose_chunk(&table->layout, &table->pending, chunk);
         return;
     }
-    buffer_append(bytes, head_of(table));
+    padded_add(bytes, head_of(table));
     bool closed = false;
     size_t length = fill_chunk(table, chunk, &closed);
     bool ended = source_ended(table->source);
@@ -186,8 +186,8 @@ void table_take_chunk(Table *table, Chunk *chunk) {
         length = bytes->length;
     }
     table->start = table->pending.length = 0;
-    buffer_append(&table->pending, buffer_from(bytes, length));
-    buffer_set_length(bytes, length);
+    padded_add(&table->pending, padded_from(bytes, length));
+    padded_set_length(bytes, length);
     if (closed)
         check_tail(table, chunk);
     chunk->last = ended || closed || chunk->failed || chunk->problem;
@@ -198,7 +198,7 @@ bool table_is_small(const Table *table) {
 }
 
 void table_peek(const Table *table, Chunk *chunk) {
-    buffer_set_length(&chunk->bytes, 0);
+    padded_set_length(&chunk->text, 0);
     if (table->layout.form == FORM_JSON_COLUMNS) {
         Layout copy = table->layout;
         copy.cursors = memory_copy(copy.cursors, copy.width, sizeof *copy.cursors);
@@ -208,12 +208,12 @@ void table_peek(const Table *table, Chunk *chunk) {
     }
     bool closed = false;
     Span head = head_of(table);
-    buffer_append(&chunk->bytes, (Span){head.text, whole_records(table, head, &closed)});
+    padded_add(&chunk->text, (Span){head.text, whole_records(table, head, &closed)});
     chunk->last = closed || source_ended(table->source);
 }
 
 bool table_keep(Table *table, Error *error) {
-    return source_keep_after(table->source, buffer_from(&table->pending, 0), error);
+    return source_keep_after(table->source, buffer_span(&table->pending), error);
 }
 
 bool table_may_widen(const Table *table) {
@@ -231,9 +231,9 @@ bool table_widen(Table *table, Error *error) {
     Chunk chunk = {0};
     while (!chunk.last) {
         table_take_chunk(table, &chunk);
-        layout_add_keys(&table->layout, buffer_from(&chunk.bytes, 0));
+        layout_add_keys(&table->layout, buffer_span(&chunk.text));
     }
-    buffer_free(&chunk.bytes);
+    buffer_free(&chunk.text);
     Layout wide = table->layout;
     table->layout = (Layout){0};
     bool opened = reopen(table, error);
@@ -250,7 +250,7 @@ void table_start_records(const Table *table, Records *records, Span chunk) {
     records->rows = records->earlier = records->lines = 0;
     records->fault.at = NULL;
     records->decoded.length = 0;
-    buffer_reserve(&records->decoded, chunk.length);
+    padded_room(&records->decoded, chunk.length);
     if (table->layout.form == FORM_CSV)
         csv_start(records, table->layout.delimiter);
     else

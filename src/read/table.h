@@ -18,7 +18,7 @@ typedef struct {
 } Table;
 
 typedef struct {
-    Buffer bytes; /* whole records */
+    Buffer text; /* whole records */
     bool last;
     bool failed;         /* the input breaks off after these records */
     Error failure;       /* a whole message */
