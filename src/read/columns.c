@@ -33,7 +33,7 @@ static size_t index_find(const ColumnIndex *index, Span name, bool *shared) {
 }
 
 Columns columns_new(const Table *table) {
-    size_t width = table->layout.width;
+    size_t width = table->dialect.width;
     Columns columns = {.table = table,
                        .width = width,
                        .profile = profile_new(table),
@@ -42,13 +42,13 @@ Columns columns_new(const Table *table) {
                        .names = NEW(char *, width),
                        .taken_by = NEW(const char *, width)};
     for (size_t column = 0; column < width; column++) {
-        char *folded = fold(span_of(table->layout.names[column]));
-        index_add(&columns.exact, table->layout.names[column], column);
+        char *folded = fold(span_of(table->dialect.names[column]));
+        index_add(&columns.exact, table->dialect.names[column], column);
         index_add(&columns.folded, folded, column);
         free(folded);
     }
     for (size_t column = 0; column < width; column++) {
-        const char *name = table->layout.names[column];
+        const char *name = table->dialect.names[column];
         bool shared = false;
         index_find(&columns.exact, span_of(name), &shared);
         columns.names[column] =
@@ -143,7 +143,7 @@ bool columns_find(const Columns *columns, const char *option, Span col, size_t *
                             text_excerpt(col).text);
     return columns_fail(columns, error, "--%s: there is no column \"%s\"; the columns are %s%s",
                         option, text_excerpt(col).text, columns_describe(columns, NULL).text,
-                        columns->table->layout.has_header ? "" : ", as there is no header");
+                        columns->table->dialect.has_header ? "" : ", as there is no header");
 }
 
 /* Either end may be a number or a name, and a name may hold hyphens of its own. */
@@ -191,11 +191,11 @@ bool columns_take(Columns *columns, size_t column, const char *option, Error *er
 }
 
 bool columns_is_called(const Columns *columns, size_t column, const char *names) {
-    return text_is_any(span_of(columns->table->layout.names[column]), names);
+    return text_is_any(span_of(columns->table->dialect.names[column]), names);
 }
 
 bool columns_is_free(const Columns *columns, size_t column) {
-    const char *name = columns->table->layout.names[column];
+    const char *name = columns->table->dialect.names[column];
     bool unnamed = !*name || strcmp(name, "Unnamed: 0") == 0 || strcmp(name, "#") == 0;
     return !columns->taken_by[column] && !(column == 0 && unnamed && columns->width > 1) &&
            !columns_is_called(columns, column, "id index source");

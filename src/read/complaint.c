@@ -35,7 +35,7 @@ static bool has_thousands(Span cell) {
     return false;
 }
 
-static const char *explain_dressed_number(Span cell, const Layout *layout) {
+static const char *explain_dressed_number(Span cell, const Dialect *dialect) {
     double value = 0;
     if (cell_is_spreadsheet_error(cell))
         return "is a spreadsheet error value; mend the formula, or list the value in --na";
@@ -45,7 +45,7 @@ static const char *explain_dressed_number(Span cell, const Layout *layout) {
         return "seems to have a thousands separator; write numbers without one, or give "
                "--decimal if it is the decimal mark";
     if (number_parse(cell, ',', &value))
-        return layout->form == FORM_CSV && layout->delimiter != ','
+        return dialect->form == FORM_CSV && dialect->delimiter != ','
                    ? "has a decimal comma, unlike other numbers here; give --decimal , if all do"
                    : "has a decimal comma; give --decimal ,";
     if (number_parse(cell, '.', &value))
@@ -62,7 +62,7 @@ static const char *explain_text(const Case *c, size_t column) {
     const Table *table = c->plan->columns.table;
     Span cell = cell_of(c, column);
     if (cell_kind(cell, &table->style) == KIND_NUMBER)
-        return explain_dressed_number(cell, &table->layout);
+        return explain_dressed_number(cell, &table->dialect);
     if (cell_is_total(cell))
         return "labels a row of totals, which is not data; remove the row";
     if (is_named_again(c, column))
@@ -71,7 +71,7 @@ static const char *explain_text(const Case *c, size_t column) {
         return "is not a number; comments may stand only above the data";
     if (text_is_digit(*cell.text))
         return "is not a number; remove any unit or note from the cell";
-    if (c->records->first && c->records->earlier + c->row == 0 && table->layout.form == FORM_CSV)
+    if (c->records->first && c->records->earlier + c->row == 0 && table->dialect.form == FORM_CSV)
         return "is not a number; remove a row of units, or pass over titles with --skip N";
     return "is not a number; if it means a missing value, list it in --na";
 }

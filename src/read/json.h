@@ -1,7 +1,7 @@
 /* JSON an element at a time, so that memory does not grow with the file. Text must be padded. */
 #pragma once
 
-#include "read/layout.h"
+#include "read/dialect.h"
 
 typedef struct {
     const char *at, *end;
@@ -32,11 +32,11 @@ const char *json_next_member(const char *at, const char *end, Span *key);
 size_t json_whole_records(Span text, Form form, bool *closed);
 
 /* Checks what follows the array of records. Returns what is wrong, or NULL. */
-const char *json_check_tail(Span tail, const Layout *layout);
+const char *json_check_tail(Span tail, const Dialect *dialect);
 
 /* Turns the next values of FORM_JSON_COLUMNS into about `size` bytes of arrays, a line each.
  * Returns what is wrong, or NULL. Appends nothing at the end. */
-const char *json_transpose(Layout *layout, const char *end, Buffer *lines, size_t size);
+const char *json_transpose(Dialect *dialect, const char *end, Buffer *lines, size_t size);
 
 /* Fills a batch. A key with no column is an error if its value is of a kind in the mask. */
-void json_split(Records *records, const Layout *layout, const CellStyle *style, unsigned kinds);
+void json_split(Records *records, const Dialect *dialect, const CellStyle *style, unsigned kinds);

@@ -38,8 +38,8 @@ static bool holds_records(const cJSON *member) {
     return cJSON_IsArray(member) && (cJSON_IsObject(member->child) || cJSON_IsArray(member->child));
 }
 
-const char *json_check_tail(Span tail, const Layout *layout) {
-    if (!layout->wrapped)
+const char *json_check_tail(Span tail, const Dialect *dialect) {
+    if (!dialect->wrapped)
         return text_trim(tail).length > 0 ? "more text follows the JSON array" : NULL;
     Buffer object = {0};
     padded_add(&object, span_of("{\"\":0"));
@@ -75,17 +75,17 @@ static bool column_has_ended(const char *cursor, const char *end) {
            (*cursor != ',' && text_among(*json_skip_space(cursor + 1, end), "]}"));
 }
 
-const char *json_transpose(Layout *layout, const char *end, Buffer *lines, size_t size) {
+const char *json_transpose(Dialect *dialect, const char *end, Buffer *lines, size_t size) {
     while (lines->length < size) {
         size_t ended = 0;
-        for (size_t column = 0; column < layout->width; column++)
-            ended += column_has_ended(layout->cursors[column], end);
+        for (size_t column = 0; column < dialect->width; column++)
+            ended += column_has_ended(dialect->cursors[column], end);
         if (ended > 0)
-            return ended < layout->width ? "the JSON column arrays differ in length" : NULL;
+            return ended < dialect->width ? "the JSON column arrays differ in length" : NULL;
         size_t start = lines->length;
-        for (size_t column = 0; column < layout->width; column++) {
+        for (size_t column = 0; column < dialect->width; column++) {
             padded_add(lines, span_of(column ? "," : "["));
-            const char *problem = transpose_value(&layout->cursors[column], end, lines);
+            const char *problem = transpose_value(&dialect->cursors[column], end, lines);
             if (problem) {
                 padded_set_length(lines, start);
                 return problem;
@@ -132,11 +132,11 @@ static bool place_by_key(Records *records, const Names *keys, const CellStyle *s
 }
 
 /* A null stands for a record with nothing known. */
-static bool place_in_order(Records *records, const Layout *layout, Span element) {
+static bool place_in_order(Records *records, const Dialect *dialect, Span element) {
     const Members *members = &records->members;
     Span *cells = records->cells + records->rows * records->width;
     bool null = *element.text == 'n';
-    if (!null && members->opener != layout->opener)
+    if (!null && members->opener != dialect->opener)
         return refuse(records, "the JSON record is not of the same kind as the first", element);
     if (!null && members->count != records->width)
         return refuse(records, "the JSON array is shorter or longer than the first", element);
@@ -145,9 +145,9 @@ static bool place_in_order(Records *records, const Layout *layout, Span element)
     return true;
 }
 
-static bool read_record(Records *records, const Layout *layout, JsonCursor *cursor) {
+static bool read_record(Records *records, const Dialect *dialect, JsonCursor *cursor) {
     const char *problem = json_read_element(cursor, &records->members);
-    if (!problem && layout->form == FORM_JSON_ARRAY) {
+    if (!problem && dialect->form == FORM_JSON_ARRAY) {
         const char *next = json_skip_space(cursor->at, cursor->end);
         if (next == cursor->end)
             problem = "the JSON is truncated";
@@ -162,19 +162,19 @@ static bool read_record(Records *records, const Layout *layout, JsonCursor *curs
     return false;
 }
 
-void json_split(Records *records, const Layout *layout, const CellStyle *style, unsigned kinds) {
+void json_split(Records *records, const Dialect *dialect, const CellStyle *style, unsigned kinds) {
     const char *end = span_end(records->chunk);
     while (records->rows < records->capacity &&
            (records->at = json_skip_space(records->at, end)) < end) {
         JsonCursor cursor = {records->at, end, &records->decoded};
-        if (!read_record(records, layout, &cursor))
+        if (!read_record(records, dialect, &cursor))
             return;
-        bool placed = records->members.opener == '{' && layout->opener == '{'
-                          ? place_by_key(records, &layout->keys, style, kinds)
-                          : place_in_order(records, layout, span_between(records->at, cursor.at));
+        bool placed = records->members.opener == '{' && dialect->opener == '{'
+                          ? place_by_key(records, &dialect->keys, style, kinds)
+                          : place_in_order(records, dialect, span_between(records->at, cursor.at));
         if (!placed)
             return;
         records->starts[records->rows++] = records->at;
-        records->at = json_skip_space(cursor.at, end) + (layout->form == FORM_JSON_ARRAY);
+        records->at = json_skip_space(cursor.at, end) + (dialect->form == FORM_JSON_ARRAY);
     }
 }

@@ -140,7 +140,7 @@ static void work(Pipeline *pipeline, int thread) {
     const Consumer *consumer = pipeline->consumer;
     Worker worker = {.pipeline = pipeline,
                      .thread = thread,
-                     .records = records_new(pipeline->table->layout.width)};
+                     .records = records_new(pipeline->table->dialect.width)};
     worker.converter = convert_new(pipeline->plan, worker.records.capacity, consumer->scoring);
     for (bool sound = true; sound && take_chunk(&worker);) {
         sound = convert_chunk(&worker);

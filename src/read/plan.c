@@ -96,7 +96,7 @@ static bool adopt_side_roles(Plan *plan, const Schema *schema, Error *error) {
 
 /* Where the model or the file has no names, the columns are inferred as for a fit. */
 static bool adopt_data(Plan *plan, const Schema *schema, Error *error) {
-    bool nameless = !plan->columns.table->layout.has_header;
+    bool nameless = !plan->columns.table->dialect.has_header;
     for (size_t i = 0; i < schema->n_columns; i++) {
         const char *name = schema->columns[i];
         size_t column = 0;
@@ -192,7 +192,7 @@ static bool check_freq(Plan *plan, Error *error) {
 /* Without numbers to go by, a first row that recurs below may be answers or a header. */
 static bool check_header(const Plan *plan, Error *error) {
     if (plan->shape.kind != INPUT_LEVELS || !plan->inferred ||
-        !plan->columns.table->layout.header_in_doubt)
+        !plan->columns.table->dialect.header_in_doubt)
         return true;
     return columns_fail(&plan->columns, error,
                         "the first row (%s) recurs among the answers; if it is no header give "

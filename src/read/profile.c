@@ -41,10 +41,10 @@ static bool note_batch(Profile *profile, const Records *records, const CellStyle
 }
 
 Profile profile_new(const Table *table) {
-    Profile profile = {.columns = NEW(ColumnProfile, table->layout.width)};
+    Profile profile = {.columns = NEW(ColumnProfile, table->dialect.width)};
     Chunk head = {0};
     table_peek(table, &head);
-    Records records = records_new(table->layout.width);
+    Records records = records_new(table->dialect.width);
     table_start_records(table, &records, buffer_span(&head.text));
     bool curious = true;
     while (curious && table_next_records(table, &records))
@@ -83,20 +83,20 @@ static void weigh_marks(const ColumnProfile *all, bool semicolons, CellStyle *st
 }
 
 void profile_choose_marks(const Profile *profile, const bool *numeric, Table *table) {
-    const Layout *layout = &table->layout;
-    if (table->options->decimal == ',' && layout->form == FORM_CSV)
+    const Dialect *dialect = &table->dialect;
+    if (table->options->decimal == ',' && dialect->form == FORM_CSV)
         table->style.marks = ",";
     else if (table->options->decimal == ',') /* for strings, as JSON's own numbers have points */
         table->style.marks = ".,";
-    if (table->options->decimal || layout->form != FORM_CSV || layout->delimiter == ',')
+    if (table->options->decimal || dialect->form != FORM_CSV || dialect->delimiter == ',')
         return;
     ColumnProfile all = {0};
-    for (size_t column = 0; column < layout->width; column++) {
+    for (size_t column = 0; column < dialect->width; column++) {
         if (!numeric[column])
             continue;
         all.integers += profile->columns[column].integers;
         all.points += profile->columns[column].points;
         all.commas += profile->columns[column].commas;
     }
-    weigh_marks(&all, layout->delimiter == ';', &table->style);
+    weigh_marks(&all, dialect->delimiter == ';', &table->style);
 }

@@ -95,7 +95,7 @@ static bool take_by_name(Plan *plan, Role role, Error *error) {
     for (size_t column = 0; column < columns->width; column++)
         if (columns_is_free(columns, column) &&
             columns->profile.columns[column].kind != KIND_TOSSES &&
-            roles_by_name(span_of(columns->table->layout.names[column])) == role)
+            roles_by_name(span_of(columns->table->dialect.names[column])) == role)
             columns_append(&found, column);
     bool clear =
         found.count <= 1 ||
@@ -185,7 +185,7 @@ bool roles_complete(Plan *plan, Error *error) {
     if (is_settled(plan))
         return true;
     /* Usual names may stand in for the model's own, but a guess from the numbers may not. */
-    if (lacking && plan->inferred && !text_is_digit(*lacking) && columns->table->layout.has_header)
+    if (lacking && plan->inferred && !text_is_digit(*lacking) && columns->table->dialect.has_header)
         return columns_fail(columns, error,
                             "the model's column \"%s\" is not among %s; give --successes COL with "
                             "--trials COL, --failures COL or --size N",

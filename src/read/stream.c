@@ -56,7 +56,7 @@ static bool take(void *context, Worker *worker, Error *error) {
     for (size_t row = 0; stream->grouped && row < records->rows; row++)
         notes->group[row] =
             converter->group[row] < 0 ? NAMES_ABSENT : (size_t)converter->group[row];
-    char delimiter = converter->plan->columns.table->layout.delimiter;
+    char delimiter = converter->plan->columns.table->dialect.delimiter;
     StreamRows rows = {.n_cells = records->width,
                        .cells = records->cells,
                        .data = converter->data,
@@ -164,7 +164,7 @@ bool stream_table(Source *source, const ReadOptions *options, const InputShape *
     bool done = table_open(&table, source, options, error) && prepare(&table, shape, &plan, error);
     if (done) {
         Stream stream = {sink, report, plan.by.count > 0, NEW(Notes, STREAM_MAX_THREADS)};
-        sink->begin(sink->context, (const char *const *)table.layout.names, table.layout.width);
+        sink->begin(sink->context, (const char *const *)table.dialect.names, table.dialect.width);
         done = pipeline_run(&table, &plan, &(Consumer){&stream, true, take, commit}, error);
         free(stream.notes);
     }

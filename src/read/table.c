@@ -69,7 +69,7 @@ static void end_last_line(Buffer *text) {
         padded_add(text, span_of("\n"));
 }
 
-static bool find_csv_layout(Table *table, Fault *fault) {
+static bool find_csv_dialect(Table *table, Fault *fault) {
     if (source_ended(table->source))
         end_last_line(&table->pending);
     Span lines = head_of(table);
@@ -77,7 +77,7 @@ static bool find_csv_layout(Table *table, Fault *fault) {
         lines.length--;
     if (lines.length == 0 && !source_ended(table->source))
         return fault_set(fault, lines.text, 0, ": %s", TOO_LONG);
-    return layout_of_csv(lines, table->options, &table->style, &table->layout, fault);
+    return dialect_of_csv(lines, table->options, &table->style, &table->dialect, fault);
 }
 
 static bool read_head(Table *table, Error *error) {
@@ -89,16 +89,16 @@ static bool read_head(Table *table, Error *error) {
     if (!skip_lines(table, error))
         return false;
     while (can_read_more(table) &&
-           !head_is_enough(head_of(table), layout_is_json(head_of(table), table->options)))
+           !head_is_enough(head_of(table), dialect_is_json(head_of(table), table->options)))
         if (!read_more(table, error))
             return false;
-    return !layout_is_json(head_of(table), table->options) ||
-           !layout_needs_whole_json(head_of(table)) ||
+    return !dialect_is_json(head_of(table), table->options) ||
+           !dialect_needs_whole_json(head_of(table)) ||
            source_read_rest(table->source, &table->pending, error);
 }
 
 static bool check_width(const Table *table, Error *error) {
-    return table->layout.width <= MAX_COLUMNS ||
+    return table->dialect.width <= MAX_COLUMNS ||
            error_set(error, "%s: the table is past the limit of %d columns",
                      source_name(table->source), MAX_COLUMNS);
 }
@@ -109,32 +109,32 @@ bool table_open(Table *table, Source *source, const ReadOptions *options, Error 
         return false;
     Fault fault = {0};
     bool found =
-        layout_is_json(head_of(table), options)
-            ? layout_of_json(head_of(table), options, &table->style, &table->layout, &fault)
-            : find_csv_layout(table, &fault);
+        dialect_is_json(head_of(table), options)
+            ? dialect_of_json(head_of(table), options, &table->style, &table->dialect, &fault)
+            : find_csv_dialect(table, &fault);
     if (!found) {
-        layout_free(&table->layout);
+        dialect_free(&table->dialect);
         return table_report(table, &(Place){table->pending.bytes, 1, 0}, &fault, error);
     }
-    table->start = (size_t)(table->layout.data - table->pending.bytes);
+    table->start = (size_t)(table->dialect.data - table->pending.bytes);
     table->first_line = 1 + text_count_lines((Span){table->pending.bytes, table->start});
     return check_width(table, error);
 }
 
 void table_close(Table *table) {
     cell_style_free(&table->style);
-    layout_free(&table->layout);
+    dialect_free(&table->dialect);
     buffer_free(&table->pending);
 }
 
 /* ---- Chunks. */
 
 static size_t whole_records(const Table *table, Span text, bool *closed) {
-    const Layout *layout = &table->layout;
-    if (source_ended(table->source) && layout->form != FORM_JSON_ARRAY)
+    const Dialect *dialect = &table->dialect;
+    if (source_ended(table->source) && dialect->form != FORM_JSON_ARRAY)
         return text.length;
-    return layout->form == FORM_CSV ? csv_whole_records(text, layout->delimiter)
-                                    : json_whole_records(text, layout->form, closed);
+    return dialect->form == FORM_CSV ? csv_whole_records(text, dialect->delimiter)
+                                     : json_whole_records(text, dialect->form, closed);
 }
 
 /* Reads until the chunk holds a whole record. Returns the length of those that it holds. */
@@ -146,7 +146,7 @@ static size_t fill_chunk(Table *table, Chunk *chunk, bool *closed) {
                 !source_read(table->source, bytes, size - bytes->length, &chunk->failure);
         if (chunk->failed)
             return 0;
-        if (source_ended(table->source) && table->layout.form == FORM_CSV)
+        if (source_ended(table->source) && table->dialect.form == FORM_CSV)
             end_last_line(bytes);
         size_t length = whole_records(table, buffer_span(bytes), closed);
         if (length > 0 || source_ended(table->source))
@@ -161,27 +161,27 @@ static size_t fill_chunk(Table *table, Chunk *chunk, bool *closed) {
 static void check_tail(Table *table, Chunk *chunk) {
     while (can_read_more(table) && !chunk->failed)
         chunk->failed = !read_more(table, &chunk->failure);
-    chunk->problem = json_check_tail(head_of(table), &table->layout);
+    chunk->problem = json_check_tail(head_of(table), &table->dialect);
 }
 
-static void transpose_chunk(Layout *layout, const Buffer *document, Chunk *chunk) {
+static void transpose_chunk(Dialect *dialect, const Buffer *document, Chunk *chunk) {
     chunk->problem =
-        json_transpose(layout, document->bytes + document->length, &chunk->text, CHUNK_BYTES);
+        json_transpose(dialect, document->bytes + document->length, &chunk->text, CHUNK_BYTES);
     chunk->last = chunk->problem || chunk->text.length < CHUNK_BYTES;
 }
 
 void table_take_chunk(Table *table, Chunk *chunk) {
     Buffer *bytes = &chunk->text;
     padded_set_length(bytes, 0);
-    if (table->layout.form == FORM_JSON_COLUMNS) {
-        transpose_chunk(&table->layout, &table->pending, chunk);
+    if (table->dialect.form == FORM_JSON_COLUMNS) {
+        transpose_chunk(&table->dialect, &table->pending, chunk);
         return;
     }
     padded_add(bytes, head_of(table));
     bool closed = false;
     size_t length = fill_chunk(table, chunk, &closed);
     bool ended = source_ended(table->source);
-    if (ended && !closed && !chunk->failed && table->layout.form == FORM_JSON_ARRAY) {
+    if (ended && !closed && !chunk->failed && table->dialect.form == FORM_JSON_ARRAY) {
         chunk->problem = "the JSON is truncated";
         length = bytes->length;
     }
@@ -199,8 +199,8 @@ bool table_is_small(const Table *table) {
 
 void table_peek(const Table *table, Chunk *chunk) {
     padded_set_length(&chunk->text, 0);
-    if (table->layout.form == FORM_JSON_COLUMNS) {
-        Layout copy = table->layout;
+    if (table->dialect.form == FORM_JSON_COLUMNS) {
+        Dialect copy = table->dialect;
         copy.cursors = memory_copy(copy.cursors, copy.width, sizeof *copy.cursors);
         transpose_chunk(&copy, &table->pending, chunk);
         free(copy.cursors);
@@ -217,7 +217,7 @@ bool table_keep(Table *table, Error *error) {
 }
 
 bool table_may_widen(const Table *table) {
-    return table->layout.opener == '{' && !source_ended(table->source);
+    return table->dialect.opener == '{' && !source_ended(table->source);
 }
 
 static bool reopen(Table *table, Error *error) {
@@ -231,14 +231,14 @@ bool table_widen(Table *table, Error *error) {
     Chunk chunk = {0};
     while (!chunk.last) {
         table_take_chunk(table, &chunk);
-        layout_add_keys(&table->layout, buffer_span(&chunk.text));
+        dialect_add_keys(&table->dialect, buffer_span(&chunk.text));
     }
     buffer_free(&chunk.text);
-    Layout wide = table->layout;
-    table->layout = (Layout){0};
+    Dialect wide = table->dialect;
+    table->dialect = (Dialect){0};
     bool opened = reopen(table, error);
-    layout_free(&table->layout);
-    table->layout = wide;
+    dialect_free(&table->dialect);
+    table->dialect = wide;
     return opened && check_width(table, error);
 }
 
@@ -251,8 +251,8 @@ void table_start_records(const Table *table, Records *records, Span chunk) {
     records->fault.at = NULL;
     records->decoded.length = 0;
     padded_room(&records->decoded, chunk.length);
-    if (table->layout.form == FORM_CSV)
-        csv_start(records, table->layout.delimiter);
+    if (table->dialect.form == FORM_CSV)
+        csv_start(records, table->dialect.delimiter);
     else
         records->lines = text_count_lines(chunk);
 }
@@ -263,10 +263,10 @@ bool table_next_records(const Table *table, Records *records) {
     records->decoded.length = 0;
     if (records->fault.at)
         return false;
-    if (table->layout.form == FORM_CSV)
-        csv_split(records, table->layout.delimiter);
+    if (table->dialect.form == FORM_CSV)
+        csv_split(records, table->dialect.delimiter);
     else
-        json_split(records, &table->layout, &table->style, table->vital_kinds);
+        json_split(records, &table->dialect, &table->style, table->vital_kinds);
     return records->rows > 0;
 }
 
@@ -278,9 +278,9 @@ bool table_report(const Table *table, Place *place, const Fault *fault, Error *e
     place->line += text_count_lines(span_between(place->at, fault->at));
     place->at = fault->at;
     size_t record = place->records + fault->record + 1;
-    if (table->layout.form == FORM_JSON_COLUMNS)
+    if (table->dialect.form == FORM_JSON_COLUMNS)
         return error_set(error, "%s, row %zu%s", name, record, what);
-    if (table->layout.form == FORM_JSON_ARRAY) /* which is often all on one line */
+    if (table->dialect.form == FORM_JSON_ARRAY) /* which is often all on one line */
         return error_set(error, "%s, line %zu, record %zu%s", name, place->line, record, what);
     return error_set(error, "%s, line %zu%s", name, place->line, what);
 }

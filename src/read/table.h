@@ -2,14 +2,14 @@
  * same places whether they come from a file or a pipe, and whoever takes them. */
 #pragma once
 
-#include "read/layout.h"
+#include "read/dialect.h"
 #include "read/source.h"
 
 typedef struct {
     Source *source;
     const ReadOptions *options;
     CellStyle style;
-    Layout layout;
+    Dialect dialect;
     size_t first_line;    /* of the first chunk */
     unsigned vital_kinds; /* bit k: a late JSON key may not be passed over if it holds CellKind k */
 

@@ -2,8 +2,8 @@
 #include <stdlib.h>
 
 #include "base/memory.h"
+#include "read/dialect.h"
 #include "read/header.h"
-#include "read/layout.h"
 #include "read/limits.h"
 #include "read/roles.h"
 #include "read/text.h"
@@ -139,7 +139,7 @@ static char take_separator_line(Span *head) {
 
 /* numpy and many genomics tools write the header as a comment. Since any sentence splits at its
  * spaces, one that does so must name a role. */
-static bool name_from_comment(Reading *reading, Layout *layout) {
+static bool name_from_comment(Reading *reading, Dialect *dialect) {
     if (reading->comment.rows == 0)
         return false;
     Span *cells = reading->comment.row->cells;
@@ -162,30 +162,30 @@ static bool name_from_comment(Reading *reading, Layout *layout) {
         words &= name.length > 0 && !text_has(name, ' ');
     }
     if (role || words)
-        layout_name_columns(layout, cells, count);
+        dialect_name_columns(dialect, cells, count);
     return role || words;
 }
 
-static void name_columns(Reading *reading, const ReadOptions *options, Layout *layout) {
+static void name_columns(Reading *reading, const ReadOptions *options, Dialect *dialect) {
     const Header *header = &reading->header;
     const SampleRow *row = &reading->sample.row[header->row];
     size_t first = header->row + header->present;
     bool doubtful = header->present && header->row == 0 && header->look == LOOKS_LIKE_EITHER;
     if ((!header->present || doubtful) && !options->no_header &&
-        name_from_comment(reading, layout)) {
+        name_from_comment(reading, dialect)) {
         first = 0;
     } else if (header->present) {
         Span *cells = NEW(Span, header->width);
         *cells = records_empty_cell();
         memcpy(cells + header->row_names, row->cells,
                (header->width - header->row_names) * sizeof *cells);
-        layout_name_columns(layout, cells, header->width);
-        layout->header_in_doubt = doubtful;
+        dialect_name_columns(dialect, cells, header->width);
+        dialect->header_in_doubt = doubtful;
         free(cells);
     } else {
-        layout_name_columns(layout, NULL, header->width);
+        dialect_name_columns(dialect, NULL, header->width);
     }
-    layout->data =
+    dialect->data =
         first < reading->sample.rows ? reading->sample.row[first].start : reading->unparsed;
 }
 
@@ -198,8 +198,8 @@ static bool refuse(const Reading *reading, Span head, Fault *fault) {
     return fault_set(fault, NULL, 0, ": there is no data; the file is empty");
 }
 
-bool layout_of_csv(Span head, const ReadOptions *options, const CellStyle *style, Layout *layout,
-                   Fault *fault) {
+bool dialect_of_csv(Span head, const ReadOptions *options, const CellStyle *style, Dialect *dialect,
+                    Fault *fault) {
     char delimiter = take_separator_line(&head);
     if (options->delimiter)
         delimiter = options->delimiter;
@@ -207,8 +207,8 @@ bool layout_of_csv(Span head, const ReadOptions *options, const CellStyle *style
                                  : best_reading(head, options, style);
     bool found = reading->sample.rows > 0 || refuse(reading, head, fault);
     if (found) {
-        layout->delimiter = reading->delimiter;
-        name_columns(reading, options, layout);
+        dialect->delimiter = reading->delimiter;
+        name_columns(reading, options, dialect);
     }
     reading_free(reading);
     return found;

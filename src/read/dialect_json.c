@@ -9,7 +9,7 @@
 #include "read/text.h"
 
 /* A table can open with a bracket too, as in [id] or [0-10]. */
-bool layout_is_json(Span head, const ReadOptions *options) {
+bool dialect_is_json(Span head, const ReadOptions *options) {
     const char *end = span_end(head);
     const char *at = json_skip_space(head.text, end);
     if (at == end || *at != '[')
@@ -48,7 +48,7 @@ static Outline outline_object(const char *start, const char *end) {
     return outline;
 }
 
-bool layout_needs_whole_json(Span head) {
+bool dialect_needs_whole_json(Span head) {
     const char *start = json_skip_space(head.text, span_end(head));
     if (*start != '{')
         return false;
@@ -81,8 +81,8 @@ static bool walk_next(Walk *walk) {
     return !walk->problem;
 }
 
-void layout_add_keys(Layout *layout, Span text) {
-    Names *keys = &layout->keys;
+void dialect_add_keys(Dialect *dialect, Span text) {
+    Names *keys = &dialect->keys;
     Walk walk;
     const Members *members = &walk.storage.members;
     for (walk_start(&walk, text); keys->count <= MAX_COLUMNS && walk_next(&walk);)
@@ -92,12 +92,12 @@ void layout_add_keys(Layout *layout, Span text) {
     Span *names = NEW(Span, keys->count);
     for (size_t column = 0; column < keys->count; column++)
         names[column] = (Span){keys->text[column], keys->length[column]};
-    layout_name_columns(layout, names, keys->count);
+    dialect_name_columns(dialect, names, keys->count);
     free(names);
 }
 
 /* The first array is a header only if it clearly is one, since JSON has a better way to say so. */
-static void name_arrays(Walk *walk, bool no_header, const CellStyle *style, Layout *layout) {
+static void name_arrays(Walk *walk, bool no_header, const CellStyle *style, Dialect *dialect) {
     enum { ROWS_TO_RECUR = 8 };
     const Members *members = &walk->storage.members;
     Sample *sample = NEW(Sample, 1);
@@ -108,41 +108,41 @@ static void name_arrays(Walk *walk, bool no_header, const CellStyle *style, Layo
     Look look = no_header || sample->rows == 1 ? LOOKS_LIKE_DATA : sample_look(sample, 0);
     bool header =
         look == LOOKS_LIKE_HEADER || (look == LOOKS_LIKE_NAMES && sample->rows > ROWS_TO_RECUR);
-    layout_name_columns(layout, header ? sample->row->cells : NULL, sample->row->record.count);
+    dialect_name_columns(dialect, header ? sample->row->cells : NULL, sample->row->record.count);
     if (header)
-        layout->data = sample->row[1].start;
+        dialect->data = sample->row[1].start;
     sample_clear(sample);
     free(sample);
 }
 
 static bool describe_records(const char *end, bool no_header, const CellStyle *style,
-                             Layout *layout, Fault *fault) {
+                             Dialect *dialect, Fault *fault) {
     Walk walk;
-    walk_start(&walk, span_between(layout->data, end));
+    walk_start(&walk, span_between(dialect->data, end));
     bool found = walk_next(&walk);
     while (found && *walk.start == 'n')
         found = walk_next(&walk);
-    layout->opener = walk.storage.members.opener;
+    dialect->opener = walk.storage.members.opener;
     if (walk.problem)
         fault_set(fault, walk.cursor.at, 0, ": %s", walk.problem);
     else if (!found)
         fault_set(fault, NULL, 0, ": there is no data; the JSON is empty or truncated");
-    else if (layout->opener == '{')
-        layout_add_keys(layout, span_between(layout->data, end));
-    else if (layout->opener == '[')
-        name_arrays(&walk, no_header, style, layout);
+    else if (dialect->opener == '{')
+        dialect_add_keys(dialect, span_between(dialect->data, end));
+    else if (dialect->opener == '[')
+        name_arrays(&walk, no_header, style, dialect);
     else
-        layout_name_columns(layout, NULL, 1);
+        dialect_name_columns(dialect, NULL, 1);
     records_free(&walk.storage);
     return found;
 }
 
 /* Names the columns by the strings of an array, if there are as many. */
-static void name_by_array(Span array, Layout *layout) {
+static void name_by_array(Span array, Dialect *dialect) {
     Walk walk;
     walk_start(&walk, array);
-    if (walk_next(&walk) && walk.storage.members.count == layout->width)
-        layout_name_columns(layout, walk.storage.members.values, layout->width);
+    if (walk_next(&walk) && walk.storage.members.count == dialect->width)
+        dialect_name_columns(dialect, walk.storage.members.values, dialect->width);
     records_free(&walk.storage);
 }
 
@@ -157,13 +157,14 @@ static bool same_keys(const char *a, const char *b, const char *end) {
 }
 
 /* The members that open with `opener` are the columns. */
-static bool describe_columns(Span object, char opener, size_t width, Layout *layout, Fault *fault) {
+static bool describe_columns(Span object, char opener, size_t width, Dialect *dialect,
+                             Fault *fault) {
     const char *end = span_end(object);
     const char *last = object.text;
     Buffer names = {0};
     size_t count = 0;
     bool aligned = true;
-    layout->cursors = NEW(const char *, width);
+    dialect->cursors = NEW(const char *, width);
     Span key;
     for (const char *at = last; (at = json_next_member(last, end, &key)) && at < end;
          last = json_skip_value(at, end)) {
@@ -171,16 +172,16 @@ static bool describe_columns(Span object, char opener, size_t width, Layout *lay
             continue;
         padded_add(&names, span_of(count ? "," : "["));
         padded_add(&names, key);
-        layout->cursors[count++] = at;
-        aligned &= opener == '[' || same_keys(at, layout->cursors[0], end);
+        dialect->cursors[count++] = at;
+        aligned &= opener == '[' || same_keys(at, dialect->cursors[0], end);
     }
     padded_add(&names, span_of("]"));
-    layout->form = FORM_JSON_COLUMNS;
-    layout->opener = '[';
-    layout_name_columns(layout, NULL, count);
-    name_by_array(buffer_span(&names), layout);
+    dialect->form = FORM_JSON_COLUMNS;
+    dialect->opener = '[';
+    dialect_name_columns(dialect, NULL, count);
+    name_by_array(buffer_span(&names), dialect);
     buffer_free(&names);
-    if (json_skip_space(last, end) != end - 1 || end[-1] != '}' || !layout->has_header)
+    if (json_skip_space(last, end) != end - 1 || end[-1] != '}' || !dialect->has_header)
         return fault_set(fault, last, 0, ": this is not valid JSON");
     return aligned || fault_set(fault, NULL, 0,
                                 ": the JSON object holds no array of records; pick one with jq");
@@ -198,38 +199,38 @@ static bool check_wrapper(Span opening, Fault *fault) {
     return valid || fault_set(fault, opening.text, 0, ": the JSON before the records is not valid");
 }
 
-static bool describe(Span head, bool no_header, const CellStyle *style, Layout *layout,
+static bool describe(Span head, bool no_header, const CellStyle *style, Dialect *dialect,
                      Fault *fault) {
     const char *end = span_end(head);
-    const char *start = layout->data = json_skip_space(head.text, end);
+    const char *start = dialect->data = json_skip_space(head.text, end);
     const char *stop = json_skip_value(start, end);
     Outline outline = *start == '{' ? outline_object(start, end) : (Outline){.records = start};
     bool followed = stop && text_among(*json_skip_space(stop, end), *start == '{' ? "{" : "[");
     bool objects = outline.members > 0 && outline.objects == outline.members;
     if (followed || (!outline.records && !(stop && (outline.arrays > 0 || objects)))) {
-        layout->form = FORM_JSON_LINES;
-        return describe_records(end, no_header, style, layout, fault);
+        dialect->form = FORM_JSON_LINES;
+        return describe_records(end, no_header, style, dialect, fault);
     }
     if (!outline.records) {
         if (json_skip_space(stop, end) < end)
             return fault_set(fault, stop, 0, ": more text follows the JSON object");
         return describe_columns(span_between(start, stop), objects ? '{' : '[',
-                                objects ? outline.objects : outline.arrays, layout, fault);
+                                objects ? outline.objects : outline.arrays, dialect, fault);
     }
-    layout->form = FORM_JSON_ARRAY;
-    layout->wrapped = *start == '{';
-    layout->data = outline.records + 1;
-    if ((layout->wrapped && !check_wrapper(span_between(start, outline.records), fault)) ||
-        !describe_records(end, no_header, style, layout, fault))
+    dialect->form = FORM_JSON_ARRAY;
+    dialect->wrapped = *start == '{';
+    dialect->data = outline.records + 1;
+    if ((dialect->wrapped && !check_wrapper(span_between(start, outline.records), fault)) ||
+        !describe_records(end, no_header, style, dialect, fault))
         return false;
-    if (outline.names && !layout->has_header)
-        name_by_array(span_between(outline.names, end), layout);
+    if (outline.names && !dialect->has_header)
+        name_by_array(span_between(outline.names, end), dialect);
     return true;
 }
 
-bool layout_of_json(Span head, const ReadOptions *options, const CellStyle *style, Layout *layout,
-                    Fault *fault) {
-    if (!describe(head, options->no_header, style, layout, fault))
+bool dialect_of_json(Span head, const ReadOptions *options, const CellStyle *style,
+                     Dialect *dialect, Fault *fault) {
+    if (!describe(head, options->no_header, style, dialect, fault))
         return false;
-    return layout->width > 0 || fault_set(fault, NULL, 0, ": the JSON records are empty");
+    return dialect->width > 0 || fault_set(fault, NULL, 0, ": the JSON records are empty");
 }

@@ -26,23 +26,23 @@ typedef struct {
     Names keys;           /* of objects, a column each */
     bool wrapped;         /* FORM_JSON_ARRAY: the array is a member of an object */
     const char **cursors; /* FORM_JSON_COLUMNS: [width], each column's next value */
-} Layout;
+} Dialect;
 
 /* Takes the names from `cells`, or numbers the columns if that is NULL. */
-void layout_name_columns(Layout *layout, const Span *cells, size_t width);
-void layout_free(Layout *layout);
+void dialect_name_columns(Dialect *dialect, const Span *cells, size_t width);
+void dialect_free(Dialect *dialect);
 
 /* `head` is whole lines. */
-MUST_USE bool layout_of_csv(Span head, const ReadOptions *options, const CellStyle *style,
-                            Layout *layout, Fault *fault);
+MUST_USE bool dialect_of_csv(Span head, const ReadOptions *options, const CellStyle *style,
+                             Dialect *dialect, Fault *fault);
 
-bool layout_is_json(Span head, const ReadOptions *options);
+bool dialect_is_json(Span head, const ReadOptions *options);
 
 /* Whether the head opens an object that must be read whole before its form can be told. */
-bool layout_needs_whole_json(Span head);
+bool dialect_needs_whole_json(Span head);
 
-MUST_USE bool layout_of_json(Span head, const ReadOptions *options, const CellStyle *style,
-                             Layout *layout, Fault *fault);
+MUST_USE bool dialect_of_json(Span head, const ReadOptions *options, const CellStyle *style,
+                              Dialect *dialect, Fault *fault);
 
 /* Gives a column to each new key of the objects in `text`, up to the first malformed one. */
-void layout_add_keys(Layout *layout, Span text);
+void dialect_add_keys(Dialect *dialect, Span text);
