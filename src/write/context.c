@@ -1,0 +1,119 @@
+#include "write/context.h"
+
+/* Text names the data columns that fit in this many bytes, and counts the rest. */
+enum { TEXT_COLUMN_NAMES_WIDTH = 64 };
+
+void context_open_row(Table *table, const Report *report) {
+    if (table->format == FORMAT_JSON)
+        return;
+    if (report->file)
+        table_text(table, NAMED("file"), report->file);
+    const char *text = report->group_key;
+    for (size_t i = 0; i < report->n_group_columns; i++, text += strlen(text) + 1)
+        table_text(table, INPUT_NAMED(report->group_columns[i]), text);
+}
+
+static void put_list(Table *table, const char *name, Buffer *list) {
+    table_text(table, NAMED(name), list->length > 0 ? buffer_string(list) : NULL);
+    buffer_free(list);
+}
+
+static void add_number(Buffer *list, const char *before, double number) {
+    buffer_add_text(list, before);
+    buffer_commit(list, number_exact(buffer_room(list, NUMBER_ROOM), number));
+}
+
+/* Lists in CSV are joined by semicolons, so that they need no quotes and awk can split the line. */
+static const char *list_separator(const Table *table) {
+    return table->format == FORMAT_TEXT ? "," : ";";
+}
+
+void context_status(Table *table, const Summary *summary) {
+    Buffer codes = {0};
+    for (size_t warning = 0; warning < N_WARNINGS; warning++)
+        if (summary->warnings[warning])
+            buffer_add_item(&codes, list_separator(table), WARNING_CODES[warning]);
+    table_text(table, NAMED("status"), STATUS_NAMES[summary->status]);
+    put_list(table, "warnings", &codes);
+}
+
+/* A parameter is named alone if all the components agree on it, else once for each, as "p.2". */
+static void put_holds(Table *table, const Mixture *mixture, size_t start, size_t stop, bool held) {
+    Buffer list = {0};
+    for (size_t p = 0; start < stop && p < mixture->model->n_params; p++) {
+        const char *name = mixture->model->params[p].name;
+        size_t count = 0;
+        for (size_t k = start; k < stop; k++)
+            count += mixture_holds(mixture, k, p) == held;
+        if (count == stop - start) {
+            buffer_add_item(&list, list_separator(table), name);
+            continue;
+        }
+        for (size_t k = start; k < stop; k++) {
+            if (mixture_holds(mixture, k, p) == held) {
+                buffer_add_item(&list, list_separator(table), name);
+                add_number(&list, ".", (double)k + 1);
+            }
+        }
+    }
+    put_list(table, held ? "held" : "estimated", &list);
+}
+
+void context_holds(Table *table, const Report *report, size_t start, size_t stop) {
+    stop = report_failed(report) ? start : stop;
+    put_holds(table, &report->result->mixture, start, stop, false);
+    put_holds(table, &report->result->mixture, start, stop, true);
+}
+
+static void put_columns_apart(Table *table, const Schema *schema) {
+    Buffer list = {0};
+    for (size_t i = 0; i < schema->n_columns; i++) {
+        if (i > 0 && list.length + strlen(schema->columns[i]) > TEXT_COLUMN_NAMES_WIDTH) {
+            add_number(&list, ",+", (double)(schema->n_columns - i));
+            buffer_add_text(&list, " more");
+            break;
+        }
+        buffer_add_item(&list, ",", schema->columns[i]);
+    }
+    if (schema->n_columns > 0)
+        put_list(table, "columns", &list);
+    for (size_t role = 0; role < N_ROLES; role++)
+        if (schema->roles[role])
+            table_text(table, NAMED(ROLE_NAMES[role]), schema->roles[role]);
+    if (schema->size > 0)
+        table_number(table, NAMED("size"), schema->size, CELL_AS_READ);
+}
+
+static void put_columns_together(Table *table, const Schema *schema) {
+    Buffer list = {0};
+    for (size_t i = 0; i < schema->n_columns; i++)
+        buffer_add_item(&list, ";", schema->columns[i]);
+    for (size_t role = 0; role < N_ROLES; role++) {
+        if (schema->roles[role]) {
+            buffer_add_item(&list, ";", ROLE_NAMES[role]);
+            buffer_add_item(&list, "=", schema->roles[role]);
+        }
+    }
+    if (schema->size > 0)
+        add_number(&list, ";size=", schema->size);
+    put_list(table, "columns", &list);
+}
+
+void context_columns(Table *table, const Report *report) {
+    if (table->format == FORMAT_TEXT)
+        put_columns_apart(table, report->model->schema);
+    else
+        put_columns_together(table, report->model->schema);
+}
+
+void context_error(Table *table, const Report *report) {
+    if (table->format != FORMAT_TEXT)
+        table_text(table, NAMED("error"), report->result->error);
+}
+
+void context_failed_row(Table *table, const Report *report) {
+    if (table->format == FORMAT_JSON)
+        return;
+    context_open_row(table, report);
+    table_end_row(table);
+}

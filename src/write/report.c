@@ -1,0 +1,32 @@
+#include "write/report.h"
+
+#include <math.h>
+
+const char *report_label(const Names *labels, size_t k, char room[static NUMBER_ROOM]) {
+    if (k < labels->count)
+        return labels->text[k];
+    /* Labels may be numbers too, so pass over those that are taken. */
+    size_t number = labels->count;
+    for (size_t unlabelled = labels->count; unlabelled <= k;) {
+        *number_whole(room, ++number) = '\0';
+        unlabelled += names_find(labels, room, strlen(room)) == NAMES_ABSENT;
+    }
+    return room;
+}
+
+static double spread(const Model *model, const Param *covariance, const double *component,
+                     size_t column) {
+    return sqrt(component[param_matrix_index(model, covariance, column, column)]);
+}
+
+double report_scale(const Model *model, const Entry *entry, const double *component) {
+    const Param *param = &model->params[entry->param];
+    size_t place = entry->index - param->offset;
+    size_t columns = model->schema->n_columns;
+    if (param->domain == DOMAIN_LOCATION)
+        return spread(model, param + 1, component, place);
+    if (param->domain == DOMAIN_COVARIANCE && model_has_correlations(model))
+        return spread(model, param, component, place / columns) *
+               spread(model, param, component, place % columns);
+    return fabs(component[entry->index]);
+}

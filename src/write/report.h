@@ -1,0 +1,37 @@
+/* One fit, with all that the writers say about it. */
+#pragma once
+
+#include "base/buffer.h"
+#include "model/dataset.h"
+#include "model/result.h"
+#include "write/number.h"
+
+typedef struct {
+    const char *file; /* NULL leaves it out of the tables */
+    size_t n_group_columns;
+    char *const *group_columns;
+    const char *group_key; /* the group's text in each of them, with a NUL after each */
+
+    const Model *model;   /* its schema is empty if the file could not be read */
+    const Entry *entries; /* of the model */
+    size_t n_entries;
+    const Names *labels; /* of the first components */
+
+    const Result *result;
+    const Dataset *data; /* read only if the fit has estimates */
+    size_t rows_skipped;
+
+    Criterion criterion;
+    bool se, bound;
+    bool thin_trace; /* a long trace is cut down to a screenful */
+} Report;
+
+static inline bool report_failed(const Report *report) {
+    return report->result->summary.status == STATUS_FAILED;
+}
+
+/* A component's label, or else its number, which is written to `room`. */
+const char *report_label(const Names *labels, size_t k, char room[static NUMBER_ROOM]);
+
+/* The size against which an entry of `component` is known, and so is rounded in text. */
+double report_scale(const Model *model, const Entry *entry, const double *component);

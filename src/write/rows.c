@@ -1,0 +1,140 @@
+#include "write/rows.h"
+
+#include <ctype.h>
+#include <math.h>
+#include <stdlib.h>
+
+#include "base/memory.h"
+#include "model/family.h"
+#include "write/report.h"
+#include "write/table.h"
+
+/* A table of one row settles the titles, so that they clash and repeat no more than any other's. */
+RowsShape rows_shape_new(Format format, const Names *inputs, size_t k, const Family *family) {
+    Table table = table_new(format);
+    for (size_t i = 0; i < inputs->count; i++)
+        table_text(&table, INPUT_NAMED(inputs->text[i]), NULL);
+    table_text(&table, NAMED("component"), NULL);
+    for (size_t component = 1; component <= k; component++)
+        table_text(&table, (Heading){NULL, "posterior", component}, NULL);
+    table_text(&table, NAMED("loglik"), NULL);
+    if (family->estimate)
+        table_text(&table, NAMED("estimate"), NULL);
+    size_t count = table.names.count;
+    RowsShape shape = {format, inputs->count, k, family->estimate, count, NEW(Buffer, count)};
+    for (size_t column = 0; column < count; column++)
+        cell_text(&shape.titles[column], format, span_of(table_title(&table, column)));
+    table_free(&table);
+    return shape;
+}
+
+void rows_shape_free(RowsShape *shape) {
+    for (size_t column = 0; column < shape->n_columns; column++)
+        buffer_free(&shape->titles[column]);
+    free(shape->titles);
+    *shape = (RowsShape){0};
+}
+
+void rows_header(Buffer *out, const RowsShape *shape) {
+    for (size_t column = 0; shape->format != FORMAT_JSON && column < shape->n_columns; column++) {
+        buffer_add(out, buffer_span(&shape->titles[column]));
+        buffer_add_byte(out, column + 1 < shape->n_columns ? cell_separator(shape->format) : '\n');
+    }
+}
+
+static inline void open_cell(Buffer *out, const RowsShape *shape, size_t column) {
+    if (shape->format == FORMAT_JSON) {
+        buffer_add_byte(out, column == 0 ? '{' : ',');
+        buffer_add(out, buffer_span(&shape->titles[column]));
+        buffer_add_byte(out, ':');
+    } else if (column > 0) {
+        buffer_add_byte(out, cell_separator(shape->format));
+    }
+}
+
+static const char *past_digits(const char *at, const char *end) {
+    while (at < end && isdigit((unsigned char)*at))
+        at++;
+    return at;
+}
+
+/* Whether a JSON reader would take the cell for a number, and lose nothing: not so for a code with
+ * leading zeros, or for one too long for a double. */
+static bool is_json_number(Span cell) {
+    enum { MOST_WHOLE_DIGITS = 15, MOST_EXPONENT_DIGITS = 2 };
+    const char *end = span_end(cell);
+    const char *start = cell.text + (cell.text[0] == '-');
+    const char *at = past_digits(start, end);
+    if (at == start || at - start > MOST_WHOLE_DIGITS || (*start == '0' && at - start > 1))
+        return false;
+    if (end - at > 1 && *at == '.' && isdigit((unsigned char)at[1]))
+        at = past_digits(at + 1, end);
+    if (end - at > 2 && end - at <= 2 + MOST_EXPONENT_DIGITS &&
+        tolower((unsigned char)*at) == 'e' && (at[1] == '-' || at[1] == '+'))
+        at = past_digits(at + 2, end);
+    return at == end;
+}
+
+void rows_write_inputs(Buffer *out, const RowsShape *shape, const Span *cells) {
+    for (size_t column = 0; column < shape->n_inputs; column++) {
+        open_cell(out, shape, column);
+        if (cells[column].length == 0)
+            cell_none(out, shape->format);
+        else if (shape->format == FORMAT_JSON && is_json_number(cells[column]))
+            buffer_add(out, cells[column]);
+        else
+            cell_text(out, shape->format, cells[column]);
+    }
+}
+
+static void put_number(Buffer *out, const RowsShape *shape, size_t column, double value,
+                       double scale) {
+    open_cell(out, shape, column);
+    if (isfinite(value) && (shape->format == FORMAT_CSV || shape->format == FORMAT_TSV))
+        buffer_commit(out, number_brief(buffer_room(out, NUMBER_ROOM), value));
+    else
+        cell_number(out, shape->format, value, scale);
+}
+
+static double share(const RowScore *score, size_t k) {
+    return score->posterior ? score->posterior[k] : mixture_weight(score->mixture, k);
+}
+
+static void put_component(Buffer *out, const RowsShape *shape, const RowScore *score, size_t k) {
+    open_cell(out, shape, shape->n_inputs);
+    if (k == 0 || !score->posterior) {
+        cell_none(out, shape->format);
+        return;
+    }
+    size_t best = 0;
+    for (size_t other = 1; other < k; other++)
+        best = score->posterior[other] > score->posterior[best] ? other : best;
+    char room[NUMBER_ROOM];
+    cell_text(out, shape->format, span_of(report_label(score->labels, best, room)));
+}
+
+/* A component that cannot have made the row has no estimate for it, and is not asked for one. */
+static double mean_estimate(const RowScore *score, size_t count) {
+    double estimate = count > 0 ? 0 : NAN;
+    for (size_t k = 0; k < count; k++)
+        if (share(score, k) > 0)
+            estimate += share(score, k) * score->mixture->model->family->estimate(
+                                              mixture_params(score->mixture, k), score->row);
+    return estimate;
+}
+
+void rows_write_score(Buffer *out, const RowsShape *shape, const RowScore *score) {
+    size_t count = score->mixture && score->loglik > -INFINITY ? score->mixture->k : 0;
+    size_t column = shape->n_inputs + 1;
+    put_component(out, shape, score, count);
+    for (size_t k = 0; k < shape->k; k++)
+        put_number(out, shape, column++, k < count ? share(score, k) : NAN, 1);
+    put_number(out, shape, column++, score->mixture ? score->loglik : NAN, 1);
+    if (shape->estimate) {
+        double estimate = mean_estimate(score, count);
+        put_number(out, shape, column, estimate, estimate);
+    }
+    if (shape->format == FORMAT_JSON)
+        buffer_add_byte(out, '}');
+    buffer_add_byte(out, '\n');
+}

@@ -1,0 +1,143 @@
+#include "write/tables.h"
+
+#include <math.h>
+
+#include "model/family.h"
+#include "write/context.h"
+#include "write/estep.h"
+
+enum { LONGEST_WHOLE_TRACE = 100 };
+
+/* The scale of log-likelihoods and of all that is measured against them. */
+static const double NATS = 1;
+
+static void put_entries(Table *table, const Report *report, const double *component,
+                        size_t number) {
+    for (const Entry *entry = report->entries; entry < report->entries + report->n_entries; entry++)
+        table_number(table, (Heading){NULL, entry->name, number},
+                     component ? component[entry->index] : NAN,
+                     component ? report_scale(report->model, entry, component) : 0);
+}
+
+static void put_trace_row(Table *table, const Report *report, size_t iteration) {
+    const Trace *trace = &report->result->trace;
+    const TraceRow *row = &trace->rows[iteration];
+    context_open_row(table, report);
+    table_number(table, NAMED("iter"), (double)iteration, CELL_AS_READ);
+    table_text(table, NAMED("step"), STEP_NAMES[row->step]);
+    table_number(table, NAMED("loglik"), row->loglik, NATS);
+    if (model_has_prior(report->model))
+        table_number(table, NAMED("objective"), row->objective, NATS);
+    if (report->bound) {
+        table_number(table, NAMED("q"), row->q, NATS);
+        table_number(table, NAMED("bound"), row->bound, NATS);
+    }
+    size_t size = report->model->size;
+    for (size_t k = 0; k * size < trace->width; k++)
+        put_entries(table, report, trace->values + iteration * trace->width + k * size, k + 1);
+    table_end_row(table);
+}
+
+/* 0 to 10, then 20, 30 ... 100, 200 and so on. */
+static bool is_round(size_t iteration) {
+    while (iteration >= 10 && iteration % 10 == 0)
+        iteration /= 10;
+    return iteration < 10;
+}
+
+static void fill_trace(Table *table, const Report *report) {
+    size_t length = report->result->trace.length;
+    bool thin = report->thin_trace && length > LONGEST_WHOLE_TRACE + 1;
+    if (report_failed(report))
+        context_failed_row(table, report);
+    for (size_t iteration = 0; iteration < length; iteration++)
+        if (!thin || is_round(iteration) || iteration == length - 1)
+            put_trace_row(table, report, iteration);
+}
+
+static void put_uncertainty(Table *table, const Report *report, size_t k) {
+    const Result *result = report->result;
+    const char *const prefixes[] = {"se", "lower", "upper"};
+    const double *const arrays[] = {result->se, result->lower, result->upper};
+    for (size_t e = 0; e < report->n_entries; e++) {
+        size_t index = k * report->model->size + report->entries[e].index;
+        double se = result->se ? result->se[index] : NAN;
+        for (size_t i = 0; i < 3; i++)
+            table_number(table, (Heading){prefixes[i], report->entries[e].name, 0},
+                         arrays[i] ? arrays[i][index] : NAN, se);
+    }
+}
+
+static void fill_params(Table *table, const Report *report) {
+    const Mixture *mixture = &report->result->mixture;
+    bool failed = report_failed(report);
+    for (size_t k = 0; k < (failed ? 1 : mixture->k); k++) {
+        char room[NUMBER_ROOM];
+        context_open_row(table, report);
+        table_text(table, NAMED("component"),
+                   failed ? NULL : report_label(report->labels, k, room));
+        put_entries(table, report, failed ? NULL : mixture_component(mixture, k), 0);
+        if (report->se)
+            put_uncertainty(table, report, k);
+        context_status(table, &report->result->summary);
+        context_holds(table, report, k, k + 1);
+        if (table->format != FORMAT_TEXT)
+            context_columns(table, report);
+        context_error(table, report);
+        table_end_row(table);
+    }
+}
+
+static void put_count(Table *table, const char *name, size_t count, bool exists) {
+    table_number(table, NAMED(name), exists ? (double)count : NAN, CELL_AS_READ);
+}
+
+static void put_figures(Table *table, const Report *report, const Summary *summary) {
+    bool fitted = summary->status != STATUS_FAILED;
+    context_open_row(table, report);
+    table_text(table, NAMED("model"), report->model->family->name);
+    put_count(table, "k", summary->k, summary->k > 0);
+    table_number(table, NAMED("n"), report->result->n, CELL_AS_READ);
+    table_number(table, NAMED("loglik"), summary->loglik, NATS);
+    if (model_has_prior(report->model))
+        table_number(table, NAMED("objective"), summary->objective, NATS);
+    put_count(table, "n_params", summary->n_params, fitted);
+    table_number(table, NAMED("aic"), summary->criteria[CRITERION_AIC], NATS);
+    table_number(table, NAMED("bic"), summary->criteria[CRITERION_BIC], NATS);
+    table_number(table, NAMED("icl"), summary->criteria[CRITERION_ICL], NATS);
+    table_number(table, NAMED("max_gain"), summary->max_gain, NATS);
+    put_count(table, "iterations", summary->iterations, fitted);
+    put_count(table, "starts", summary->starts, fitted);
+    put_count(table, "starts_agreeing", summary->starts_agreeing, fitted);
+    context_status(table, summary);
+}
+
+static void fill_summary(Table *table, const Report *report) {
+    put_figures(table, report, &report->result->summary);
+    if (table->format != FORMAT_TEXT) {
+        put_count(table, "rows_skipped", report->rows_skipped, true);
+        context_holds(table, report, 0, report->result->mixture.k);
+    }
+    context_columns(table, report);
+    context_error(table, report);
+    table_end_row(table);
+}
+
+/* Where K was given, it is the only one tried. */
+static void fill_selection(Table *table, const Report *report) {
+    const Result *result = report->result;
+    for (size_t i = 0; i < (result->n_selection ? result->n_selection : 1); i++) {
+        bool chosen = !result->n_selection || result->selection[i].k == result->summary.k;
+        put_figures(table, report, chosen ? &result->summary : &result->selection[i]);
+        table_flag(table, NAMED("chosen"), chosen && !report_failed(report));
+        table_end_row(table);
+    }
+}
+
+const TableKind TABLE_KINDS[N_TABLES] = {
+    [TABLE_TRACE] = {"trace", fill_trace, WIDE_KEEP, 0},
+    [TABLE_PARAMS] = {"params", fill_params, WIDE_TURN, 0},
+    [TABLE_SUMMARY] = {"summary", fill_summary, WIDE_FOLD, 0},
+    [TABLE_SELECTION] = {"selection", fill_selection, WIDE_FOLD, 2},
+    [TABLE_ESTEP] = {"estep", estep_fill, WIDE_FOLD, 1},
+};
