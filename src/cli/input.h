@@ -1,0 +1,23 @@
+/* A file of the command line, which may be read more than once. */
+#pragma once
+
+#include <sys/stat.h>
+
+#include "read/source.h"
+
+typedef struct {
+    const char *path;
+    Source *source; /* while it is open */
+    bool kept;      /* a pipe's copy, which stays open until input_free() */
+} Input;
+
+/* Opens it from the start. Set `again` unless this is the last reading. NULL on failure. */
+MUST_USE Source *input_open(Input *input, bool again, Error *error);
+void input_close(Input *input);
+void input_free(Input *input);
+
+/* What messages call it. */
+const char *input_name(const Input *input);
+
+/* stat(), where "-" is standard input. */
+bool input_stat(const char *path, struct stat *status);

@@ -1,0 +1,50 @@
+#include "cli/message.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "base/memory.h"
+#include "cli/output.h"
+#include "cli/progress.h"
+#include "write/cell.h"
+
+static bool silenced;
+
+__attribute__((format(printf, 2, 0))) static void print(const char *opening, const char *format,
+                                                        va_list arguments) {
+    char *text = NULL;
+    int length = vasprintf(&text, format, arguments);
+    Buffer line = {0};
+    buffer_add_text(&line, opening);
+    cell_escape(&line, span_of(memory_checked(length < 0 ? NULL : text)));
+    buffer_add_byte(&line, '\n');
+    output_flush(); /* so that the two streams keep their order where they meet */
+    progress_print_above(buffer_span(&line));
+    buffer_free(&line);
+    free(text);
+}
+
+void message_error(const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    print("emfit: ", format, arguments);
+    va_end(arguments);
+}
+
+void message_warning(const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    if (!silenced && output_is_read())
+        print("emfit: warning: ", format, arguments);
+    va_end(arguments);
+}
+
+ExitStatus message_failure(const Error *error) {
+    message_error("%s", error->message);
+    return error->usage ? EXIT_USAGE : EXIT_FAILED;
+}
+
+void message_silence_warnings(void) {
+    silenced = true;
+}
