@@ -104,7 +104,7 @@ static bool check_weights(const FitOptions *fit, size_t n_components, Error *err
     for (size_t k = 0; k < n_components; k++) {
         double weight = held_weight(fit, k);
         total += isnan(weight) ? 0 : weight;
-        count += !isnan(weight);
+        count += isnan(weight) ? 0 : 1;
     }
     if (total > 1 + WEIGHT_SLACK || (count == n_components && total < 1 - WEIGHT_SLACK))
         return error_usage(

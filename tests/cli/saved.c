@@ -1,0 +1,61 @@
+/* tests/cli/saved/ holds what release 1.0 wrote. Never write those files anew: every later release
+ * must open them. The log-likelihoods are the maxima that numpy and R found. */
+#include <stdlib.h>
+
+#include "base/memory.h"
+#include "family/table.h"
+#include "support/command.h"
+
+static const struct {
+    const char *model, *data, *options;
+    double loglik;
+} KEPT[] = {
+    {"binomial", "coins", "", -9.7954189562},
+    {"betabinomial", "lirat", "--successes dead --trials litter", -121.7489347422},
+    {"poisson", "death_notices", "-c notices --freq freq", -1989.945859883},
+    {"negbinomial", "epil", "", -728.5257928658},
+    {"multinomial", "housing", "", -152.3570939756},
+    {"categorical", "gss82", "--freq freq -k 3", -2754.5454047874},
+    {"gaussian", "faithful", "--covariance tied -k 3", -1126.3159278234},
+};
+
+static const cJSON *score(const char *model, const char *data) {
+    return command_json("emfit data/%s.csv --init-from %s --tol 0 --max-iter 0 -f json", data,
+                        model);
+}
+
+TEST(every_family_has_a_kept_model) {
+    ck_assert_uint_eq(LENGTH(KEPT), N_FAMILIES);
+}
+
+TEST_EACH(a_kept_model_still_opens, LENGTH(KEPT)) {
+    char *folder = realpath("tests/cli/saved", NULL);
+    command_output("cp '%s/%s.json' kept.json", folder, KEPT[_i].model);
+    free(folder);
+    const cJSON *kept = json_lines(command_read("kept.json"))->child;
+    const cJSON *fit = score("kept.json", KEPT[_i].data);
+    ASSERT_NEAR(json_number_at(fit, "loglik"), KEPT[_i].loglik, 1e-5);
+    const char *const fields[] = {"model", "k", "columns", "covariance", "n_params"};
+    for (size_t i = 0; i < LENGTH(fields); i++)
+        ck_assert(cJSON_Compare(json_at(fit, fields[i]), json_at(kept, fields[i]), true));
+}
+
+TEST_EACH(a_saved_model_scores_what_was_printed, LENGTH(KEPT)) {
+    const char *printed = command_output("emfit data/%s.csv -m %s %s --save m.json -f json",
+                                         KEPT[_i].data, KEPT[_i].model, KEPT[_i].options);
+    ck_assert(strcmp(printed, command_read("m.json")) == 0);
+    ASSERT_NEAR(json_number_at(score("m.json", KEPT[_i].data), "loglik"),
+                json_number_at(json_lines(printed), "0/loglik"), 1e-9);
+}
+
+TEST(a_newer_format_is_refused) {
+    command_write("m.json", "{\"format\": 2, \"model\": \"binomial\", \"components\": []}");
+    ASSERT_CONTAINS(command_refusal(1, "emfit predict m.json data/coins.csv"), "format");
+}
+
+TEST(labels_survive_saving) {
+    command_output("emfit data/coins_labelled.csv --label coin --save m.json");
+    ck_assert_str_eq(command_output("emfit predict m.json data/coins.csv | cut -d, -f3 | xargs"),
+                     "component B A A B A\n");
+    ck_assert_str_eq(json_text_at(score("m.json", "coins"), "components/1/label"), "B");
+}
