@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "base/memory.h"
+#include "base/parallel.h"
 #include "cli/progress.h"
 
 /* Files are held in memory a wave at a time. Their fits are made a round at a time, and a round is
@@ -17,20 +18,22 @@ enum {
 };
 
 typedef struct {
+    FitJob *fits;
+    size_t count;
+    bool shared; /* its fits use every thread */
+    Draft draft;
+} Slice;
+
+typedef struct {
     const Options *options;
     BatchCollector *collect;
     void *context;
     bool stopped;
     size_t done;
+    FileJob *wave;
     FitJob *fits;                /* [ROUND_SLICES * SLICE_FITS] */
-    Draft *drafts[ROUND_SLICES]; /* made when first needed */
+    Slice *slices[ROUND_SLICES]; /* each made when it is first needed */
 } Batch;
-
-typedef struct {
-    FitJob *fits;
-    size_t count;
-    bool shared; /* its fits use every thread */
-} Slice;
 
 static bool has_large_fit(const Slice *slice) {
     for (size_t i = 0; i < slice->count; i++) {
@@ -41,50 +44,45 @@ static bool has_large_fit(const Slice *slice) {
     return false;
 }
 
-static void run_slice(const Batch *batch, const Slice *slice, Draft *draft) {
-    const Options *options = batch->options;
+static void run_slice(Slice *slice, const Options *options) {
     for (FitJob *fit = slice->fits; fit < slice->fits + slice->count; fit++) {
         job_fit(fit, options, slice->shared ? options->fit.threads : 1);
-        draft_add(draft, fit, options);
+        draft_add(&slice->draft, fit, options);
         if (!options->output.plot)
             trace_free(&fit->result.trace);
     }
 }
 
-static void run_slices(const Batch *batch, const Slice *slices, size_t count) {
-    int unshared = 0;
-    for (size_t i = 0; i < count; i++) {
-        if (slices[i].shared)
-            run_slice(batch, &slices[i], batch->drafts[i]);
-        else
-            unshared++;
+static void run_unshared_slice(void *context, size_t task, size_t worker) {
+    Batch *batch = context;
+    (void)worker;
+    if (!batch->slices[task]->shared)
+        run_slice(batch->slices[task], batch->options);
+}
+
+static Slice *slice_at(Batch *batch, size_t index) {
+    if (!batch->slices[index]) {
+        batch->slices[index] = NEW(Slice, 1);
+        batch->slices[index]->draft = draft_new(batch->options->output.format);
     }
-    if (unshared == 0)
-        return;
-    int threads = batch->options->fit.threads;
-#pragma omp parallel for schedule(dynamic) num_threads(unshared < threads ? unshared : threads)
-    for (size_t i = 0; i < count; i++)
-        if (!slices[i].shared)
-            run_slice(batch, &slices[i], batch->drafts[i]);
+    return batch->slices[index];
 }
 
 static void run_round(Batch *batch, size_t n_fits, size_t slice_fits) {
-    Slice slices[ROUND_SLICES];
     size_t count = 0;
-    for (size_t first = 0; first < n_fits; first += slice_fits, count++) {
-        Slice *slice = &slices[count];
+    for (size_t first = 0; first < n_fits; first += slice_fits) {
+        Slice *slice = slice_at(batch, count++);
         slice->fits = batch->fits + first;
         slice->count = n_fits - first < slice_fits ? n_fits - first : slice_fits;
         slice->shared = n_fits == 1 || has_large_fit(slice);
-        if (!batch->drafts[count]) {
-            batch->drafts[count] = NEW(Draft, 1);
-            *batch->drafts[count] = draft_new(batch->options->output.format);
-        }
+        if (slice->shared)
+            run_slice(slice, batch->options);
     }
-    run_slices(batch, slices, count);
-    for (size_t i = 0; i < count && !batch->stopped; i++)
-        batch->stopped =
-            !batch->collect(batch->context, slices[i].fits, slices[i].count, batch->drafts[i]);
+    parallel_for(count, batch->options->fit.threads, run_unshared_slice, batch);
+    for (size_t i = 0; i < count && !batch->stopped; i++) {
+        Slice *slice = batch->slices[i];
+        batch->stopped = !batch->collect(batch->context, slice->fits, slice->count, &slice->draft);
+    }
     for (size_t i = 0; i < n_fits; i++)
         result_free(&batch->fits[i].result);
     batch->done += n_fits;
@@ -123,30 +121,39 @@ static size_t wave_length(const FileJob *files, size_t n_files) {
     return length;
 }
 
-static void load_wave(const Options *options, FileJob *files, size_t n_files) {
-    if (n_files == 1) {
-        job_load(files, options, options->read.threads);
-        return;
+static void load_small_file(void *context, size_t task, size_t worker) {
+    Batch *batch = context;
+    (void)worker;
+    job_load(&batch->wave[task], batch->options, 1);
+}
+
+static void run_wave(Batch *batch, size_t length) {
+    const Options *options = batch->options;
+    if (length == 1)
+        job_load(batch->wave, options, options->read.threads);
+    else
+        parallel_for(length, options->read.threads, load_small_file, batch);
+    fit_wave(batch, batch->wave, length);
+    for (FileJob *file = batch->wave; file < batch->wave + length; file++) {
+        if (options_show(options, SHOW_ROWS))
+            job_drop_data(file);
+        else
+            job_free(file);
     }
-#pragma omp parallel for schedule(dynamic) num_threads(options->read.threads)
-    for (size_t i = 0; i < n_files; i++)
-        job_load(&files[i], options, 1);
 }
 
 void batch_run(const Options *options, FileJob *files, BatchCollector *collect, void *context) {
-    Batch batch = {.options = options, .collect = collect, .context = context};
-    batch.fits =
-        memory_resize(NULL, options->batch ? ROUND_SLICES * SLICE_FITS : 1, sizeof(FitJob));
+    Batch batch = {.options = options, .collect = collect, .context = context, .wave = files};
+    batch.fits = NEW(FitJob, options->batch ? ROUND_SLICES * SLICE_FITS : 1);
     for (size_t left = options->arguments->n_files; left > 0 && !batch.stopped;) {
-        size_t length = wave_length(files, left);
-        load_wave(options, files, length);
-        fit_wave(&batch, files, length);
-        for (; length > 0; length--, left--, files++)
-            (options_show(options, SHOW_ROWS) ? job_drop_data : job_free)(files);
+        size_t length = wave_length(batch.wave, left);
+        run_wave(&batch, length);
+        batch.wave += length;
+        left -= length;
     }
-    for (size_t i = 0; i < ROUND_SLICES && batch.drafts[i]; i++) {
-        draft_free(batch.drafts[i]);
-        free(batch.drafts[i]);
+    for (size_t i = 0; i < ROUND_SLICES && batch.slices[i]; i++) {
+        draft_free(&batch.slices[i]->draft);
+        free(batch.slices[i]);
     }
     free(batch.fits);
 }

@@ -140,14 +140,10 @@ static bool has_unlabelled_rows(const Dataset *data) {
 }
 
 /* One label among unlabelled rows marks one component of a mixture, not the only one. */
-static void follow_labels(const FitJob *fit, FitOptions *settled) {
+static size_t k_of_labels(const FitJob *fit) {
     size_t labels = fit->file->loaded.schema.labels.count;
-    if (settled->k_min == 0) {
-        bool more = labels < DEFAULT_K && has_unlabelled_rows(&job_group(fit)->data);
-        settled->k_min = settled->k_max = more || labels == 0 ? DEFAULT_K : labels;
-    } else if (settled->k_min < labels && labels <= settled->k_max) {
-        settled->k_min = labels;
-    }
+    bool more = labels < DEFAULT_K && has_unlabelled_rows(&job_group(fit)->data);
+    return more || labels == 0 ? DEFAULT_K : labels;
 }
 
 static void note_stage(const char *stage, size_t k, size_t count) {
@@ -162,7 +158,8 @@ static Result fit_group(const FitJob *fit, const Options *options, int threads) 
     settled.progress = options->batch ? NULL : note_stage;
     if (options->saved && !start_from_saved(fit, options, &settled, &start, &error))
         return result_failed(error.message);
-    follow_labels(fit, &settled);
+    if (settled.k_min == 0)
+        settled.k_min = settled.k_max = k_of_labels(fit);
     Result result = holds_check_k(&settled, &error)
                         ? fit_dataset(&fit->file->model, &job_group(fit)->data, &settled)
                         : result_failed(error.message);
