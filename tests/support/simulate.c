@@ -1,0 +1,214 @@
+#include "support/simulate.h"
+
+#include <gsl/gsl_randist.h>
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/memory.h"
+#include "family/table.h"
+#include "model/sampler.h"
+
+FitOptions default_options(size_t k) {
+    return (FitOptions){.k_min = k, .k_max = k, .seed = FIT_DEFAULT_SEED, .tol = FIT_DEFAULT_TOL,
+                        .max_iter = FIT_DEFAULT_MAX_ITER, .threads = 1};
+}
+
+Problem *problem_blank(Recipe recipe) {
+    Problem *problem = NEW(Problem, 1);
+    Schema *schema = &problem->schema;
+    InputKind kind = recipe.family->input.kind;
+    schema->n_columns = kind == INPUT_TRIALS ? 0 : kind == INPUT_NUMBER ? 1 : recipe.columns;
+    schema->columns = NEW(char *, schema->n_columns);
+    schema->levels = kind == INPUT_LEVELS ? NEW(Names, schema->n_columns) : NULL;
+    for (size_t j = 0; j < schema->n_columns; j++) {
+        schema->columns[j] = memory_format("x%zu", j + 1);
+        for (size_t level = 0; schema->levels && level < 2 + j % (recipe.levels - 1); level++)
+            names_add(&schema->levels[j], &"abcdefghijklmnopqrstuvwxyz"[level], 1);
+    }
+    problem->model = (Model){.family = recipe.family, .schema = schema, .covariance = recipe.covariance};
+    model_init(&problem->model);
+    problem->truth = mixture_new(&problem->model, recipe.k);
+    problem->data.width = schema_width(schema, &recipe.family->input);
+    return problem;
+}
+
+static void random_shares(const Model *model, const Param *param, double spread, Random *random, double *shares) {
+    for (size_t span = 0; span < param_spans(model, param); span++) {
+        size_t count = param_span_size(model, param, span);
+        double total = 0;
+        for (size_t i = 0; i < count; i++)
+            total += shares[i] = 0.01 + gsl_ran_gamma(random, 3 / (spread * spread), 1);
+        for (size_t i = 0; i < count; i++)
+            *shares++ /= total;
+    }
+}
+
+/* A diagonal, plus an outer product where the structure allows it. */
+static void random_covariance(const Model *model, const Param *param, Random *random, double *cov) {
+    size_t d = model->schema->n_columns;
+    double scale = exp(gsl_ran_gaussian(random, 0.6));
+    if (!model_has_correlations(model)) {
+        for (size_t i = 0; i < param->size; i++)
+            cov[i] = scale * gsl_ran_flat(random, 0.4, 1.6);
+        return;
+    }
+    double *loading = NEW(double, d);
+    for (size_t i = 0; i < d; i++)
+        loading[i] = gsl_ran_gaussian(random, 0.7);
+    for (size_t i = 0; i < d * d; i++)
+        cov[i] = scale * (loading[i / d] * loading[i % d] + (i / d == i % d ? 0.5 : 0));
+    free(loading);
+}
+
+/* A second scalar parameter is an overdispersion, and is small. */
+static void random_param(const Model *model, size_t p, Recipe recipe, Random *random, double *values) {
+    const Param *param = &model->params[p];
+    double width = recipe.spread * pow((double)recipe.k, 1 / (double)param->size);
+    if (param->domain == DOMAIN_WEIGHT)
+        *values = 0.05 + gsl_ran_gamma(random, 1.5, 1);
+    else if (param->domain == DOMAIN_SIMPLEX)
+        random_shares(model, param, recipe.spread, random, values);
+    else if (param->domain == DOMAIN_COVARIANCE)
+        random_covariance(model, param, random, values);
+    else if (param->domain == DOMAIN_LOCATION)
+        for (size_t j = 0; j < param->size; j++)
+            values[j] = gsl_ran_flat(random, -width, width);
+    else if (p == 2)
+        *values = gsl_ran_flat(random, 0.02, 0.2) / (recipe.spread * recipe.spread);
+    else if (param->domain == DOMAIN_UNIT)
+        *values = gsl_ran_flat(random, 0.02, 0.98);
+    else
+        *values = recipe.size * pow(gsl_ran_flat(random, 0.05, 1), 2);
+}
+
+Problem *problem_new(Recipe recipe) {
+    Problem *problem = problem_blank(recipe);
+    const Model *model = &problem->model;
+    Random *random = random_new();
+    random_seed(random, recipe.seed, 0);
+    for (size_t k = 0; k < recipe.k; k++)
+        for (size_t p = 0; p < model->n_params; p++)
+            random_param(model, p, recipe, random, mixture_component(&problem->truth, k) + model->params[p].offset);
+    mixture_normalise_weights(&problem->truth);
+    mixture_pool_shared(&problem->truth);
+    random_free(random);
+    problem_draw(problem, recipe);
+    return problem;
+}
+
+static int compare_rows(const void *a, const void *b, void *width) {
+    for (size_t j = 0; j < *(size_t *)width; j++)
+        if (((const double *)a)[j] != ((const double *)b)[j])
+            return ((const double *)a)[j] < ((const double *)b)[j] ? -1 : 1;
+    return 0;
+}
+
+static void tally(Dataset *data) {
+    size_t bytes = data->width * sizeof(double);
+    qsort_r(data->values, data->rows, bytes, compare_rows, &data->width);
+    data->freq = NEW(double, data->rows);
+    size_t kept = 0;
+    for (size_t row = 0; row < data->rows; row++) {
+        if (kept == 0 || compare_rows(dataset_row(data, kept - 1), dataset_row(data, row), &data->width))
+            memmove(data->values + kept++ * data->width, dataset_row(data, row), bytes);
+        data->freq[kept - 1]++;
+    }
+    data->rows = kept;
+}
+
+void problem_draw(Problem *problem, Recipe recipe) {
+    Dataset *data = &problem->data;
+    size_t width = data->width;
+    dataset_free(data);
+    *data = (Dataset){recipe.rows, width, NEW(double, recipe.rows *width), NULL, NULL};
+    Random *random = random_new();
+    random_seed(random, recipe.seed, 1);
+    Sampler sampler = sampler_new(&problem->truth);
+    for (size_t row = 0; row < data->rows; row++) {
+        double size = recipe.family->input.sized ? ceil(recipe.size * gsl_ran_flat(random, 0.5, 1))
+                                                 : (double)(1 + gsl_rng_uniform_int(random, 4)) / 2;
+        sampler_draw(&sampler, size, random, data->values + row * width);
+    }
+    sampler_free(&sampler);
+    random_free(random);
+    if (problem->model.params[1].domain != DOMAIN_LOCATION)
+        tally(data);
+}
+
+void problem_free(Problem *problem) {
+    dataset_free(&problem->data);
+    mixture_free(&problem->truth);
+    schema_free(&problem->schema);
+    free(problem);
+}
+
+Recipe study_recipe(size_t number, size_t most_rows) {
+    Random *random = random_new();
+    random_seed(random, number, 2);
+    const Family *family = FAMILIES[number % N_FAMILIES];
+    size_t columns = 1 + gsl_rng_uniform_int(random, 4);
+    Recipe recipe = {.family = family, .levels = 2 + gsl_rng_uniform_int(random, 3), .seed = number};
+    recipe.columns = family->input.kind == INPUT_LEVELS ? 4 + 2 * columns : family->input.whole ? 2 + columns : columns;
+    recipe.covariance = (Covariance)(number / N_FAMILIES % N_COVARIANCES);
+    recipe.k = 2 + gsl_rng_uniform_int(random, 7);
+    recipe.rows = (size_t)round(50 * pow((double)most_rows / 50, random_uniform(random)));
+    recipe.size = round(20 * pow(10, random_uniform(random)));
+    recipe.spread = gsl_ran_flat(random, 1, 3);
+    random_free(random);
+    return recipe;
+}
+
+static double loglik_from(const Problem *problem, const Mixture *start) {
+    FitOptions options = default_options(start->k);
+    options.start = start;
+    options.max_iter = 1000;
+    Result result = fit_dataset(&problem->model, &problem->data, &options);
+    bool sound = !result.error && !result.summary.warnings[WARNING_DEGENERATE];
+    double loglik = sound ? result.summary.loglik : -INFINITY;
+    result_free(&result);
+    return loglik;
+}
+
+double best_from_truth(const Problem *problem) {
+    return loglik_from(problem, &problem->truth);
+}
+
+/* The one-component fit of a random handful of rows, blended with that of them all. */
+static void random_component(const Problem *problem, const Mixture *pooled, Random *random, double *component) {
+    enum { MOST = 8 };
+    const Dataset *data = &problem->data;
+    Dataset handful = {1 + gsl_rng_uniform_int(random, gsl_rng_uniform_int(random, 2) ? MOST : 1),
+                       data->width, NEW(double, MOST * data->width), NULL, NULL};
+    for (size_t i = 0; i < handful.rows; i++)
+        memcpy(handful.values + i * data->width, dataset_row(data, gsl_rng_uniform_int(random, data->rows)),
+               data->width * sizeof(double));
+    FitOptions options = default_options(1);
+    options.max_iter = 1;
+    Result own = fit_dataset(&problem->model, &handful, &options);
+    double blend = own.error ? 1 : gsl_ran_flat(random, 0.02, 0.3);
+    for (size_t i = 0; i < problem->model.size; i++)
+        component[i] = blend * pooled->values[i] + (own.error ? 0 : (1 - blend) * own.mixture.values[i]);
+    result_free(&own);
+    dataset_free(&handful);
+}
+
+double best_from_random_starts(const Problem *problem, size_t starts) {
+    FitOptions options = default_options(1);
+    Result pooled = fit_dataset(&problem->model, &problem->data, &options);
+    Mixture start = mixture_new(&problem->model, problem->truth.k);
+    Random *random = random_new();
+    double best = -INFINITY;
+    for (size_t i = 0; i < starts; i++) {
+        random_seed(random, problem->data.rows, i);
+        for (size_t k = 0; k < start.k; k++)
+            random_component(problem, &pooled.mixture, random, mixture_component(&start, k));
+        mixture_normalise_weights(&start);
+        mixture_pool_shared(&start);
+        best = fmax(best, loglik_from(problem, &start));
+    }
+    random_free(random);
+    mixture_free(&start);
+    result_free(&pooled);
+    return best;
+}
