@@ -41,7 +41,7 @@ double climb(Slope *slope, const void *context, double start, double small, doub
         if (probe == 0)
             secant = x * (here > 0 ? 1.01 : 0.99);
         /* Convergence is faster than linear, so the secant is far closer than this last step. */
-        if (probe > 0 && fabs(secant - x) <= 1e-8 * x)
+        if (fabs(x - last_x) <= 0.1 * x && fabs(secant - x) <= 1e-8 * x)
             return fmin(secant, upper);
         bool stuck = probe > SECANT_PROBES && probe % 2;
         last_x = x;

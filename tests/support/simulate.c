@@ -10,8 +10,12 @@
 #include "model/sampler.h"
 
 FitOptions default_options(size_t k) {
-    return (FitOptions){.k_min = k, .k_max = k, .seed = FIT_DEFAULT_SEED, .tol = FIT_DEFAULT_TOL,
-                        .max_iter = FIT_DEFAULT_MAX_ITER, .threads = 1};
+    return (FitOptions){.k_min = k,
+                        .k_max = k,
+                        .seed = FIT_DEFAULT_SEED,
+                        .tol = FIT_DEFAULT_TOL,
+                        .max_iter = FIT_DEFAULT_MAX_ITER,
+                        .threads = 1};
 }
 
 Problem *problem_blank(Recipe recipe) {
@@ -26,14 +30,16 @@ Problem *problem_blank(Recipe recipe) {
         for (size_t level = 0; schema->levels && level < 2 + j % (recipe.levels - 1); level++)
             names_add(&schema->levels[j], &"abcdefghijklmnopqrstuvwxyz"[level], 1);
     }
-    problem->model = (Model){.family = recipe.family, .schema = schema, .covariance = recipe.covariance};
+    problem->model =
+        (Model){.family = recipe.family, .schema = schema, .covariance = recipe.covariance};
     model_init(&problem->model);
     problem->truth = mixture_new(&problem->model, recipe.k);
     problem->data.width = schema_width(schema, &recipe.family->input);
     return problem;
 }
 
-static void random_shares(const Model *model, const Param *param, double spread, Random *random, double *shares) {
+static void random_shares(const Model *model, const Param *param, double spread, Random *random,
+                          double *shares) {
     for (size_t span = 0; span < param_spans(model, param); span++) {
         size_t count = param_span_size(model, param, span);
         double total = 0;
@@ -62,7 +68,8 @@ static void random_covariance(const Model *model, const Param *param, Random *ra
 }
 
 /* A second scalar parameter is an overdispersion, and is small. */
-static void random_param(const Model *model, size_t p, Recipe recipe, Random *random, double *values) {
+static void random_param(const Model *model, size_t p, Recipe recipe, Random *random,
+                         double *values) {
     const Param *param = &model->params[p];
     double width = recipe.spread * pow((double)recipe.k, 1 / (double)param->size);
     if (param->domain == DOMAIN_WEIGHT)
@@ -89,7 +96,8 @@ Problem *problem_new(Recipe recipe) {
     random_seed(random, recipe.seed, 0);
     for (size_t k = 0; k < recipe.k; k++)
         for (size_t p = 0; p < model->n_params; p++)
-            random_param(model, p, recipe, random, mixture_component(&problem->truth, k) + model->params[p].offset);
+            random_param(model, p, recipe, random,
+                         mixture_component(&problem->truth, k) + model->params[p].offset);
     mixture_normalise_weights(&problem->truth);
     mixture_pool_shared(&problem->truth);
     random_free(random);
@@ -110,7 +118,8 @@ static void tally(Dataset *data) {
     data->freq = NEW(double, data->rows);
     size_t kept = 0;
     for (size_t row = 0; row < data->rows; row++) {
-        if (kept == 0 || compare_rows(dataset_row(data, kept - 1), dataset_row(data, row), &data->width))
+        if (kept == 0 ||
+            compare_rows(dataset_row(data, kept - 1), dataset_row(data, row), &data->width))
             memmove(data->values + kept++ * data->width, dataset_row(data, row), bytes);
         data->freq[kept - 1]++;
     }
@@ -148,8 +157,11 @@ Recipe study_recipe(size_t number, size_t most_rows) {
     random_seed(random, number, 2);
     const Family *family = FAMILIES[number % N_FAMILIES];
     size_t columns = 1 + gsl_rng_uniform_int(random, 4);
-    Recipe recipe = {.family = family, .levels = 2 + gsl_rng_uniform_int(random, 3), .seed = number};
-    recipe.columns = family->input.kind == INPUT_LEVELS ? 4 + 2 * columns : family->input.whole ? 2 + columns : columns;
+    Recipe recipe = {
+        .family = family, .levels = 2 + gsl_rng_uniform_int(random, 3), .seed = number};
+    recipe.columns = family->input.kind == INPUT_LEVELS ? 4 + 2 * columns
+                     : family->input.whole              ? 2 + columns
+                                                        : columns;
     recipe.covariance = (Covariance)(number / N_FAMILIES % N_COVARIANCES);
     recipe.k = 2 + gsl_rng_uniform_int(random, 7);
     recipe.rows = (size_t)round(50 * pow((double)most_rows / 50, random_uniform(random)));
@@ -175,20 +187,23 @@ double best_from_truth(const Problem *problem) {
 }
 
 /* The one-component fit of a random handful of rows, blended with that of them all. */
-static void random_component(const Problem *problem, const Mixture *pooled, Random *random, double *component) {
+static void random_component(const Problem *problem, const Mixture *pooled, Random *random,
+                             double *component) {
     enum { MOST = 8 };
     const Dataset *data = &problem->data;
     Dataset handful = {1 + gsl_rng_uniform_int(random, gsl_rng_uniform_int(random, 2) ? MOST : 1),
                        data->width, NEW(double, MOST * data->width), NULL, NULL};
     for (size_t i = 0; i < handful.rows; i++)
-        memcpy(handful.values + i * data->width, dataset_row(data, gsl_rng_uniform_int(random, data->rows)),
+        memcpy(handful.values + i * data->width,
+               dataset_row(data, gsl_rng_uniform_int(random, data->rows)),
                data->width * sizeof(double));
     FitOptions options = default_options(1);
     options.max_iter = 1;
     Result own = fit_dataset(&problem->model, &handful, &options);
     double blend = own.error ? 1 : gsl_ran_flat(random, 0.02, 0.3);
     for (size_t i = 0; i < problem->model.size; i++)
-        component[i] = blend * pooled->values[i] + (own.error ? 0 : (1 - blend) * own.mixture.values[i]);
+        component[i] =
+            blend * pooled->values[i] + (own.error ? 0 : (1 - blend) * own.mixture.values[i]);
     result_free(&own);
     dataset_free(&handful);
 }

@@ -1,0 +1,192 @@
+/* What every family must do. Each test runs for every row of the table, in every covariance. */
+#include <math.h>
+#include <stdlib.h>
+
+#include "base/memory.h"
+#include "family/table.h"
+#include "fit/chart.h"
+#include "fit/walk.h"
+#include "model/score.h"
+#include "support/simulate.h"
+#include "support/suite.h"
+
+/* Each family, in each covariance, without and with its prior. */
+#define N_CASES (2 * N_COVARIANCES * N_FAMILIES)
+
+static Recipe recipe_of(int number, size_t rows) {
+    return (Recipe){.family = FAMILIES[(size_t)number % N_FAMILIES],
+                    .covariance = (Covariance)((size_t)number / N_FAMILIES % N_COVARIANCES),
+                    .k = 3,
+                    .rows = rows,
+                    .columns = 5,
+                    .levels = 4,
+                    .size = 40,
+                    .spread = 2,
+                    .seed = (uint64_t)number};
+}
+
+static Problem *case_new(int number, size_t rows) {
+    Problem *problem = problem_new(recipe_of(number, rows));
+    if ((size_t)number >= N_CASES / 2)
+        problem->model.prior = (Prior){true, {2.5, 1.5}, 3};
+    return problem;
+}
+
+/* If f sums to 1, and draw() follows it, then g / f averages 1 over the draws for any density g. */
+TEST_EACH(draws_follow_a_density_that_sums_to_one, N_CASES / 2) {
+    Problem *problem = case_new(_i, 20000);
+    const Dataset *data = &problem->data;
+    Mixture reweighted = mixture_clone(&problem->truth);
+    for (size_t k = 0; k < reweighted.k; k++)
+        *mixture_component(&reweighted, k) *= (double)(k + 1);
+    mixture_normalise_weights(&reweighted);
+    double *posterior = NEW(double, 5 * data->rows);
+    double *own = posterior + 3 * data->rows;
+    double *other = own + data->rows;
+    score_rows(&problem->truth, data, posterior, own);
+    score_rows(&reweighted, data, posterior, other);
+    double sum = 0;
+    for (size_t row = 0; row < data->rows; row++)
+        sum += dataset_freq(data, row) * exp(other[row] - own[row]);
+    ASSERT_NEAR(sum / dataset_total(data), 1, 0.015);
+    free(posterior);
+    mixture_free(&reweighted);
+    problem_free(problem);
+}
+
+static double loglik_of(const Mixture *mixture, const Dataset *data, Mixture *next) {
+    Binding binding = binding_new(mixture->model, data, 1);
+    Walk walk = walk_new(&binding, mixture->k, 1);
+    walk_begin(&walk, mixture);
+    double loglik = walk.here.loglik;
+    if (next)
+        mixture_assign(next, &walk.here.em);
+    walk_free(&walk);
+    binding_free(&binding);
+    return loglik;
+}
+
+TEST_EACH(split_rows_add_up, N_CASES / 2) {
+    Problem *problem = case_new(_i, 3000);
+    Dataset head = problem->data;
+    Dataset tail = problem->data;
+    head.rows /= 3;
+    tail.rows -= head.rows;
+    tail.values += head.rows * head.width;
+    tail.freq = tail.freq ? tail.freq + head.rows : NULL;
+    ASSERT_NEAR(loglik_of(&problem->truth, &head, NULL) + loglik_of(&problem->truth, &tail, NULL),
+                loglik_of(&problem->truth, &problem->data, NULL), 1e-8);
+    problem_free(problem);
+}
+
+TEST_EACH(a_frequency_of_two_is_a_repeated_row, N_CASES) {
+    Problem *problem = case_new(_i, 300);
+    const Dataset *data = &problem->data;
+    size_t count = data->rows * data->width;
+    Dataset repeated = {2 * data->rows, data->width, NEW(double, 2 * count), NULL, NULL};
+    Dataset doubled = {data->rows, data->width, data->values, NEW(double, data->rows), NULL};
+    for (size_t i = 0; i < 2 * count; i++)
+        repeated.values[i] = data->values[i % count];
+    for (size_t row = 0; row < data->rows; row++)
+        doubled.freq[row] = 2;
+    Mixture first = mixture_clone(&problem->truth);
+    Mixture second = mixture_clone(&problem->truth);
+    ASSERT_NEAR(loglik_of(&problem->truth, &repeated, &first),
+                loglik_of(&problem->truth, &doubled, &second), 1e-9);
+    for (size_t i = 0; i < first.k * problem->model.size; i++)
+        ASSERT_NEAR(first.values[i], second.values[i], 1e-9);
+    mixture_free(&first);
+    mixture_free(&second);
+    dataset_free(&repeated);
+    free(doubled.freq);
+    problem_free(problem);
+}
+
+/* From another problem's truth. This goes round the engine's own guard against a fall. */
+TEST_EACH(em_never_falls, N_CASES) {
+    Problem *problem = case_new(_i, 400);
+    Problem *other = case_new(_i + (int)N_CASES, 1);
+    Binding binding = binding_new(&problem->model, &problem->data, 1);
+    Walk walk = walk_new(&binding, 3, 1);
+    walk_begin(&walk, &other->truth);
+    for (int step = 0; step < 30; step++) {
+        double before = walk.here.objective;
+        walk_begin(&walk, &walk.here.em);
+        ck_assert_double_ge(walk.here.objective, before - 1e-10);
+    }
+    walk_free(&walk);
+    binding_free(&binding);
+    problem_free(other);
+    problem_free(problem);
+}
+
+static double objective_at(Walk *walk, const Chart *chart, double *coordinates, size_t axis,
+                           double step) {
+    double centre = coordinates[axis];
+    coordinates[axis] += step;
+    mixture_assign(&walk->trial.at, &walk->here.at);
+    chart_unpack(chart, coordinates, &walk->trial.at);
+    coordinates[axis] = centre;
+    point_expect(&walk->trial, &walk->pass);
+    return walk->trial.objective;
+}
+
+TEST_EACH(the_gradient_matches_finite_differences, N_CASES) {
+    Problem *problem = case_new(_i, 200);
+    Binding binding = binding_new(&problem->model, &problem->data, 1);
+    Walk walk = walk_new(&binding, 3, 1);
+    Chart chart = chart_new(&problem->model, 3);
+    double *coordinates = NEW(double, 2 * chart_capacity(&problem->model, 3));
+    walk_begin(&walk, &problem->truth);
+    point_differentiate(&walk.here, &walk.pass);
+    chart_centre(&chart, &walk.here.at, coordinates);
+    ck_assert_uint_eq(chart.size, mixture_free_params(&problem->truth));
+    double *gradient = coordinates + chart.size;
+    chart_gradient(&chart, &walk.here.at, coordinates, walk.here.slopes, gradient);
+    for (size_t axis = 0; axis < chart.size; axis++) {
+        double rise = objective_at(&walk, &chart, coordinates, axis, 1e-6) -
+                      objective_at(&walk, &chart, coordinates, axis, -1e-6);
+        ASSERT_NEAR(gradient[axis], rise / 2e-6, 1e-4);
+    }
+    free(coordinates);
+    chart_free(&chart);
+    walk_free(&walk);
+    binding_free(&binding);
+    problem_free(problem);
+}
+
+TEST_EACH(a_fit_beats_the_model_that_made_the_data, N_CASES / 2) {
+    Problem *problem = case_new(_i, 500);
+    FitOptions options = default_options(3);
+    options.starts = 12;
+    Result result = fit_dataset(&problem->model, &problem->data, &options);
+    ck_assert_int_eq(result.summary.status, STATUS_CONVERGED);
+    ck_assert_double_ge(result.summary.loglik, loglik_of(&problem->truth, &problem->data, NULL));
+    ASSERT_NEAR(result.summary.loglik, loglik_of(&result.mixture, &problem->data, NULL), 1e-9);
+    result_free(&result);
+    problem_free(problem);
+}
+
+/* The M-step's fixed point must be where the gradient says the maximum is, whatever is held. */
+TEST_EACH(held_values_stay_and_the_rest_reach_a_fixed_point, N_CASES) {
+    Problem *problem = case_new(_i, 500);
+    const Model *model = &problem->model;
+    Hold hold = {(size_t)_i % model->n_params, 1, NAN};
+    FitOptions options = default_options(3);
+    options.start = &problem->truth;
+    options.holds = &hold;
+    options.n_holds = 1;
+    Result result = fit_dataset(model, &problem->data, &options);
+    ck_assert_int_eq(result.summary.status, STATUS_CONVERGED);
+    const Param *param = &model->params[hold.param];
+    ck_assert_mem_eq(mixture_component(&result.mixture, 1) + param->offset,
+                     mixture_component(&problem->truth, 1) + param->offset,
+                     param->size * sizeof(double));
+    Mixture next = mixture_clone(&result.mixture);
+    loglik_of(&result.mixture, &problem->data, &next);
+    for (size_t i = 0; i < next.k * model->size; i++)
+        ASSERT_NEAR(next.values[i], result.mixture.values[i], 1e-6);
+    mixture_free(&next);
+    result_free(&result);
+    problem_free(problem);
+}

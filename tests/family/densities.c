@@ -1,0 +1,129 @@
+/* Expected values are the textbook formulas in 70-digit decimal arithmetic, and SciPy's normal. */
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/memory.h"
+#include "family/shared/dimension.h"
+#include "family/shared/rising.h"
+#include "family/table.h"
+#include "model/score.h"
+#include "support/simulate.h"
+#include "support/suite.h"
+
+static const struct {
+    const char *family;
+    double params[12], row[3], want;
+} KNOWN[] = {
+    {"binomial", {0.3}, {4, 10}, -1.60883335021867},
+    {"binomial", {1e-09}, {3, 1000000000}, -2.79175946972805},
+    {"binomial", {0.25}, {250000300000, 1000000000000}, -14.1374612103831},
+    {"betabinomial", {0.3, 0.2}, {4, 10}, -2.18214193566735},
+    {"betabinomial", {0.3, 1e-12}, {40, 100}, -4.76884639204831},
+    {"betabinomial", {0.01, 0.9}, {0, 5000}, -0.0199679401769095},
+    {"betabinomial", {0.6, 0.001}, {58000, 100000}, -9.10091378358156},
+    {"betabinomial", {0.25, 0.05}, {300000000000, 1000000000000}, -26.490181345022},
+    {"betabinomial", {0.25, 1e-13}, {250000300000, 1000000000000}, -14.1632981553597},
+    {"betabinomial", {0.001, 0.01}, {2, 1000000000}, -4.50861920148884},
+    {"poisson", {2.5}, {4, 1}, -2.01289090285133},
+    {"poisson", {0.002}, {13, 5000}, -2.61855764420083},
+    {"poisson", {1000000000000}, {1000001000000, 1}, -15.2344494245022},
+    {"negbinomial", {5, 0.5}, {7}, -2.78139005165939},
+    {"negbinomial", {5, 1e-13}, {7}, -2.25909597402686},
+    {"negbinomial", {900, 40}, {30000}, -14.8217905071098},
+    {"negbinomial", {1000000000000, 0.01}, {1100000000000}, -26.8125000860666},
+    {"negbinomial", {1000000000000, 1e-13}, {1000001000000}, -15.2366500157818},
+    {"multinomial", {0.25, 0.25, 0.5}, {3, 0, 4}, -3.37612374411004},
+    {"multinomial",
+     {0.25, 0.25, 0.5},
+     {250000300000, 249999900000, 500000000000},
+     -27.9160304629384},
+    {"gaussian",
+     {1, 2, 3, 2, 0.5, 0.1, 0.5, 1, -0.3, 0.1, -0.3, 4},
+     {0, 2.5, 7},
+     -6.70329530103265},
+    {"categorical", {0.2, 0.8, 0.1, 0.3, 0.6, 0.5, 0.5}, {1, 2, LEVEL_MISSING}, -0.7339691750802},
+    {"binomial", {0}, {0, 9}, 0},
+    {"binomial", {1}, {8, 9}, -INFINITY},
+    {"betabinomial", {0.5, 0}, {1, 2}, -M_LN2},
+    {"betabinomial", {0.5, 1}, {7, 7}, -M_LN2},
+    {"poisson", {0}, {1, 1}, -INFINITY},
+    {"negbinomial", {1, 0}, {1}, -1},
+    {"negbinomial", {0, 2}, {0}, 0},
+};
+
+static Problem *single(const char *family, const double *params) {
+    Problem *problem =
+        problem_blank((Recipe){.family = family_named(family), .k = 1, .columns = 3, .levels = 3});
+    problem->truth.values[0] = 1;
+    memcpy(problem->truth.values + 1, params, (problem->model.size - 1) * sizeof(double));
+    return problem;
+}
+
+static double log_density(const Problem *problem, const double *row) {
+    Dataset data = {1, problem->data.width, (double *)row, NULL, NULL};
+    double posterior = 0;
+    double loglik = 0;
+    score_rows(&problem->truth, &data, &posterior, &loglik);
+    return loglik;
+}
+
+TEST_EACH(known_values, LENGTH(KNOWN)) {
+    Problem *problem = single(KNOWN[_i].family, KNOWN[_i].params);
+    ASSERT_NEAR(log_density(problem, KNOWN[_i].row), KNOWN[_i].want, 1e-9);
+    problem_free(problem);
+}
+
+TEST_EACH(counts_sum_to_one, 4) {
+    const char *families[] = {"binomial", "betabinomial", "poisson", "negbinomial"};
+    Problem *problem = single(families[_i], (double[]){0.4, 0.3});
+    double sum = 0;
+    for (int x = 0; x <= 90; x++)
+        sum += exp(log_density(problem, (double[]){x, _i < 2 ? 90 : 20}));
+    ASSERT_NEAR(sum, 1, 1e-12);
+    problem_free(problem);
+}
+
+TEST_EACH(rising_products_match_their_terms, 12) {
+    double a = (double[]){1, 0.3, 1e-4}[_i % 3];
+    double step = (double[]){0, 1e-9, 0.02, 50}[_i / 3];
+    double values[] = {0, 3, 40, 41, 2000, 90000};
+    double histogram[] = {1, 2, 0, 0.5, 3, 0.25};
+    Ranks *ranks = ranks_new(&(Dataset){LENGTH(values), 1, values, NULL, NULL});
+    double table[LENGTH(values)];
+    rising_logs(ranks, a, step, table);
+    long double by_a = 0;
+    long double by_step = 0;
+    for (size_t rank = 0; rank < LENGTH(values); rank++) {
+        long double sum = 0;
+        for (int i = 0; i < values[rank]; i++) {
+            long double term = a + (long double)i * step;
+            sum += logl(term);
+            by_a += histogram[rank] / term;
+            by_step += histogram[rank] * i / term;
+        }
+        ck_assert_uint_eq(ranks_find(ranks, values[rank]), rank);
+        ASSERT_NEAR(table[rank], (double)sum, 1e-13 * (10 + fabs((double)sum)));
+    }
+    RisingSlopes slopes = rising_slopes(ranks, histogram, a, step);
+    ASSERT_NEAR(slopes.by_a / (double)by_a, 1, 1e-13);
+    ASSERT_NEAR(slopes.by_step / (double)by_step, 1, 1e-13);
+    free(ranks);
+}
+
+/* Four yes/no items are the one defective case among binary tables: three classes have 14
+ * parameters and dimension 13. Two items of 2 and 3 levels are a matrix, of rank at most 2. */
+TEST(latent_class_dimensions) {
+    const struct {
+        size_t items, levels, k;
+        double dimension;
+    } cases[] = {{4, 2, 3, 13}, {4, 2, 4, 15}, {5, 2, 5, 29}, {6, 2, 9, 62}, {2, 3, 2, 5}};
+    for (size_t i = 0; i < LENGTH(cases); i++) {
+        Problem *problem = problem_blank((Recipe){.family = family_named("categorical"),
+                                                  .k = 1,
+                                                  .columns = cases[i].items,
+                                                  .levels = cases[i].levels});
+        ASSERT_NEAR(latent_class_dimension(&problem->schema, cases[i].k), cases[i].dimension, 0);
+        problem_free(problem);
+    }
+}
