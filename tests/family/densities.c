@@ -103,7 +103,7 @@ TEST_EACH(rising_products_match_their_terms, 12) {
             by_step += histogram[rank] * i / term;
         }
         ck_assert_uint_eq(ranks_find(ranks, values[rank]), rank);
-        ASSERT_NEAR(table[rank], (double)sum, 1e-13 * (10 + fabs((double)sum)));
+        ASSERT_NEAR(table[rank], (double)sum, 1e-13 * fabs((double)sum) + 1e-15 * values[rank]);
     }
     RisingSlopes slopes = rising_slopes(ranks, histogram, a, step);
     ASSERT_NEAR(slopes.by_a / (double)by_a, 1, 1e-13);
