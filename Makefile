@@ -82,7 +82,7 @@ demo: $(PROGRAM) ## build, then fit the two coins
 # ---- Tests.
 
 TEST_OBJECTS := $(patsubst %.c,$(BUILD)/%.o,\
-	$(filter-out tests/bench/% tests/fuzz/%,$(wildcard tests/*/*.c)))
+	$(filter-out tests/bench/% tests/fuzz/%,$(wildcard tests/*/*.c tests/write/plot/*.c)))
 TEST_CPPFLAGS = -Itests $(shell $(PKG_CONFIG) --cflags check)
 SANITIZE := -O1 -g -fno-omit-frame-pointer -fsanitize=address,undefined -fno-sanitize-recover=all
 WITH_EMFIT = EMFIT='$(abspath $(PROGRAM))'

@@ -1,0 +1,23 @@
+/* The share of each column or level in the data, beside its probability in each component. */
+#pragma once
+
+#include "model/dataset.h"
+#include "model/mixture.h"
+
+typedef struct {
+    const char *column;
+    const char *level; /* NULL if the columns themselves are the outcomes */
+    size_t index;      /* of its probability within a component */
+    double observed;
+    bool follows; /* it belongs on one line with the outcome before it */
+} Outcome;
+
+typedef struct {
+    size_t count;
+    Outcome *outcomes;
+    size_t left_out; /* those on which the components differ least, if there were too many */
+} Profile;
+
+/* Of a column with two levels it takes only the later in sorted order, which tells the other. */
+Profile profile_new(const Mixture *mixture, const Dataset *data, size_t most);
+void profile_free(Profile *profile);

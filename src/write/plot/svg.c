@@ -1,0 +1,146 @@
+#include "write/plot/svg.h"
+
+#include <math.h>
+#include <stdarg.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/memory.h"
+#include "base/utf8.h"
+
+static const double LETTER_WIDTH = 7;
+static const double FAR = 1e6; /* pixels; renderers misdraw what lies much further out */
+
+/* Okabe and Ito's palette, less its black, and with its yellow darkened to show on white. */
+static const char *const COLOURS[] = {"#0072b2", "#e69f00", "#009e73", "#cc79a7",
+                                      "#56b4e9", "#d55e00", "#a89c1c"};
+static const char *const DASHES[] = {"none", "7 3", "2 2"};
+
+/* Regular polygons, by their corners and the angle of the first in turns. */
+static const struct {
+    int corners;
+    double turn, size;
+} MARKERS[] = {{0, 0, 1}, {4, 0.125, 1.25}, {3, 0.75, 1.45}, {4, 0, 1.3}, {3, 0.25, 1.45}};
+
+static const char STYLE[] = "text{font:12px sans-serif;fill:#222}"
+                            ".title{font-size:14px;font-weight:bold}"
+                            ".note{font-size:11px;fill:#555}"
+                            ".middle,.upright{text-anchor:middle}.end{text-anchor:end}"
+                            ".bar{fill:#d0d0d0}.grid{stroke:#ececec}.axis{stroke:#555}"
+                            "polyline{fill:none;stroke-width:1.8;stroke-linejoin:round}";
+
+void svg_document(FILE *out, double width, double height, const char *body) {
+    fprintf(out,
+            "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n"
+            "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"%.0f\" height=\"%.0f\" "
+            "viewBox=\"0 0 %.0f %.0f\">\n<style>%s</style>\n"
+            "<rect width=\"100%%\" height=\"100%%\" fill=\"#fff\"/>\n%s</svg>\n",
+            width, height, width, height, STYLE, body);
+}
+
+/* East Asian scripts, from the CJK radicals on, are about twice as wide as others. */
+static double letter_width(uint32_t letter) {
+    return letter >= 0x2E80 && letter != UTF8_INVALID ? 2 * LETTER_WIDTH : LETTER_WIDTH;
+}
+
+double svg_text_width(const char *text) {
+    double width = 0;
+    for (Span rest = span_of(text); rest.length > 0;)
+        width += letter_width(utf8_take(&rest));
+    return width;
+}
+
+static bool is_printable(uint32_t letter) {
+    return letter >= ' ' && !(letter >= 0x7F && letter < 0xA0) && letter != 0xFFFE &&
+           letter != 0xFFFF && letter != UTF8_INVALID;
+}
+
+static void write_escaped(FILE *out, const char *text, double room) {
+    bool cut = svg_text_width(text) > room;
+    for (Span rest = span_of(text); rest.length > 0;) {
+        const char *start = rest.text;
+        uint32_t letter = utf8_take(&rest);
+        room -= letter_width(letter);
+        if (cut && room < LETTER_WIDTH)
+            break;
+        if (!is_printable(letter))
+            fputs(UTF8_REPLACEMENT, out);
+        else if (letter == '<' || letter == '>' || letter == '&')
+            fprintf(out, "&#%u;", letter);
+        else
+            fwrite(start, 1, (size_t)(rest.text - start), out);
+    }
+    fputs(cut ? "…" : "", out);
+}
+
+void svg_text(FILE *out, Point at, const char *style, double room, const char *format, ...) {
+    char text[1024]; /* more than any panel has room for */
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(text, sizeof text, format, arguments);
+    va_end(arguments);
+    fprintf(out, "<text x=\"%.1f\" y=\"%.1f\" class=\"%s\"", at.x, at.y, style);
+    if (strstr(style, "upright"))
+        fprintf(out, " transform=\"rotate(-90 %.1f %.1f)\"", at.x, at.y);
+    fputc('>', out);
+    write_escaped(out, text, room);
+    fputs("</text>\n", out);
+}
+
+void svg_bar(FILE *out, Box box) {
+    fprintf(out, "<rect class=\"bar\" x=\"%.1f\" y=\"%.1f\" width=\"%.1f\" height=\"%.1f\"/>\n",
+            box.left, box.top, box.width, box.height);
+}
+
+void svg_rule(FILE *out, Point from, Point to, const char *style) {
+    fprintf(out, "<line class=\"%s\" x1=\"%.1f\" y1=\"%.1f\" x2=\"%.1f\" y2=\"%.1f\"/>\n", style,
+            from.x, from.y, to.x, to.y);
+}
+
+static const char *colour(size_t series) {
+    return series == SVG_MIXTURE ? "#111" : COLOURS[series % LENGTH(COLOURS)];
+}
+
+static void write_point(FILE *out, Point point) {
+    fprintf(out, "%.1f,%.1f ", fmin(fmax(point.x, -FAR), FAR), fmin(fmax(point.y, -FAR), FAR));
+}
+
+void svg_line(FILE *out, size_t series, const Point *points, size_t count) {
+    size_t round = series == SVG_MIXTURE ? 0 : series / LENGTH(COLOURS);
+    fprintf(out, "<polyline stroke=\"%s\" stroke-dasharray=\"%s\" points=\"", colour(series),
+            DASHES[round % LENGTH(DASHES)]);
+    for (size_t i = 0; i < count; i++)
+        write_point(out, points[i]);
+    fputs("\"/>\n", out);
+}
+
+void svg_marker(FILE *out, size_t series, Point at, double radius, double opacity) {
+    size_t shape = series == SVG_MIXTURE ? 0 : series % LENGTH(MARKERS);
+    int corners = MARKERS[shape].corners;
+    radius *= MARKERS[shape].size;
+    if (corners == 0)
+        fprintf(out, "<circle cx=\"%.1f\" cy=\"%.1f\" r=\"%.1f", at.x, at.y, radius);
+    else
+        fputs("<polygon points=\"", out);
+    for (int corner = 0; corner < corners; corner++) {
+        double angle = 2 * M_PI * (MARKERS[shape].turn + (double)corner / corners);
+        write_point(out, (Point){at.x + radius * cos(angle), at.y + radius * sin(angle)});
+    }
+    fprintf(out, "\" fill=\"%s\" opacity=\"%g\"/>\n", colour(series), opacity);
+}
+
+void svg_ring(FILE *out, Point at) {
+    fprintf(out, "<circle cx=\"%.1f\" cy=\"%.1f\" r=\"8\" fill=\"none\" stroke=\"#111\"/>\n", at.x,
+            at.y);
+}
+
+void svg_clip(FILE *out, Box box) {
+    fprintf(out,
+            "<svg x=\"%.1f\" y=\"%.1f\" width=\"%.1f\" height=\"%.1f\" "
+            "viewBox=\"%.1f %.1f %.1f %.1f\">\n",
+            box.left, box.top, box.width, box.height, box.left, box.top, box.width, box.height);
+}
+
+void svg_unclip(FILE *out) {
+    fputs("</svg>\n", out);
+}
