@@ -57,7 +57,8 @@ LOOPS := $(wildcard src/kernel/loops/*.c)
 OBJECTS := $(patsubst %.c,$(BUILD)/%.o,$(wildcard src/*/*.c src/family/shared/*.c src/write/plot/*.c)) \
 	$(foreach variant,$(VARIANTS),$(LOOPS:%.c=$(BUILD)/%.$(variant).o))
 
-$(PROGRAM): $(BUILD)/src/main.o $(BUILD)/libemfit.a
+# From the objects and not the archive, which would hide a name that is defined twice.
+$(PROGRAM): $(BUILD)/src/main.o $(OBJECTS)
 	$(CC) $(ALL_CFLAGS) $(LDFLAGS) -o $@ $^ $(ALL_LDLIBS)
 
 $(BUILD)/libemfit.a: $(OBJECTS)

@@ -92,15 +92,15 @@ static void add_legend(PlotSheet *sheet, const Mixture *mixture, bool bars, bool
 
 /* Returns the box that it filled. */
 static Box add_data(PlotSheet *sheet, const Mixture *mixture, const Dataset *data) {
-    bool shares = subject_has_shares(mixture->model);
+    bool profile = subject_has_shares(mixture->model);
     bool scatter = subject_is_normal(mixture->model) && data->width > 1;
-    add_legend(sheet, mixture, !scatter, !scatter && !shares && mixture->k > 1);
+    add_legend(sheet, mixture, !scatter, !scatter && !profile && mixture->k > 1);
     Box box = {MARGIN, sheet->pen.y, DATA_WIDTH, PANEL_HEIGHT};
-    if (shares) {
-        Profile profile = profile_new(mixture, data, MOST_OUTCOMES);
-        box.height = fmax(box.height, (double)(profile.count + 3) * OUTCOME_HEIGHT);
-        panel_profile(sheet->out, box, mixture, &profile);
-        profile_free(&profile);
+    if (profile) {
+        Shares shares = shares_new(mixture, data, MOST_OUTCOMES);
+        box.height = fmax(box.height, (double)(shares.count + 3) * OUTCOME_HEIGHT);
+        panel_profile(sheet->out, box, mixture, &shares);
+        shares_free(&shares);
     } else if (scatter) {
         panel_scatter(sheet->out, box, mixture, data);
     } else {

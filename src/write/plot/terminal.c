@@ -7,8 +7,8 @@
 #include "write/line.h"
 #include "write/plot/histogram.h"
 #include "write/plot/plot.h"
-#include "write/plot/profile.h"
 #include "write/plot/scale.h"
+#include "write/plot/shares.h"
 #include "write/plot/subject.h"
 #include "write/report.h"
 
@@ -198,30 +198,30 @@ static char *share_cell(double share, size_t room) {
 }
 
 static void write_profile(FILE *out, const Mixture *mixture, const Dataset *data) {
-    Profile profile = profile_new(mixture, data, MOST_OUTCOMES);
+    Shares shares = shares_new(mixture, data, MOST_OUTCOMES);
     size_t shown = mixture->k < MOST_PROFILES ? mixture->k : MOST_PROFILES;
-    Grid grid = grid_new(profile.count + 1, shown + 2);
+    Grid grid = grid_new(shares.count + 1, shown + 2);
     grid_put(&grid, 0, 0, memory_string("outcome"));
-    for (size_t i = 0; i < profile.count; i++)
-        grid_put(&grid, i + 1, 0, outcome_cell(&profile.outcomes[i]));
+    for (size_t i = 0; i < shares.count; i++)
+        grid_put(&grid, i + 1, 0, outcome_cell(&shares.outcomes[i]));
     size_t room = (grid_room(&grid, 1) + LINE_GAP) / (shown + 1) - LINE_GAP;
     grid_put(&grid, 0, 1, memory_string("data"));
     for (size_t k = 0; k < shown; k++)
         grid_put(&grid, 0, k + 2, component_cell(mixture, k, room));
-    for (size_t i = 0; i < profile.count; i++) {
-        const Outcome *outcome = &profile.outcomes[i];
+    for (size_t i = 0; i < shares.count; i++) {
+        const Outcome *outcome = &shares.outcomes[i];
         grid_put(&grid, i + 1, 1, share_cell(outcome->observed, room));
         for (size_t k = 0; k < shown; k++)
             grid_put(&grid, i + 1, k + 2,
                      share_cell(mixture_component(mixture, k)[outcome->index], room));
     }
     grid_write(&grid, out);
-    if (profile.left_out > 0)
-        fprintf(out, "(the %zu most telling of %zu outcomes)\n", profile.count,
-                profile.count + profile.left_out);
+    if (shares.left_out > 0)
+        fprintf(out, "(the %zu most telling of %zu outcomes)\n", shares.count,
+                shares.count + shares.left_out);
     if (shown < mixture->k)
         fprintf(out, "(the first %zu of %zu components)\n", shown, mixture->k);
-    profile_free(&profile);
+    shares_free(&shares);
 }
 
 void plot_text(FILE *out, const Result *result, const Dataset *data) {

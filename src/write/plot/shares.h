@@ -16,8 +16,8 @@ typedef struct {
     size_t count;
     Outcome *outcomes;
     size_t left_out; /* those on which the components differ least, if there were too many */
-} Profile;
+} Shares;
 
 /* Of a column with two levels it takes only the later in sorted order, which tells the other. */
-Profile profile_new(const Mixture *mixture, const Dataset *data, size_t most);
-void profile_free(Profile *profile);
+Shares shares_new(const Mixture *mixture, const Dataset *data, size_t most);
+void shares_free(Shares *shares);

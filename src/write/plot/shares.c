@@ -1,4 +1,4 @@
-#include "write/plot/profile.h"
+#include "write/plot/shares.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -79,34 +79,34 @@ static double interest(const Outcome *outcome, const Mixture *mixture) {
     return score;
 }
 
-static void keep_most_telling(Profile *profile, const Mixture *mixture, size_t most) {
-    double *scores = NEW(double, profile->count);
-    for (size_t i = 0; i < profile->count; i++)
-        scores[i] = interest(&profile->outcomes[i], mixture);
-    bool *kept = subject_highest(scores, profile->count, most), unbroken = false;
+static void keep_most_telling(Shares *shares, const Mixture *mixture, size_t most) {
+    double *scores = NEW(double, shares->count);
+    for (size_t i = 0; i < shares->count; i++)
+        scores[i] = interest(&shares->outcomes[i], mixture);
+    bool *kept = subject_highest(scores, shares->count, most), unbroken = false;
     size_t count = 0;
-    for (size_t i = 0; i < profile->count; i++) {
-        unbroken = unbroken && profile->outcomes[i].follows;
+    for (size_t i = 0; i < shares->count; i++) {
+        unbroken = unbroken && shares->outcomes[i].follows;
         if (kept[i]) {
-            profile->outcomes[count] = profile->outcomes[i];
-            profile->outcomes[count++].follows = unbroken;
+            shares->outcomes[count] = shares->outcomes[i];
+            shares->outcomes[count++].follows = unbroken;
             unbroken = true;
         }
     }
-    profile->left_out = profile->count - count;
-    profile->count = count;
+    shares->left_out = shares->count - count;
+    shares->count = count;
     free(kept);
     free(scores);
 }
 
-Profile profile_new(const Mixture *mixture, const Dataset *data, size_t most) {
-    Profile profile = {.outcomes = list_outcomes(mixture->model)};
-    observe(profile.outcomes, mixture->model, data);
-    profile.count = condense(profile.outcomes, mixture->model);
-    keep_most_telling(&profile, mixture, most);
-    return profile;
+Shares shares_new(const Mixture *mixture, const Dataset *data, size_t most) {
+    Shares shares = {.outcomes = list_outcomes(mixture->model)};
+    observe(shares.outcomes, mixture->model, data);
+    shares.count = condense(shares.outcomes, mixture->model);
+    keep_most_telling(&shares, mixture, most);
+    return shares;
 }
 
-void profile_free(Profile *profile) {
-    free(profile->outcomes);
+void shares_free(Shares *shares) {
+    free(shares->outcomes);
 }
