@@ -75,9 +75,11 @@ static ExitStatus print_rows(const Run *run) {
 
 static void print_table(const Run *run, TableId id) {
     const Options *options = run->options;
+    /* A trace that was asked for by name is more likely for awk than for the eye. */
+    bool keep = options->batch || (id == TABLE_TRACE && !options->output.by_default);
     Layout layout = {.header = options->output.header,
                      .bold = options->output.format == FORMAT_TEXT && output_is_decorated(),
-                     .wide = options->batch ? WIDE_KEEP : TABLE_KINDS[id].wide,
+                     .wide = keep ? WIDE_KEEP : TABLE_KINDS[id].wide,
                      .n_keys = TABLE_KINDS[id].n_keys};
     layout_print(output_stream(), &run->draft.tables[id], &layout);
 }

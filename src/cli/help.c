@@ -8,7 +8,7 @@ static const char VERSION[] = "1.0.0";
 enum { OPTION_INDENT = 27, MODEL_INDENT = 16 };
 
 static const char EXAMPLES[] =
-    "emfit fits mixture models by expectation maximization. Examples:\n"
+    "emfit fits mixture models by expectation maximisation. Examples:\n"
     "\n"
     "  emfit coins.csv --init 0.6,0.5              two coins, step by step\n"
     "  emfit counts.csv -m poisson -k auto         choose the number of components\n"
@@ -70,7 +70,7 @@ static void print_family(FILE *out, const Family *family) {
 
 void help_print(FILE *out) {
     fprintf(out, "%s%s", EXAMPLES, USAGE);
-    fputs("Where an option takes a NAME, the first listed is the default.\n", out);
+    fputs("The first NAME listed is the default, but predict and sample print csv.\n", out);
     for (size_t id = 0; id < N_OPTIONS; id++)
         print_option(out, &OPTION_TABLE[id]);
     fputs("\nModels, each with what a row is, its parameters and its prior:\n", out);

@@ -141,6 +141,8 @@ static void put_total(Table *table, const Estep *estep) {
         for (size_t i = 0; i < estep->n_counts; i++) {
             double total = estep->totals[k * stride + 1 + i];
             table_number(table, (Heading){NULL, estep->count_names[i], k + 1}, total, fabs(total));
+            if (k == 0 && i == 0)
+                table_open_band(table);
         }
     }
     table_end_row(table);

@@ -19,6 +19,7 @@ typedef struct {
     Span *titles;
     Span *cells; /* of the row last read */
     Alignment *columns;
+    bool *opens_band;
 } Grid;
 
 /* Points spans[i] at the table's titles, as its format writes them, in `text`. */
@@ -41,11 +42,13 @@ static Grid grid_new(FILE *out, const Table *table, const Layout *layout) {
                  .position = NEW(size_t, count),
                  .titles = NEW(Span, count),
                  .cells = NEW(Span, count),
-                 .columns = NEW(Alignment, count)};
+                 .columns = NEW(Alignment, count),
+                 .opens_band = NEW(bool, count)};
     uint32_t column = table->first;
     for (size_t i = 0; i < count; i++, column = table->columns[column].next) {
         grid.position[column] = i;
         grid.columns[i].right = table->columns[column].numeric;
+        grid.opens_band[i] = table->columns[column].opens_band;
     }
     write_titles(table, grid.position, &grid.title_text, grid.titles);
     return grid;
@@ -58,6 +61,7 @@ static void grid_free(Grid *grid) {
     free(grid->titles);
     free(grid->cells);
     free(grid->columns);
+    free(grid->opens_band);
 }
 
 static void read_row(Grid *grid, TableCursor *cursor) {
@@ -111,7 +115,8 @@ static void print_folded(Grid *grid) {
         size_t room = LAYOUT_WIDTH - total_width(grid->columns, n_keys) - (n_keys ? LINE_GAP : 0);
         do
             stop++;
-        while (stop < grid->count && total_width(grid->columns + start, stop + 1 - start) <= room);
+        while (stop < grid->count && !grid->opens_band[stop] &&
+               total_width(grid->columns + start, stop + 1 - start) <= room);
         buffer_repeat(&grid->pending, '\n', start > n_keys);
         print_band(grid, n_keys, start, stop);
     }

@@ -106,6 +106,10 @@ void table_flag(Table *table, Heading heading, bool value) {
     buffer_add_byte(&table->text, '\0');
 }
 
+void table_open_band(Table *table) {
+    table->columns[table->latest].opens_band = true;
+}
+
 void table_end_row(Table *table) {
     add_slot(table, TABLE_END);
     table->n_rows++;
@@ -117,6 +121,14 @@ static uint32_t slot_at(const Table *table, size_t slot) {
     return column;
 }
 
+static uint32_t adopt_column(Table *table, const Table *part, uint32_t theirs) {
+    uint32_t ours = find_or_insert(table, column_name(part, theirs));
+    table->columns[ours].numeric |= part->columns[theirs].numeric;
+    table->columns[ours].from_input |= part->columns[theirs].from_input;
+    table->columns[ours].opens_band |= part->columns[theirs].opens_band;
+    return ours;
+}
+
 void table_append(Table *table, const Table *part) {
     uint32_t *place = NEW(uint32_t, part->names.count); /* its column here plus 1, once known */
     for (size_t slot = 0; slot < part->slots.length / sizeof(uint32_t); slot++) {
@@ -126,9 +138,7 @@ void table_append(Table *table, const Table *part) {
             continue;
         }
         if (!place[column]) {
-            place[column] = 1 + find_or_insert(table, column_name(part, column));
-            table->columns[place[column] - 1].numeric |= part->columns[column].numeric;
-            table->columns[place[column] - 1].from_input |= part->columns[column].from_input;
+            place[column] = 1 + adopt_column(table, part, column);
         }
         add_slot(table, place[column] - 1);
     }

@@ -22,7 +22,7 @@ extern const char TABLE_INPUT_PREFIX[];
 typedef struct {
     uint32_t next;   /* the column to its right, or TABLE_END */
     size_t last_row; /* from 1: the last that has a cell in it */
-    bool numeric, from_input;
+    bool numeric, from_input, opens_band;
 } Column;
 
 #define TABLE_END UINT32_MAX
@@ -49,6 +49,9 @@ void table_clear(Table *table);
 void table_text(Table *table, Heading heading, const char *text);
 void table_number(Table *table, Heading heading, double value, double scale);
 void table_flag(Table *table, Heading heading, bool value);
+
+/* If text folds the table, a band opens at the column of the cell just added. */
+void table_open_band(Table *table);
 
 void table_end_row(Table *table);
 

@@ -92,12 +92,15 @@ static void put_count(Table *table, const char *name, size_t count, bool exists)
     table_number(table, NAMED(name), exists ? (double)count : NAN, CELL_AS_READ);
 }
 
-static void put_figures(Table *table, const Report *report, const Summary *summary) {
-    bool fitted = summary->status != STATUS_FAILED;
-    context_open_row(table, report);
+static void put_sizes(Table *table, const Report *report, const Summary *summary) {
     table_text(table, NAMED("model"), report->model->family->name);
     put_count(table, "k", summary->k, summary->k > 0);
     table_number(table, NAMED("n"), report->result->n, CELL_AS_READ);
+}
+
+static void put_figures(Table *table, const Report *report, const Summary *summary) {
+    bool fitted = summary->status != STATUS_FAILED;
+
     table_number(table, NAMED("loglik"), summary->loglik, NATS);
     if (model_has_prior(report->model))
         table_number(table, NAMED("objective"), summary->objective, NATS);
@@ -113,6 +116,8 @@ static void put_figures(Table *table, const Report *report, const Summary *summa
 }
 
 static void fill_summary(Table *table, const Report *report) {
+    context_open_row(table, report);
+    put_sizes(table, report, &report->result->summary);
     put_figures(table, report, &report->result->summary);
     if (table->format != FORMAT_TEXT) {
         put_count(table, "rows_skipped", report->rows_skipped, true);
@@ -123,21 +128,35 @@ static void fill_summary(Table *table, const Report *report) {
     table_end_row(table);
 }
 
-/* Where K was given, it is the only one tried. */
+/* Text leaves the model and n to the summary, and has the choice where the eye starts. */
+static void put_candidate(Table *table, const Report *report, const Summary *summary, bool chosen) {
+    context_open_row(table, report);
+    if (table->format == FORMAT_TEXT) {
+        put_count(table, "k", summary->k, summary->k > 0);
+        table_flag(table, NAMED("chosen"), chosen);
+        put_figures(table, report, summary);
+    } else {
+        put_sizes(table, report, summary);
+        put_figures(table, report, summary);
+        table_flag(table, NAMED("chosen"), chosen);
+    }
+    table_end_row(table);
+}
+
 static void fill_selection(Table *table, const Report *report) {
     const Result *result = report->result;
-    for (size_t i = 0; i < (result->n_selection ? result->n_selection : 1); i++) {
-        bool chosen = !result->n_selection || result->selection[i].k == result->summary.k;
-        put_figures(table, report, chosen ? &result->summary : &result->selection[i]);
-        table_flag(table, NAMED("chosen"), chosen && !report_failed(report));
-        table_end_row(table);
+    if (result->n_selection == 0)
+        put_candidate(table, report, &result->summary, !report_failed(report));
+    for (size_t i = 0; i < result->n_selection; i++) {
+        bool chosen = result->selection[i].k == result->summary.k;
+        put_candidate(table, report, chosen ? &result->summary : &result->selection[i], chosen);
     }
 }
 
 const TableKind TABLE_KINDS[N_TABLES] = {
-    [TABLE_TRACE] = {"trace", fill_trace, WIDE_KEEP, 0},
+    [TABLE_TRACE] = {"trace", fill_trace, WIDE_FOLD, 1},
     [TABLE_PARAMS] = {"params", fill_params, WIDE_TURN, 0},
     [TABLE_SUMMARY] = {"summary", fill_summary, WIDE_FOLD, 0},
-    [TABLE_SELECTION] = {"selection", fill_selection, WIDE_FOLD, 2},
+    [TABLE_SELECTION] = {"selection", fill_selection, WIDE_FOLD, 1},
     [TABLE_ESTEP] = {"estep", estep_fill, WIDE_FOLD, 1},
 };
