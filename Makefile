@@ -17,6 +17,8 @@ mandir ?= $(datarootdir)/man
 bashdir ?= $(datarootdir)/bash-completion/completions
 zshdir ?= $(datarootdir)/zsh/site-functions
 
+RUN = $(dir $(PROGRAM))$(notdir $(PROGRAM))
+
 .DELETE_ON_ERROR:
 .PHONY: all help deps demo test check sanitize lint lint-format lint-tidy lint-scripts \
 	lint-includes lint-warnings format examples bench install uninstall dist deb clean distclean
@@ -78,7 +80,7 @@ endef
 $(foreach variant,$(VARIANTS),$(eval $(call variant_rule,$(variant))))
 
 demo: $(PROGRAM) ## build, then fit the two coins
-	$(dir $(PROGRAM))$(notdir $(PROGRAM)) data/coins.csv --init 0.6,0.5
+	$(RUN) data/coins.csv --init 0.6,0.5
 
 # ---- Tests.
 
@@ -105,6 +107,7 @@ sanitize: have-build have-test ## run the tests under ASan and UBSan
 
 examples: $(PROGRAM) ## rewrite the output shown in the README and the manual
 	$(WITH_EMFIT) $(PYTHON) tests/docs/examples.py --rewrite README.md $(PAGES)
+	$(RUN) data/faithful.csv -m gaussian -k 1-5 --plot man/faithful.svg >/dev/null
 
 bench: $(PROGRAM) ## time emfit beside its peers; see tests/bench/README.md
 	$(WITH_EMFIT) $(PYTHON) tests/bench/bench.py --cache $(BUILD)/bench $(SECTIONS)
@@ -146,10 +149,10 @@ format: have-lint ## lay the code out as the linter wants it
 
 PAGES := $(wildcard man/*.[1-9])
 installed_page = $(DESTDIR)$(mandir)/man$(subst .,,$(suffix $(1)))/$(notdir $(1))
-VERSION = $(word 2,$(shell '$(abspath $(PROGRAM))' --version))
+VERSION = $(word 2,$(shell $(RUN) --version))
 
 $(BUILD)/completion.%: $(PROGRAM)
-	'$(abspath $(PROGRAM))' --completion $* >$@
+	$(RUN) --completion $* >$@
 
 install: $(PROGRAM) $(BUILD)/completion.bash $(BUILD)/completion.zsh ## install under prefix=/usr/local
 	$(INSTALL_PROGRAM) -D $(PROGRAM) '$(DESTDIR)$(bindir)/emfit'

@@ -89,8 +89,3 @@ void frame_note(FILE *out, const Frame *frame, const char *format, ...) {
     svg_text(out, (Point){frame->box.left + frame->box.width, frame->box.top - 5}, "note end",
              INFINITY, "%s", note);
 }
-
-Range frame_padded(Range range) {
-    double air = (range.high - range.low) / 16;
-    return (Range){range.low - air, range.high + air};
-}

@@ -27,6 +27,3 @@ void frame_draw_x(FILE *out, const Frame *frame);
 PRINTF_LIKE(3) void frame_note(FILE *out, const Frame *frame, const char *format, ...);
 
 Point frame_place(const Frame *frame, double x, double y);
-
-/* A range with some air at both ends. */
-Range frame_padded(Range range);

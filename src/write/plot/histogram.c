@@ -40,6 +40,17 @@ static char *measure_name(const Model *model, Measure measure) {
     return memory_format("%s/%s", count, size ? size : ROLE_NAMES[ROLE_TRIALS]);
 }
 
+/* Few trials show all that could have happened, and a smooth curve gets room for its tails. */
+static Range range_in_view(const Model *model, const Dataset *data, Measure measure, size_t bins) {
+    if (model->family->input.kind == INPUT_TRIALS) {
+        double trials = gsl_stats_max(data->values + 1, data->width, data->rows);
+        if (trials < (double)bins)
+            return (Range){0, measure_of(measure, (double[]){trials, trials})};
+    }
+    Range range = subset_range(data, measure);
+    return subject_is_normal(model) ? range_padded(range) : range;
+}
+
 /* Few rows get few bins, but small counts always get one each. */
 static void lay_bins(Histogram *histogram, Range range, double n, size_t most_bins) {
     double most = (double)most_bins, wanted = fmin(most, FEWEST_BINS + 1.5 * sqrt(n));
@@ -81,9 +92,7 @@ Histogram histogram_new(const Mixture *mixture, const Dataset *data, size_t colu
                            .whole = !rates && all_whole(data, column),
                            .k = mixture->k,
                            .steps = subject_is_normal(model) ? SMOOTH_STEPS : 1};
-    Range range = subset_range(data, histogram.measure);
-    if (model->family->input.kind == INPUT_TRIALS && !rates && data->values[1] < (double)most_bins)
-        range = (Range){0, data->values[1]};
+    Range range = range_in_view(model, data, histogram.measure, most_bins);
     histogram.name = measure_name(model, histogram.measure);
     lay_bins(&histogram, range, dataset_total(data), most_bins);
     count_rows(&histogram, data);

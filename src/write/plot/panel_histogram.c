@@ -34,7 +34,7 @@ static void draw_curve(FILE *out, const Frame *frame, const Histogram *histogram
         double bins = ((double)i + 0.5) / (double)histogram->steps;
         points[i] = frame_place(frame, position(histogram, bins), rows);
         if (histogram->steps == 1 && count <= MOST_MARKED_BINS)
-            svg_marker(out, series, points[i], series == SVG_MIXTURE ? 3.2 : 2.4, 1);
+            svg_marker(out, series, points[i], series == SVG_MIXTURE ? 3.8 : 2.4, 1);
     }
     svg_line(out, series, points, count);
     free(points);

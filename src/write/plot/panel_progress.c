@@ -27,14 +27,14 @@ static Frame draw_series(FILE *out, Box box, Series series, const char *across, 
         x = (Range){x.low - 0.5, x.high + 0.5};
     if (y.high - y.low < 1e-3) /* not a difference worth seeing */
         y = (Range){y.low - 0.5, y.high + 0.5};
-    Frame frame = frame_draw(out, box, (Axis){across, frame_padded(x), true},
-                             (Axis){up, frame_padded(y), false});
+    Frame frame = frame_draw(out, box, (Axis){across, range_padded(x), true},
+                             (Axis){up, range_padded(y), false});
     for (size_t i = 0; i < series.count; i++) {
         series.points[i] = frame_place(&frame, series.points[i].x, series.points[i].y);
         if (series.count <= MOST_MARKED_POINTS)
-            svg_marker(out, SVG_MIXTURE, series.points[i], 2.6, 1);
+            svg_marker(out, SVG_PROGRESS, series.points[i], 2.6, 1);
     }
-    svg_line(out, SVG_MIXTURE, series.points, series.count);
+    svg_line(out, SVG_PROGRESS, series.points, series.count);
     free(series.points);
     return frame;
 }

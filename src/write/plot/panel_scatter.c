@@ -30,9 +30,18 @@ static void choose_columns(Scatter *scatter) {
     free(chosen);
 }
 
+/* It takes in the ellipses too, unless they reach far beyond the rows. */
 static Axis column_axis(const Scatter *scatter, size_t column) {
-    Range range = subset_range(scatter->data, (Measure){column, NO_SIZE});
-    return (Axis){scatter->mixture->model->schema->columns[column], frame_padded(range), false};
+    const Mixture *mixture = scatter->mixture;
+    Range rows = subset_range(scatter->data, (Measure){column, NO_SIZE}), range = rows;
+    double slack = (rows.high - rows.low) / 4;
+    for (size_t k = 0; k < mixture->k; k++) {
+        double mean = subject_mean(mixture, k, column);
+        double reach = RADIUS_95 * sqrt(subject_cov(mixture, k, column, column));
+        if (mean - reach > rows.low - slack && mean + reach < rows.high + slack)
+            range = (Range){fmin(range.low, mean - reach), fmax(range.high, mean + reach)};
+    }
+    return (Axis){mixture->model->schema->columns[column], range_padded(range), false};
 }
 
 static bool in_view(const Scatter *scatter, const double *row) {

@@ -23,7 +23,7 @@ PlotSheet *plot_sheet_new(Criterion criterion);
 void plot_sheet_free(PlotSheet *sheet);
 
 /* Draws at once, and keeps none of its arguments. `title` names the file and the group, in any
- * bytes. A failed fit shows its error, and its `data` may be NULL. One thread at a time. */
+ * bytes. A failed fit is left out, and its `data` may be NULL. One thread at a time. */
 void plot_sheet_add(PlotSheet *sheet, const char *title, const Result *result, const Dataset *data);
 
 void plot_sheet_write(PlotSheet *sheet, FILE *out);

@@ -20,6 +20,8 @@ enum {
     KEY_ROOM = 220,
 };
 
+static const double TITLE_STRETCH = 1.3; /* its letters against ordinary ones */
+
 struct PlotSheet {
     Criterion criterion;
     FILE *out; /* writes to `body`, which is kept back until the height is known */
@@ -112,24 +114,21 @@ static Box add_data(PlotSheet *sheet, const Mixture *mixture, const Dataset *dat
 static void add_title(PlotSheet *sheet, const char *title, const Result *result) {
     const Summary *summary = &result->summary;
     new_line(sheet, LINE + 8);
-    svg_text(sheet->out, sheet->pen, "title", DATA_WIDTH * 0.55, "%s", title);
-    if (summary->status != STATUS_FAILED)
-        svg_text(sheet->out, (Point){WIDTH - MARGIN, sheet->pen.y}, "end", INFINITY,
-                 "%s, K = %zu, n = %.10g, log-likelihood %.2f%s",
-                 result->mixture.model->family->name, summary->k, result->n, summary->loglik,
-                 summary->status == STATUS_CONVERGED ? "" : ", not converged");
+    char *figures =
+        memory_format("%s, K = %zu, n = %.10g, log-likelihood %.8g%s",
+                      result->mixture.model->family->name, summary->k, result->n, summary->loglik,
+                      summary->status == STATUS_CONVERGED ? "" : ", not converged");
+    double room = (WIDTH - 3 * MARGIN - svg_text_width(figures)) / TITLE_STRETCH;
+    svg_text(sheet->out, sheet->pen, "title", room, "%s", title);
+    svg_text(sheet->out, (Point){WIDTH - MARGIN, sheet->pen.y}, "end", INFINITY, "%s", figures);
+    free(figures);
 }
 
 void plot_sheet_add(PlotSheet *sheet, const char *title, const Result *result,
                     const Dataset *data) {
-    if (++sheet->fits > PLOT_MAX_FITS)
+    if (result->summary.status == STATUS_FAILED || ++sheet->fits > PLOT_MAX_FITS)
         return;
     add_title(sheet, title, result);
-    if (result->summary.status == STATUS_FAILED) {
-        new_line(sheet, LINE);
-        svg_text(sheet->out, sheet->pen, "", WIDTH - 2 * MARGIN, "failed: %s", result->error);
-        return;
-    }
     Box box = add_data(sheet, &result->mixture, data);
     double left = box.left + box.width;
     panel_progress(sheet->out, (Box){left, box.top, WIDTH - left, PANEL_HEIGHT}, result,

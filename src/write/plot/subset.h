@@ -27,3 +27,9 @@ Range subset_range(const Dataset *data, Measure measure);
 static inline int range_side(Range range, double value) {
     return (value > range.high) - (value < range.low);
 }
+
+/* With some air at both ends. */
+static inline Range range_padded(Range range) {
+    double air = (range.high - range.low) / 20;
+    return (Range){range.low - air, range.high + air};
+}

@@ -27,7 +27,7 @@ static const char STYLE[] = "text{font:12px sans-serif;fill:#222}"
                             ".note{font-size:11px;fill:#555}"
                             ".middle,.upright{text-anchor:middle}.end{text-anchor:end}"
                             ".bar{fill:#d0d0d0}.grid{stroke:#ececec}.axis{stroke:#555}"
-                            "polyline{fill:none;stroke-width:1.8;stroke-linejoin:round}";
+                            "polyline{fill:none;stroke-linejoin:round}";
 
 void svg_document(FILE *out, double width, double height, const char *body) {
     fprintf(out,
@@ -55,36 +55,45 @@ static bool is_printable(uint32_t letter) {
            letter != 0xFFFF && letter != UTF8_INVALID;
 }
 
-static void write_escaped(FILE *out, const char *text, double room) {
-    bool cut = svg_text_width(text) > room;
+static void write_letter(FILE *out, uint32_t letter, Span bytes) {
+    if (!is_printable(letter))
+        fputs(UTF8_REPLACEMENT, out);
+    else if (letter == '<' || letter == '>' || letter == '&')
+        fprintf(out, "&#%u;", letter);
+    else
+        fwrite(bytes.text, 1, bytes.length, out);
+}
+
+/* Long text loses its middle, since names and paths often differ only at the end. */
+static void write_fitted(FILE *out, const char *text, double room) {
+    double width = svg_text_width(text), kept = width > room ? room / 2 - LETTER_WIDTH : width;
+    double before = 0;
     for (Span rest = span_of(text); rest.length > 0;) {
         const char *start = rest.text;
         uint32_t letter = utf8_take(&rest);
-        room -= letter_width(letter);
-        if (cut && room < LETTER_WIDTH)
-            break;
-        if (!is_printable(letter))
-            fputs(UTF8_REPLACEMENT, out);
-        else if (letter == '<' || letter == '>' || letter == '&')
-            fprintf(out, "&#%u;", letter);
-        else
-            fwrite(start, 1, (size_t)(rest.text - start), out);
+        double after = before + letter_width(letter);
+        if (before < kept || after > width - kept)
+            write_letter(out, letter, span_between(start, rest.text));
+        if (before < kept && after >= kept && width > room)
+            fputs("…", out);
+        before = after;
     }
-    fputs(cut ? "…" : "", out);
 }
 
 void svg_text(FILE *out, Point at, const char *style, double room, const char *format, ...) {
-    char text[1024]; /* more than any panel has room for */
+    char *text;
     va_list arguments;
     va_start(arguments, format);
-    vsnprintf(text, sizeof text, format, arguments);
+    int length = vasprintf(&text, format, arguments);
     va_end(arguments);
+    text = memory_checked(length < 0 ? NULL : text);
     fprintf(out, "<text x=\"%.1f\" y=\"%.1f\" class=\"%s\"", at.x, at.y, style);
     if (strstr(style, "upright"))
         fprintf(out, " transform=\"rotate(-90 %.1f %.1f)\"", at.x, at.y);
     fputc('>', out);
-    write_escaped(out, text, room);
+    write_fitted(out, text, room);
     fputs("</text>\n", out);
+    free(text);
 }
 
 void svg_bar(FILE *out, Box box) {
@@ -98,7 +107,7 @@ void svg_rule(FILE *out, Point from, Point to, const char *style) {
 }
 
 static const char *colour(size_t series) {
-    return series == SVG_MIXTURE ? "#111" : COLOURS[series % LENGTH(COLOURS)];
+    return series < SVG_PROGRESS ? COLOURS[series % LENGTH(COLOURS)] : "#111";
 }
 
 static void write_point(FILE *out, Point point) {
@@ -106,16 +115,17 @@ static void write_point(FILE *out, Point point) {
 }
 
 void svg_line(FILE *out, size_t series, const Point *points, size_t count) {
-    size_t round = series == SVG_MIXTURE ? 0 : series / LENGTH(COLOURS);
-    fprintf(out, "<polyline stroke=\"%s\" stroke-dasharray=\"%s\" points=\"", colour(series),
-            DASHES[round % LENGTH(DASHES)]);
+    bool mixture = series == SVG_MIXTURE; /* wider, to show from under a component */
+    size_t round = series < SVG_PROGRESS ? series / LENGTH(COLOURS) : 0;
+    fprintf(out, "<polyline stroke=\"%s\" stroke-width=\"%g\" stroke-dasharray=\"%s\" points=\"",
+            colour(series), mixture ? 3.6 : 1.8, DASHES[round % LENGTH(DASHES)]);
     for (size_t i = 0; i < count; i++)
         write_point(out, points[i]);
     fputs("\"/>\n", out);
 }
 
 void svg_marker(FILE *out, size_t series, Point at, double radius, double opacity) {
-    size_t shape = series == SVG_MIXTURE ? 0 : series % LENGTH(MARKERS);
+    size_t shape = series < SVG_PROGRESS ? series % LENGTH(MARKERS) : 0;
     int corners = MARKERS[shape].corners;
     radius *= MARKERS[shape].size;
     if (corners == 0)

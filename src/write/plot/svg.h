@@ -1,6 +1,7 @@
 /* The marks that panels are made of. Places are in pixels, with y running down. */
 #pragma once
 
+#include <limits.h>
 #include <stdio.h>
 
 #include "base/error.h"
@@ -13,8 +14,8 @@ typedef struct {
     double left, top, width, height;
 } Box;
 
-/* A component's number from 0, or this. */
-#define SVG_MIXTURE ((size_t)-1)
+/* A series is a component's number from 0, or one of these. */
+enum { SVG_PROGRESS = INT_MAX - 1, SVG_MIXTURE };
 
 /* `body` holds the elements. */
 void svg_document(FILE *out, double width, double height, const char *body);

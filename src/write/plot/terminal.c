@@ -19,6 +19,7 @@ enum {
     MOST_OUTCOMES = 40,
     MOST_PROFILES = 7,
     NAME_LETTERS = 24,
+    LEVEL_LETTERS = 15,
     LABEL_LETTERS = 9,
     SHARE_LETTERS = 4,
     LONGEST_SHARE_BAR = 20,
@@ -69,18 +70,22 @@ static void grid_write(Grid *grid, FILE *out) {
     free(grid->columns);
 }
 
-/* The user's text as a cell of at most `letters`. */
+/* The user's text as a cell of at most `letters`, which is at least 1. It loses its middle. */
 static char *short_cell(const char *text, size_t letters) {
     Buffer cell = {0};
     cell_text(&cell, FORMAT_TEXT, span_of(text));
     Span rest = buffer_span(&cell);
-    if (utf8_count(rest) > letters) {
-        for (size_t i = 1; i < letters; i++)
-            utf8_take(&rest);
-        buffer_commit(&cell, rest.text);
-        buffer_add_byte(&cell, '~');
-    }
-    return buffer_string(&cell);
+    size_t count = utf8_count(rest), head = (letters - 1) / 2;
+    if (count <= letters)
+        return buffer_string(&cell);
+    for (size_t i = 0; i < head; i++)
+        utf8_take(&rest);
+    int head_bytes = (int)(rest.text - cell.bytes);
+    for (size_t i = 0; i <= count - letters; i++)
+        utf8_take(&rest);
+    char *cut = memory_format("%.*s~%.*s", head_bytes, cell.bytes, (int)rest.length, rest.text);
+    buffer_free(&cell);
+    return cut;
 }
 
 static char *component_cell(const Mixture *mixture, size_t k, size_t letters) {
@@ -183,7 +188,7 @@ static void write_margins(FILE *out, const Mixture *mixture, const Dataset *data
 static char *outcome_cell(const Outcome *outcome) {
     if (!outcome->level)
         return short_cell(outcome->column, NAME_LETTERS);
-    char *level = short_cell(outcome->level, NAME_LETTERS / 2);
+    char *level = short_cell(outcome->level, LEVEL_LETTERS);
     char *column = short_cell(outcome->column, NAME_LETTERS - 1 - utf8_count(span_of(level)));
     char *cell = memory_format("%s=%s", column, level);
     free(column);
