@@ -1,6 +1,7 @@
 #include <stdlib.h>
 
 #include "base/memory.h"
+#include "base/parallel.h"
 #include "cli/commands.h"
 #include "cli/output.h"
 #include "cli/progress.h"
@@ -8,13 +9,19 @@
 #include "write/drawn.h"
 
 /* Each chunk of rows has a random stream of its own, so the threads change nothing. */
-enum { CHUNK_VALUES = 32768, LEAST_CHUNK_ROWS = 64, ROUND_CHUNKS = 128 };
+enum { CHUNK_VALUES = 8192, LEAST_CHUNK_ROWS = 8, ROUND_CHUNKS = 64 };
 
 typedef struct {
     size_t group;
     uint64_t rows;
     uint64_t stream;
+    Buffer text;
 } Chunk;
+
+typedef struct {
+    const Options *options;
+    Chunk chunks[ROUND_CHUNKS];
+} Round;
 
 static size_t row_width(const Options *options) {
     return schema_width(&options->saved->schema, &options->model.family->input);
@@ -30,37 +37,32 @@ static void add_group(Buffer *out, Format format, const Groups *groups, size_t g
     }
 }
 
-static void draw_chunk(Buffer *out, const Options *options, const Chunk *chunk) {
+static void draw_chunk(void *context, size_t task, size_t worker) {
+    Round *round = context;
+    const Options *options = round->options;
     const Saved *saved = options->saved;
-    Sampler sampler = sampler_new(&saved->mixtures[chunk->group]);
+    Chunk chunk = round->chunks[task]; /* a copy, as neighbours share a cache line */
+    Sampler sampler = sampler_new(&saved->mixtures[chunk.group]);
     Random *random = random_new();
     double *row = NEW(double, row_width(options));
-    Buffer group = {0};
-    add_group(&group, options->output.format, &saved->groups, chunk->group);
-    random_seed(random, options->fit.seed, chunk->stream);
-    for (uint64_t i = 0; i < chunk->rows; i++) {
+    (void)worker;
+    random_seed(random, options->fit.seed, chunk.stream);
+    for (uint64_t i = 0; i < chunk.rows; i++) {
         size_t source = sampler_draw(&sampler, options->read.size, random, row);
-        buffer_add(out, buffer_span(&group));
-        drawn_row(out, options->output.format, &saved->model, row, source);
+        add_group(&chunk.text, options->output.format, &saved->groups, chunk.group);
+        drawn_row(&chunk.text, options->output.format, &saved->model, row, source);
     }
-    buffer_free(&group);
+    round->chunks[task] = chunk;
     free(row);
     random_free(random);
     sampler_free(&sampler);
 }
 
-static void print_chunks(const Options *options, const Chunk *chunks, size_t count) {
-#pragma omp parallel num_threads(count > 1 ? options->fit.threads : 1)
-    {
-        Buffer text = {0};
-#pragma omp for ordered schedule(dynamic)
-        for (size_t i = 0; i < count; i++) {
-            text.length = 0;
-            draw_chunk(&text, options, &chunks[i]);
-#pragma omp ordered
-            output_write(buffer_span(&text));
-        }
-        buffer_free(&text);
+static void print_round(Round *round, size_t count) {
+    parallel_for(count, round->options->fit.threads, draw_chunk, round);
+    for (Chunk *chunk = round->chunks; chunk < round->chunks + count; chunk++) {
+        output_write(buffer_span(&chunk->text));
+        chunk->text.length = 0;
     }
 }
 
@@ -75,7 +77,7 @@ static void print_header(const Options *options) {
 ExitStatus command_sample(const Options *options) {
     const Saved *saved = options->saved;
     uint64_t chunk_rows = LEAST_CHUNK_ROWS + CHUNK_VALUES / (row_width(options) + 1);
-    Chunk chunks[ROUND_CHUNKS];
+    Round round = {.options = options};
     uint64_t stream = 0;
     if (options->output.header)
         print_header(options);
@@ -83,14 +85,17 @@ ExitStatus command_sample(const Options *options) {
         uint64_t left = saved->mixtures[group].k > 0 ? options->sample_rows : 0;
         while (left > 0 && output_ok()) {
             uint64_t rows = left < chunk_rows ? left : chunk_rows;
-            chunks[stream % ROUND_CHUNKS] = (Chunk){group, rows, stream};
+            Chunk *chunk = &round.chunks[stream % ROUND_CHUNKS];
+            *chunk = (Chunk){group, rows, stream, chunk->text};
             left -= rows;
             if (++stream % ROUND_CHUNKS == 0) {
-                print_chunks(options, chunks, ROUND_CHUNKS);
+                print_round(&round, ROUND_CHUNKS);
                 progress_note("sampling, %.0f rows to go", (double)left);
             }
         }
     }
-    print_chunks(options, chunks, stream % ROUND_CHUNKS);
+    print_round(&round, stream % ROUND_CHUNKS);
+    for (size_t i = 0; i < ROUND_CHUNKS; i++)
+        buffer_free(&round.chunks[i].text);
     return EXIT_OK;
 }

@@ -1,27 +1,12 @@
 #include "cli/scoring.h"
 
-#include <math.h>
 #include <stdlib.h>
 
 #include "base/memory.h"
-#include "base/utf8.h"
+#include "cli/desk.h"
 #include "cli/message.h"
 #include "cli/output.h"
 #include "cli/progress.h"
-#include "model/score.h"
-#include "read/stream.h"
-
-enum { QUOTED_ROW_BYTES = 80 };
-
-/* What one thread has made and not yet delivered. */
-typedef struct {
-    _Alignas(64) Buffer lines;
-    Buffer groups; /* size_t: of each line */
-    Unscored unscored;
-    char *not_utf8;    /* the first row that JSON cannot carry */
-    double *posterior; /* [STREAM_MAX_ROWS][k] */
-    Span *cells;       /* a row's cells in the table's order */
-} Desk;
 
 typedef struct {
     const Options *options;
@@ -63,106 +48,12 @@ static void begin(void *context, const char *const *names, size_t count) {
     scorer->in_place &= count == columns->shape.n_inputs;
 }
 
-static const Span *arrange(const Scorer *scorer, Desk *desk, const StreamRows *rows, size_t row) {
-    const Span *cells = rows->cells + row * rows->n_cells;
-    size_t n_inputs = scorer->columns->shape.n_inputs;
-    if (scorer->in_place)
-        return cells;
-    for (size_t i = 0; i < rows->n_cells; i++)
-        if (scorer->place[i] < n_inputs)
-            desk->cells[scorer->place[i]] = cells[i];
-    return desk->cells;
-}
-
-/* Quotes the start of a row. The caller frees it. */
-static char *quote_row(const Scorer *scorer, const StreamRows *rows, size_t row) {
-    Buffer text = {0};
-    for (size_t i = 0; i < rows->n_cells && text.length < QUOTED_ROW_BYTES; i++) {
-        buffer_repeat(&text, ',', i > 0);
-        buffer_add(&text, rows->cells[row * rows->n_cells + i]);
-    }
-    char *quoted = memory_format("'%.*s' in %s", QUOTED_ROW_BYTES, buffer_string(&text),
-                                 input_name(scorer->file->input));
-    buffer_free(&text);
-    return quoted;
-}
-
-static void count_unscored(const Scorer *scorer, Desk *desk, Cause cause, const StreamRows *rows,
-                           size_t row) {
-    char *first = desk->unscored.rows[cause] == 0 ? quote_row(scorer, rows, row) : NULL;
-    unscored_add(&desk->unscored, cause, 1, first);
-    free(first);
-}
-
-static void check_utf8(const Scorer *scorer, Desk *desk, const StreamRows *rows) {
-    for (size_t i = 0; !desk->not_utf8 && i < rows->data.rows * rows->n_cells; i++)
-        if (!utf8_is_valid(rows->cells[i]))
-            desk->not_utf8 = quote_row(scorer, rows, i / rows->n_cells);
-}
-
-static size_t group_of(const StreamRows *rows, size_t row) {
-    return rows->group ? rows->group[row] : 0;
-}
-
-static const Mixture *mixture_of(const ScoredFile *file, size_t group) {
-    return group < file->n_groups && file->mixtures[group].k > 0 ? &file->mixtures[group] : NULL;
-}
-
-/* Scores each run of rows that share a group in one call. */
-static void score_runs(const Scorer *scorer, Desk *desk, const StreamRows *rows, RowScore *scores) {
-    const Dataset *data = &rows->data;
-    double loglik[STREAM_MAX_ROWS];
-    for (size_t start = 0, stop = 0; start < data->rows; start = stop) {
-        while (stop < data->rows && group_of(rows, stop) == group_of(rows, start))
-            stop++;
-        const Mixture *mixture = mixture_of(scorer->file, group_of(rows, start));
-        double *posterior = desk->posterior + start * scorer->columns->k;
-        Dataset run = {.rows = stop - start,
-                       .width = data->width,
-                       .values = data->values + start * data->width,
-                       .label = data->label ? data->label + start : NULL};
-        if (mixture)
-            score_rows(mixture, &run, posterior, loglik);
-        for (size_t i = 0; i < run.rows; i++)
-            scores[start + i] =
-                (RowScore){mixture, scorer->file->labels, dataset_row(&run, i),
-                           mixture ? posterior + i * mixture->k : NULL, mixture ? loglik[i] : NAN};
-    }
-}
-
-static void write_row(const Scorer *scorer, Desk *desk, const StreamRows *rows, size_t row,
-                      RowScore *score) {
-    const RowsShape *shape = &scorer->columns->shape;
-    if (!score->mixture && rows->state[row] != ROW_BAD) {
-        count_unscored(scorer, desk, UNSCORED_NO_MODEL, rows, row);
-    } else if (rows->state[row] == ROW_EMPTY) {
-        score->posterior = NULL;
-        score->loglik = 0;
-    } else if (rows->state[row] != ROW_USABLE) {
-        score->mixture = NULL;
-    } else if (!(score->loglik > -INFINITY)) {
-        count_unscored(scorer, desk, UNSCORED_IMPOSSIBLE, rows, row);
-    }
-    rows_write_inputs(&desk->lines, shape, arrange(scorer, desk, rows, row));
-    rows_write_score(&desk->lines, shape, score);
-    size_t group = group_of(rows, row);
-    buffer_add(&desk->groups, (Span){(const char *)&group, sizeof group});
-}
-
 static size_t format(void *context, int thread, const StreamRows *rows) {
     Scorer *scorer = context;
-    Desk *desk = &scorer->desks[thread];
-    RowScore scores[STREAM_MAX_ROWS];
-    if (!desk->posterior) {
-        desk->posterior = memory_resize(NULL, STREAM_MAX_ROWS * scorer->columns->k, sizeof(double));
-        desk->cells = NEW(Span, scorer->columns->shape.n_inputs);
-    }
-    if (scorer->options->output.format == FORMAT_JSON)
-        check_utf8(scorer, desk, rows);
-    score_runs(scorer, desk, rows, scores);
-    for (size_t row = 0; row < rows->data.rows; row++)
-        write_row(scorer, desk, rows, row, &scores[row]);
-    return desk->lines.length;
+    Assignment assignment = {scorer->file, &scorer->columns->shape,
+                             scorer->in_place ? NULL : scorer->place};
+    desk_add(&scorer->desks[thread], &assignment, rows);
+    return scorer->desks[thread].lines.length;
 }
 
 static bool deliver(void *context, int thread, Error *error) {
@@ -186,14 +77,8 @@ static bool stream(Scorer *scorer, const ReadOptions *read, const StreamSink *si
     bool streamed = source && stream_table(source, read, &scorer->options->model.family->input,
                                            sink, report, error);
     input_close(scorer->file->input);
-    for (Desk *desk = scorer->desks; desk < scorer->desks + STREAM_MAX_THREADS; desk++) {
-        buffer_free(&desk->lines);
-        buffer_free(&desk->groups);
-        unscored_free(&desk->unscored);
-        free(desk->not_utf8);
-        free(desk->posterior);
-        free(desk->cells);
-    }
+    for (size_t thread = 0; thread < STREAM_MAX_THREADS; thread++)
+        desk_free(&scorer->desks[thread]);
     free(scorer->place);
     return streamed;
 }

@@ -74,7 +74,7 @@ static bool holds_any(Span text, const char *bytes) {
     return false;
 }
 
-static bool is_formula(Span text) {
+static inline bool is_formula(Span text) {
     char first = text.text[0];
     return first == '=' || first == '@' ||
            ((first == '+' || first == '-') && holds_any(text, "(|!"));

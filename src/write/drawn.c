@@ -39,7 +39,6 @@ void drawn_row(Buffer *out, Format format, const Model *model, const double *row
             cell_text(out, format, span_of(schema->levels[i].text[(size_t)row[i]]));
         buffer_add_byte(out, cell_separator(format));
     }
-    char room[NUMBER_ROOM];
-    cell_text(out, format, span_of(report_label(&schema->labels, source, room)));
+    report_write_label(out, format, &schema->labels, source);
     buffer_add_byte(out, '\n');
 }

@@ -1,5 +1,6 @@
 #include "write/number.h"
 
+#include <endian.h>
 #include <math.h>
 #include <stdbool.h>
 #include <stdio.h>
@@ -64,16 +65,25 @@ char *number_whole(char *out, uint64_t value) {
 }
 
 /* Takes zeros off the end of a number that has a point, and then the point if it is last. */
-static inline char *trim_fraction(char *end) {
+static char *trim_fraction(char *end) {
     while (end[-1] == '0')
         end--;
     return end - (end[-1] == '.');
 }
 
-/* Writes `count` digits, the first worth 10^exponent, as "%g" would at that `precision`. Unless an
- * exponent is written, they must reach the units. */
-static inline char *lay_out(char *out, uint64_t digits, int count, int exponent, int precision) {
-    bool plain = exponent >= LOWEST_PLAIN_EXPONENT && exponent < precision;
+static inline char *put_exponent(char *out, int exponent) {
+    int size = abs(exponent);
+    *out++ = 'e';
+    *out++ = exponent < 0 ? '-' : '+';
+    *out = (char)('0' + size / 100);
+    out += size >= 100;
+    put_digits(out, (uint64_t)size % 100, 2);
+    return out + 2;
+}
+
+/* Writes `count` digits, the first worth 10^exponent and the last at most 1, as "%.17g" would. */
+static char *lay_out(char *out, uint64_t digits, int count, int exponent) {
+    bool plain = exponent >= LOWEST_PLAIN_EXPONENT;
     if (plain && exponent < 0) {
         memcpy(out, "0.00000", sizeof "0.00000");
         put_digits(out + 1 - exponent, digits, count);
@@ -87,13 +97,7 @@ static inline char *lay_out(char *out, uint64_t digits, int count, int exponent,
         moved = displaced;
     }
     out = trim_fraction(out + 1 + count);
-    if (plain)
-        return out;
-    *out++ = 'e';
-    *out++ = exponent < 0 ? '-' : '+';
-    int length = abs(exponent) < 100 ? 2 : 3;
-    put_digits(out, (uint64_t)abs(exponent), length);
-    return out + length;
+    return plain ? out : put_exponent(out, exponent);
 }
 
 static char *exact_by_trial(char *out, double value) {
@@ -133,7 +137,7 @@ static char *exact_positive(char *out, double value, int shift) {
     uint64_t nearest = (halves + 1) / 2;
     uint64_t digits = nearest <= below ? below + 1 : nearest > top ? top : nearest;
     int count = count_digits(digits);
-    return lay_out(out, digits, count, count - 1 - shift, EXACT_DIGITS);
+    return lay_out(out, digits, count, count - 1 - shift);
 }
 
 char *number_exact(char *out, double value) {
@@ -148,29 +152,59 @@ char *number_exact(char *out, double value) {
 }
 
 static inline double times_ten_to(double value, int exponent) {
-    double power = TENS_BY_16[abs(exponent) / 16] * TENS[abs(exponent) % 16];
+    unsigned size = (unsigned)abs(exponent);
+    double power = TENS_BY_16[size / 16] * TENS[size % 16];
     return exponent < 0 ? value / power : value * power;
 }
 
+/* Six digits, a byte each, with the first in the lowest. The pairs are split in one
+ * multiplication, as x * 103 >> 10 is x / 10 below 100. */
+static inline uint64_t spread_digits(uint32_t digits) {
+    uint64_t pairs =
+        digits / 10000 | (uint64_t)(digits / 100 % 100) << 16 | (uint64_t)(digits % 100) << 32;
+    uint64_t tens = (pairs * 103 >> 10) & 0x000F000F000FU;
+    return tens | (pairs - 10 * tens) << 8;
+}
+
+static inline void put_word(char *out, uint64_t spread) {
+    uint64_t bytes = htole64(spread | 0x3030303030303030U);
+    memcpy(out, &bytes, sizeof bytes);
+}
+
+/* lay_out() for six digits, a word at a time. */
+static inline char *lay_out_brief(char *out, uint32_t digits, int exponent) {
+    uint64_t spread = spread_digits(digits);
+    int count = 8 - __builtin_clzll(spread) / 8; /* without the zeros at the end */
+    bool plain = exponent >= LOWEST_PLAIN_EXPONENT && exponent < BRIEF_DIGITS;
+    if (plain && exponent < 0) {
+        memcpy(out, "0.00000", sizeof "0.00000");
+        put_word(out + 1 - exponent, spread);
+        return out + 1 - exponent + count;
+    }
+    int before_point = plain ? exponent + 1 : 1;
+    put_word(out, spread);
+    out[before_point] = '.';
+    put_word(out + before_point + 1, spread >> 8 * before_point);
+    out += count > before_point ? count + 1 : before_point;
+    return plain ? out : put_exponent(out, exponent);
+}
+
 char *number_brief(char *out, double value) {
+    static const double SHRINK[] = {1, 0.1};
     double size = fabs(value);
-    if (size == 0 || size == 1)
-        return number_exact(out, value);
     if (size > 1e-300 && size < 1e300) {
         int exponent = least_decimal_exponent(size);
         double scaled = times_ten_to(size, BRIEF_DIGITS - 1 - exponent);
-        int overshot = scaled >= 1e6;
-        scaled *= (const double[]){1, 0.1}[overshot];
-        uint32_t digits = (uint32_t)(scaled + 0.5);
+        int overshot = scaled >= 999999.5;
+        double shrunk = scaled * SHRINK[overshot];
+        uint32_t digits = (uint32_t)(shrunk + 0.5);
         /* The scaling is good to a few parts in 1e16, which decides all but near ties. */
-        if (fabs(scaled - digits) < 0.4999999) {
-            int carried = digits == 1000000;
+        if (fabs(shrunk - digits) < 0.4999999 && fabs(scaled - 999999.5) > 1e-7) {
             *out = '-';
-            return lay_out(out + (value < 0), carried ? digits / 10 : digits, BRIEF_DIGITS,
-                           exponent + overshot + carried, BRIEF_DIGITS);
+            return lay_out_brief(out + (value < 0), digits, exponent + overshot);
         }
     }
-    return out + snprintf(out, NUMBER_ROOM, "%.6g", value);
+    return size == 0 ? number_whole(out, 0) : out + snprintf(out, NUMBER_ROOM, "%.6g", value);
 }
 
 static char *with_decimals(char *out, double value, int decimals) {

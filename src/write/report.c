@@ -14,6 +14,14 @@ const char *report_label(const Names *labels, size_t k, char room[static NUMBER_
     return room;
 }
 
+void report_write_label(Buffer *out, Format format, const Names *labels, size_t k) {
+    char room[NUMBER_ROOM];
+    if (labels->count == 0 && format != FORMAT_JSON)
+        buffer_commit(out, number_whole(buffer_room(out, NUMBER_ROOM), k + 1));
+    else
+        cell_text(out, format, span_of(report_label(labels, k, room)));
+}
+
 static double spread(const Model *model, const Param *covariance, const double *component,
                      size_t column) {
     return sqrt(component[param_matrix_index(model, covariance, column, column)]);

@@ -1,9 +1,9 @@
 /* One fit, with all that the writers say about it. */
 #pragma once
 
-#include "base/buffer.h"
 #include "model/dataset.h"
 #include "model/result.h"
+#include "write/cell.h"
 #include "write/number.h"
 
 typedef struct {
@@ -32,6 +32,9 @@ static inline bool report_failed(const Report *report) {
 
 /* A component's label, or else its number, which is written to `room`. */
 const char *report_label(const Names *labels, size_t k, char room[static NUMBER_ROOM]);
+
+/* The same, as a cell. */
+void report_write_label(Buffer *out, Format format, const Names *labels, size_t k);
 
 /* The size against which an entry of `component` is known, and so is rounded in text. */
 double report_scale(const Model *model, const Entry *entry, const double *component);

@@ -87,8 +87,8 @@ void rows_write_inputs(Buffer *out, const RowsShape *shape, const Span *cells) {
     }
 }
 
-static void put_number(Buffer *out, const RowsShape *shape, size_t column, double value,
-                       double scale) {
+static inline void put_number(Buffer *out, const RowsShape *shape, size_t column, double value,
+                              double scale) {
     open_cell(out, shape, column);
     if (isfinite(value) && (shape->format == FORMAT_CSV || shape->format == FORMAT_TSV))
         buffer_commit(out, number_brief(buffer_room(out, NUMBER_ROOM), value));
@@ -109,8 +109,7 @@ static void put_component(Buffer *out, const RowsShape *shape, const RowScore *s
     size_t best = 0;
     for (size_t other = 1; other < k; other++)
         best = score->posterior[other] > score->posterior[best] ? other : best;
-    char room[NUMBER_ROOM];
-    cell_text(out, shape->format, span_of(report_label(score->labels, best, room)));
+    report_write_label(out, shape->format, score->labels, best);
 }
 
 /* A component that cannot have made the row has no estimate for it, and is not asked for one. */
