@@ -7,7 +7,7 @@
 #include "base/utf8.h"
 #include "model/score.h"
 
-enum { QUOTED_ROW_BYTES = 80, MEMO_BYTES = 8 << 20 };
+enum { QUOTED_ROW_BYTES = 80, MEMO_BYTES = 8 << 20, WIDEST_MEMO_ROW = 12 };
 
 /* The rows at hand. */
 typedef struct {
@@ -121,12 +121,14 @@ static const Span *arrange(const Sheaf *sheaf, const size_t *place, size_t row) 
     return place ? sheaf->desk->cells : cells;
 }
 
-/* The memo is for rows whose results follow from their values alone. */
+/* The memo is for rows that may repeat, and whose results follow from their values alone. A last
+ * bit can depend on the rows scored beside them, so JSON, which shows it, has no memo. */
 static void set_up(Desk *desk, const Assignment *assignment, const StreamRows *rows) {
     int threads = assignment->file->read.threads;
     desk->posterior = memory_resize(NULL, STREAM_MAX_ROWS * assignment->shape->k, sizeof(double));
     desk->cells = NEW(Span, assignment->shape->n_inputs);
-    if (!rows->group && !rows->data.label)
+    if (!rows->group && !rows->data.label && rows->data.width <= WIDEST_MEMO_ROW &&
+        assignment->shape->format != FORMAT_JSON)
         desk->memo.room =
             MEMO_BYTES / (size_t)(threads < STREAM_MAX_THREADS ? threads : STREAM_MAX_THREADS);
 }

@@ -23,6 +23,14 @@ TEST(every_row_stays_with_its_cells) {
     ck_assert_int_eq(command_run("emfit predict m.json in.csv --strict").status, 3);
 }
 
+TEST(a_repeated_row_gets_the_same_results) {
+    write_model();
+    command_write("in.csv", "successes,trials\n2,2\n0,0\nNA,2\n2,2\n0,0\n");
+    ck_assert_str_eq(command_output("emfit predict m.json in.csv --omit-header"),
+                     "2,2," TWO_OF_TWO "0,0,,0.25,0.75,0,0.5\nNA,2,,,,,\n2,2," TWO_OF_TWO
+                     "0,0,,0.25,0.75,0,0.5\n");
+}
+
 TEST(json_rows_are_exact_and_keep_codes_as_text) {
     write_model();
     command_write("in.csv", "zip,successes,trials\n007,2,2\n");

@@ -45,6 +45,16 @@ TEST_EACH(a_sample_fits_back_to_its_model, LENGTH(MODELS)) {
                 MODELS[_i].tolerance);
 }
 
+TEST_EACH(threads_change_no_prediction, LENGTH(MODELS)) {
+    write_model(MODELS[_i].family, MODELS[_i].first, MODELS[_i].second);
+    command_output("emfit sample m.json -n 60000 %s >in.csv && emfit predict m.json in.csv >out",
+                   MODELS[_i].size);
+    const char *format = _i % 2 ? "csv" : "json";
+    ck_assert_str_eq(
+        command_output("emfit predict m.json in.csv -f %s -j 1 | cksum", format),
+        command_output("cat in.csv | emfit predict m.json -f %s -j 3 | cksum", format));
+}
+
 TEST(the_seed_alone_decides_the_rows) {
     write_model("poisson", "\"rate\": 2", "\"rate\": 9");
     const char *sum = command_output("emfit sample m.json -n 70000 -j 1 | cksum");
