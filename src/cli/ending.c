@@ -2,6 +2,7 @@
 
 #include <signal.h>
 #include <stdatomic.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <unistd.h>
 
@@ -34,9 +35,11 @@ static void end_for_memory(void) {
 
 void ending_prepare(void) {
     static const int SIGNALS[] = {SIGINT, SIGTERM, SIGHUP, SIGQUIT, SIGXCPU};
-    for (size_t i = 0; i < LENGTH(SIGNALS); i++)
-        if (signal(SIGNALS[i], end_by_signal) == SIG_IGN) /* as under nohup */
-            signal(SIGNALS[i], SIG_IGN);
+    for (size_t i = 0; i < LENGTH(SIGNALS); i++) {
+        struct sigaction inherited; /* nohup, for one, has a signal ignored */
+        if (sigaction(SIGNALS[i], NULL, &inherited) == 0 && inherited.sa_handler != SIG_IGN)
+            sigaction(SIGNALS[i], &(struct sigaction){.sa_handler = end_by_signal}, NULL);
+    }
     memory_on_exhaustion(end_for_memory);
     atexit(tidy); /* OpenMP exits if it cannot start a thread */
 }

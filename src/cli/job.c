@@ -5,6 +5,7 @@
 #include "base/memory.h"
 #include "base/utf8.h"
 #include "cli/holds.h"
+#include "cli/message.h"
 #include "cli/progress.h"
 #include "cli/start_options.h"
 #include "fit/fit.h"
@@ -17,10 +18,7 @@ static bool check_utf8(const FileJob *file, Span text, Error *error) {
     while (utf8_take(&rest) != UTF8_INVALID)
         if (rest.text[-1] == '\0')
             text = rest; /* a group's key has a NUL after each column's text */
-    return error_set(error,
-                     "%s: '%.60s' is not UTF-8, which JSON needs; convert the file, as with "
-                     "iconv -f latin1 -t utf8",
-                     input_name(&file->input), text.text);
+    return error_set(error, "%s: '%.60s' " MESSAGE_NOT_UTF8, input_name(&file->input), text.text);
 }
 
 static bool check_all_utf8(const FileJob *file, char *const *texts, const size_t *lengths,

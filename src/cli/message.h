@@ -4,6 +4,8 @@
 #include "base/error.h"
 #include "cli/status.h"
 
+#define MESSAGE_NOT_UTF8 "is not UTF-8, which JSON needs; convert the file with iconv -f latin1"
+
 PRINTF_LIKE(1) void message_error(const char *format, ...);
 PRINTF_LIKE(1) void message_warning(const char *format, ...);
 

@@ -71,9 +71,9 @@ typedef const char *Choices(size_t index);
 
 typedef struct {
     const char *name;
+    unsigned commands;    /* bit c is set if it applies to CommandId c */
     char letter;          /* or 0 */
     const char *argument; /* what help calls it, or NULL if it takes none */
-    unsigned commands;    /* bit c is set if it applies to CommandId c */
     const char *help;
     const char *section; /* the heading in help of the options from here on, or NULL */
     Choices *choices;    /* the values that it takes, or NULL */

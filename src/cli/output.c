@@ -1,6 +1,7 @@
 #include "cli/output.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <unistd.h>
@@ -9,7 +10,16 @@
 
 static int failure; /* the errno of the first failed write */
 
+/* Else the next file opened would take a closed stream's number, and get what is meant for it.
+ * Each is opened the wrong way round, so that using it still fails. */
+static void fill_closed_streams(void) {
+    for (int descriptor = STDIN_FILENO; descriptor <= STDERR_FILENO; descriptor++)
+        if (fcntl(descriptor, F_GETFD) < 0)
+            open("/dev/null", descriptor == STDIN_FILENO ? O_WRONLY : O_RDONLY);
+}
+
 void output_open(void) {
+    fill_closed_streams();
     signal(SIGPIPE, SIG_IGN);
     signal(SIGXFSZ, SIG_IGN); /* past `ulimit -f`, a write fails like any other */
 }
@@ -53,7 +63,7 @@ ExitStatus output_close(ExitStatus status) {
         signal(SIGPIPE, SIG_DFL);
         raise(SIGPIPE);
     }
-    if (fclose(stdout) != 0 && !failure && errno != EBADF)
+    if (fclose(stdout) != 0 && !failure)
         failure = errno;
     if (!failure)
         return status;

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "base/memory.h"
+#include "base/utf8.h"
 #include "cli/desk.h"
 #include "cli/message.h"
 #include "cli/output.h"
@@ -14,6 +15,7 @@ typedef struct {
     RowsColumns *columns;
     size_t *place; /* in columns->inputs, of each of the file's columns */
     bool in_place; /* the file has just the table's columns, in order */
+    bool header_not_utf8;
     Unscored *unscored;
     LinesTaker *take;
     void *context;
@@ -46,6 +48,8 @@ static void begin(void *context, const char *const *names, size_t count) {
         columns->shape = rows_shape_new(scorer->options->output.format, &columns->inputs,
                                         columns->k, scorer->options->model.family);
     scorer->in_place &= count == columns->shape.n_inputs;
+    for (size_t i = 0; columns->shape.format == FORMAT_JSON && i < count; i++)
+        scorer->header_not_utf8 |= !utf8_is_valid(span_of(names[i]));
 }
 
 static size_t format(void *context, int thread, const StreamRows *rows) {
@@ -59,11 +63,11 @@ static size_t format(void *context, int thread, const StreamRows *rows) {
 static bool deliver(void *context, int thread, Error *error) {
     Scorer *scorer = context;
     Desk *desk = &scorer->desks[thread];
+    if (scorer->header_not_utf8)
+        return error_set(error, "the header of %s " MESSAGE_NOT_UTF8,
+                         input_name(scorer->file->input));
     if (desk->not_utf8)
-        return error_set(error,
-                         "the row %s is not UTF-8, which JSON needs; convert the file, as "
-                         "with iconv -f latin1 -t utf8",
-                         desk->not_utf8);
+        return error_set(error, "the row %s " MESSAGE_NOT_UTF8, desk->not_utf8);
     scorer->take(scorer->context, &scorer->columns->shape, buffer_span(&desk->lines),
                  (const size_t *)(void *)desk->groups.bytes);
     desk->lines.length = desk->groups.length = 0;

@@ -78,9 +78,9 @@ static bool check_conflicts(const Options *options, Error *error) {
     const char *columns = given[OPTION_COLUMNS];
     if (given[OPTION_INIT] && given[OPTION_INIT_FROM])
         return error_usage(error, "--init and --init-from both give the start; use one of them");
-    if (given[start] && options->fit.k_min != options->fit.k_max)
+    if ((given[start] || given[OPTION_INIT_WEIGHTS]) && options->fit.k_min != options->fit.k_max)
         return error_usage(error, "--%s starts one K, so -k cannot be a range or auto",
-                           OPTION_TABLE[start].name);
+                           OPTION_TABLE[given[start] ? start : OPTION_INIT_WEIGHTS].name);
     if (given[start] && options->fit.starts > 1)
         return error_usage(error, "--%s gives the one start, so --starts does not apply",
                            OPTION_TABLE[start].name);

@@ -43,6 +43,7 @@ static const char *const FAILURES[] = {
     "emfit data/coins.csv absent.csv --save m.json --plot fit.svg",
     "emfit data/coins.csv --save m.json --plot absent/fit.svg",
     "emfit data/coins.csv --save m.json >/dev/full",
+    "emfit data/coins.csv --save m.json >&-",
     "ulimit -f 1; emfit data/coins.csv --init 0.6,0.5 --save m.json >/dev/null",
 };
 
@@ -53,6 +54,21 @@ TEST_EACH(a_failure_leaves_the_old_file, LENGTH(FAILURES)) {
     ck_assert_int_ne(access(command_path("fit.svg"), F_OK), 0);
     assert_no_temporary_file();
 }
+
+TEST(a_warning_with_stderr_closed_stays_out_of_the_model) {
+    command_output("emfit data/coins.csv --init 0.5,0.5 --save m.json 2>&-");
+    ASSERT_NEAR(json_number_at(json_lines(command_read("m.json")), "0/k"), 2, 0);
+}
+
+/* The sanitizers reserve terabytes of addresses, so they cannot start under such a limit. */
+#ifndef __SANITIZE_ADDRESS__
+TEST(running_out_of_memory_is_a_clear_error) {
+    ASSERT_CONTAINS(command_refusal(1, "ulimit -v 100000; seq 100000000 | "
+                                       "emfit -m gaussian -j 1 --save m.json"),
+                    "out of memory");
+    assert_no_temporary_file();
+}
+#endif
 
 TEST(an_input_is_never_overwritten) {
     command_output("cp data/coins.csv in.csv && ln -s in.csv link.svg");

@@ -27,6 +27,7 @@ static const struct {
     {"--init 0.6,0.5 --starts 5", "--starts"},
     {"--init 0.6,0.5 --init-weights 1,2,3", "3 components"},
     {"--init 0.6,0.5 --init-from m.json", "one of them"},
+    {"--init-weights 1,2 -k 2-3", "range"},
     {"--init-weights 0,0", "sum"},
     {"--init-weights -1,2", "-1"},
     {"--init-from m.json -k 3", "2 components"},
