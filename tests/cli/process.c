@@ -61,7 +61,10 @@ TEST(a_warning_with_stderr_closed_stays_out_of_the_model) {
 }
 
 /* The sanitizers reserve terabytes of addresses, so they cannot start under such a limit. */
-#ifndef __SANITIZE_ADDRESS__
+#ifndef __has_feature
+#define __has_feature(feature) 0
+#endif
+#if !defined(__SANITIZE_ADDRESS__) && !__has_feature(address_sanitizer)
 TEST(running_out_of_memory_is_a_clear_error) {
     ASSERT_CONTAINS(command_refusal(1, "ulimit -v 100000; seq 100000000 | "
                                        "emfit -m gaussian -j 1 --save m.json"),
