@@ -4,6 +4,7 @@
 
 #include "cli/completion.h"
 #include "cli/help.h"
+#include "cli/input.h"
 #include "cli/message.h"
 #include "cli/progress.h"
 #include "cli/value.h"
@@ -37,11 +38,23 @@ static bool reads_the_keyboard(const Arguments *arguments) {
     return false;
 }
 
+/* Rows that are appended to their own file would be read again, without end. */
+static bool feeds_itself(const Options *options) {
+    struct stat output;
+    return options_show(options, SHOW_ROWS) && fstat(STDOUT_FILENO, &output) == 0 &&
+           output.st_size > 0 &&
+           input_among(&output, options->arguments->files, options->arguments->n_files);
+}
+
 static ExitStatus run_settled(const Options *options) {
     const Arguments *arguments = options->arguments;
     bool typing = reads_the_keyboard(arguments);
     if (typing && !arguments->files_named) {
         help_print_usage(stderr);
+        return EXIT_USAGE;
+    }
+    if (feeds_itself(options)) {
+        message_error("the output is also an input; write it to another file");
         return EXIT_USAGE;
     }
     if (options->quiet)

@@ -11,6 +11,15 @@ bool input_stat(const char *path, struct stat *status) {
     return (strcmp(path, "-") == 0 ? fstat(STDIN_FILENO, status) : stat(path, status)) == 0;
 }
 
+bool input_among(const struct stat *file, const char *const *paths, size_t count) {
+    struct stat other;
+    for (size_t i = 0; S_ISREG(file->st_mode) && i < count; i++)
+        if (input_stat(paths[i], &other) && other.st_dev == file->st_dev &&
+            other.st_ino == file->st_ino)
+            return true;
+    return false;
+}
+
 /* A named file is opened anew each time, so that thousands of them need no descriptors. */
 static bool can_reopen(const char *path) {
     struct stat status;

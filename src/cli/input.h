@@ -21,3 +21,6 @@ const char *input_name(const Input *input);
 
 /* stat(), where "-" is standard input. */
 bool input_stat(const char *path, struct stat *status);
+
+/* Whether `file` is a regular file that one of `paths` leads to. */
+bool input_among(const struct stat *file, const char *const *paths, size_t count);

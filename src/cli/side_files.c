@@ -3,26 +3,18 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-static bool is_same_file(const struct stat *a, const struct stat *b) {
-    return a->st_dev == b->st_dev && a->st_ino == b->st_ino;
-}
-
 /* --save may replace the model that --init-from has read, which is how a model is updated. */
 static bool check_target(const Arguments *arguments, OptionId id, Error *error) {
     const char *path = arguments->given[id];
     const char *option = OPTION_TABLE[id].name;
-    struct stat target;
-    struct stat other;
-    if (!path || stat(path, &target) != 0 || !S_ISREG(target.st_mode))
+    size_t models = arguments->model_path && id != OPTION_SAVE;
+    struct stat file;
+    if (!path || stat(path, &file) != 0)
         return true;
-    for (size_t i = 0; i <= arguments->n_files; i++) {
-        const char *input = i < arguments->n_files ? arguments->files[i]
-                            : id == OPTION_SAVE    ? NULL
-                                                   : arguments->model_path;
-        if (input && input_stat(input, &other) && is_same_file(&target, &other))
-            return error_usage(error, "--%s %s would overwrite an input", option, path);
-    }
-    if (fstat(STDOUT_FILENO, &other) == 0 && is_same_file(&target, &other))
+    if (input_among(&file, arguments->files, arguments->n_files) ||
+        input_among(&file, &arguments->model_path, models))
+        return error_usage(error, "--%s %s would overwrite an input", option, path);
+    if (fstat(STDOUT_FILENO, &file) == 0 && input_among(&file, &path, 1))
         return error_usage(error, "--%s %s would overwrite the output", option, path);
     return true;
 }

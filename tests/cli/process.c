@@ -77,6 +77,7 @@ TEST(an_input_is_never_overwritten) {
     command_output("cp data/coins.csv in.csv && ln -s in.csv link.svg");
     ASSERT_CONTAINS(command_refusal(2, "emfit in.csv --save ./in.csv"), "overwrite");
     ASSERT_CONTAINS(command_refusal(2, "emfit --plot link.svg <in.csv"), "overwrite");
+    ASSERT_CONTAINS(command_refusal(2, "emfit in.csv --show rows >>in.csv"), "also an input");
     command_output("cmp in.csv data/coins.csv");
 }
 

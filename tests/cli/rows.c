@@ -91,6 +91,13 @@ TEST(an_unseen_group_fails_and_the_rest_are_scored) {
     ASSERT_CONTAINS(done.err, "novel");
 }
 
+TEST(groups_in_the_data_share_a_global_model) {
+    write_model();
+    command_write("in.csv", "g,successes,trials\na,2,2\nb,2,2\n");
+    ck_assert_str_eq(command_output("emfit predict m.json in.csv --by g --omit-header"),
+                     "a,2,2," TWO_OF_TWO "b,2,2," TWO_OF_TWO);
+}
+
 TEST(unseen_levels_and_impossible_rows_are_told_apart) {
     command_write("m.json", "{\"model\": \"categorical\", \"components\": "
                             "[{\"weight\": 1, \"probs\": {\"q\": {\"yes\": 1, \"no\": 0}}}]}");

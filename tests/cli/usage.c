@@ -148,5 +148,6 @@ TEST_EACH(bash_completes, LENGTH(COMPLETIONS)) {
 TEST(help_texts_are_safe_in_zsh) {
     for (size_t id = 0; id < N_OPTIONS; id++)
         ck_assert_ptr_null(strpbrk(OPTION_TABLE[id].help, "[]\"$`\\"));
-    ASSERT_CONTAINS(command_output("emfit --completion zsh"), "{-m+,--model=}");
+    ASSERT_CONTAINS(command_output("emfit --completion zsh >_emfit && zsh -n _emfit && cat _emfit"),
+                    "{-m+,--model=}");
 }
