@@ -3,44 +3,80 @@
 
 #include "read/cell.h"
 #include "read/number.h"
+#include "read/scan.h"
 
 enum { CODE_MISSING = -1, CODE_UNSEEN = -2 };
 
-/* A short cell is its own key, so most cells need no trimming, hashing or comparing of bytes. */
-typedef struct {
-    uint64_t key; /* 0 if the slot is free */
-    int32_t code;
-} CoderSlot;
+/* A cell that fits a few words is its own key, so it needs no trimming, and its code is found with
+ * one access to memory. */
+enum { SHORT_WORDS = 1, LONG_WORDS = 3 };
 
 typedef struct {
+    uint64_t *slots; /* [2^bits][words + 1]: a key, or zeros, and then its code */
+    int bits;
+    size_t filled;
+} Memo;
+
+typedef struct {
+    Memo short_cells, long_cells;
     const Names *known;     /* the only texts that have codes, or NULL to collect them in `met` */
     const CellStyle *style; /* or NULL if no text is missing */
     Names met;
-    CoderSlot *slots;
-    size_t n_filled;
-    int bits; /* there are 2^bits slots */
 } Coder;
 
 Coder coder_new(const Names *known, const CellStyle *style);
 void coder_free(Coder *coder);
 
+/* The code of a trimmed text. */
 int32_t coder_look_up(Coder *coder, Span text);
-int32_t coder_learn(Coder *coder, Span cell, uint64_t key);
 
-static inline CoderSlot *coder_slot(const Coder *coder, uint64_t key) {
-    size_t mask = ((size_t)1 << coder->bits) - 1;
-    size_t at = (key * 0x9e3779b97f4a7c15U) >> (64 - coder->bits);
-    while (coder->slots[at].key != key && coder->slots[at].key != 0)
-        at = (at + 1) & mask;
-    return &coder->slots[at];
+/* The same for any cell, which must be padded. coder_code() is quicker for short ones. */
+int32_t coder_learn(Coder *coder, Span cell);
+
+/* The cell's bytes and then a 1, so that no key is all zeros. */
+ALWAYS_INLINE void memo_key(Span cell, size_t words, uint64_t *key) {
+    size_t last = words == 1 ? 0 : cell.length / sizeof *key;
+    uint64_t end = (uint64_t)1 << (cell.length % sizeof *key * 8);
+    for (size_t i = 0; i < words; i++) {
+        uint64_t word = number_load_word(cell.text + i * sizeof *key);
+        key[i] = i == last ? (word & (end - 1)) | end : word * (i < last);
+    }
 }
 
-/* The code of the trimmed cell. Loads eight bytes. */
-static inline int32_t coder_code(Coder *coder, Span cell) {
-    if (cell.length >= sizeof(uint64_t))
-        return coder_learn(coder, cell, 0);
-    uint64_t end = (uint64_t)1 << (8 * cell.length);
-    uint64_t key = (number_load_word(cell.text) & (end - 1)) | end;
-    const CoderSlot *slot = coder_slot(coder, key);
-    return slot->key ? slot->code : coder_learn(coder, cell, key);
+/* The slot that holds the key, or the free one where it belongs. */
+ALWAYS_INLINE uint64_t *memo_find(const Memo *memo, const uint64_t *key, size_t words,
+                                  bool *found) {
+    uint64_t hash = 0;
+    for (size_t i = 0; i < words; i++)
+        hash = (hash ^ (hash >> 32) ^ key[i] ^ (key[i] >> 29)) * 0x9e3779b97f4a7c15U;
+    size_t mask = ((size_t)1 << memo->bits) - 1;
+    for (size_t at = hash >> (64 - memo->bits);; at = (at + 1) & mask) {
+        uint64_t *slot = memo->slots + at * (words + 1);
+        uint64_t difference = 0;
+        uint64_t content = 0;
+        for (size_t i = 0; i < words; i++) {
+            difference |= slot[i] ^ key[i];
+            content |= slot[i];
+        }
+        *found = difference == 0;
+        if (*found || content == 0)
+            return slot;
+    }
+}
+
+ALWAYS_INLINE bool memo_recall(const Memo *memo, Span cell, size_t words, int32_t *code) {
+    uint64_t key[LONG_WORDS];
+    bool found = false;
+    memo_key(cell, words, key);
+    *code = (int32_t)memo_find(memo, key, words, &found)[words];
+    return found;
+}
+
+ALWAYS_INLINE int32_t coder_code(Coder *coder, Span cell) {
+    int32_t code = 0;
+    bool found = cell.length < SHORT_WORDS * sizeof(uint64_t)
+                     ? memo_recall(&coder->short_cells, cell, SHORT_WORDS, &code)
+                     : cell.length < LONG_WORDS * sizeof(uint64_t) && coder->long_cells.slots &&
+                           memo_recall(&coder->long_cells, cell, LONG_WORDS, &code);
+    return found ? code : coder_learn(coder, cell);
 }

@@ -63,19 +63,34 @@ Range convert_data_range(const Plan *plan) {
     return plan->shape.nonnegative ? RANGE_NONNEGATIVE : RANGE_REAL;
 }
 
+/* Tries the commonest form of a number first, if no rule of the style could bear on it. */
+ALWAYS_INLINE void read_cells(Converter *converter, const Records *records, size_t column,
+                              Range range, double *values, size_t stride) {
+    const CellStyle *style = converter->style;
+    const bool plain =
+        style->n_na_numbers == 0 && (range != RANGE_REAL || !*style->doubtful_in_reals);
+    const char point = *style->marks;
+    const size_t width = records->width;
+    const Span *cell = records->cells + column;
+    for (size_t row = 0, rows = records->rows; row < rows; row++, cell += width, values += stride) {
+        bool read =
+            plain && (range == RANGE_REAL ? number_parse(*cell, point, values) && isnormal(*values)
+                                          : number_parse_short(*cell, values));
+        if (__builtin_expect(!read, 0))
+            mark_verdict(converter, row, cell_read_number(*cell, style, range, values));
+    }
+}
+
 /* Writes values[row * stride]. */
 static void read_numbers(Converter *converter, const Records *records, size_t column, Range range,
                          double *values, size_t stride) {
-    const CellStyle *style = converter->style;
-    const bool digits_suffice = style->n_na_numbers == 0;
-    const size_t width = records->width;
-    const Span *cell = records->cells + column;
-    for (size_t row = 0, rows = records->rows; row < rows; row++, cell += width, values += stride)
-        if (!digits_suffice || !number_parse_short(*cell, values))
-            mark_verdict(converter, row, cell_read_number(*cell, style, range, values));
+    if (range == RANGE_REAL)
+        read_cells(converter, records, column, RANGE_REAL, values, stride);
+    else
+        read_cells(converter, records, column, range, values, stride);
 }
 
-TrialsVerdict convert_trials(const double given[3], double row[2]) {
+inline TrialsVerdict convert_trials(const double given[3], double row[2]) {
     double successes = given[ROLE_SUCCESSES];
     double failures = given[ROLE_FAILURES];
     double trials = given[ROLE_TRIALS];
@@ -88,22 +103,33 @@ TrialsVerdict convert_trials(const double given[3], double row[2]) {
     return islessgreater(successes + failures, trials) ? TRIALS_DISAGREE : TRIALS_GOOD;
 }
 
+/* Fills every second value with the column's counts, or else with `otherwise`. */
+static void read_role(Converter *converter, const Records *records, Role role, double otherwise,
+                      double *values) {
+    size_t column = converter->plan->role[role];
+    if (column != NO_COLUMN)
+        read_numbers(converter, records, column, RANGE_COUNT, values, 2);
+    else
+        for (size_t row = 0; row < records->rows; row++)
+            values[2 * row] = otherwise;
+}
+
 static void read_trials(Converter *converter, const Records *records) {
     const Plan *plan = converter->plan;
-    double given[BATCH_ROWS][3];
-    for (Role role = 0; role <= ROLE_TRIALS; role++) {
-        double otherwise = role == ROLE_TRIALS && plan->size > 0 ? plan->size : NAN;
-        if (plan->role[role] != NO_COLUMN)
-            read_numbers(converter, records, plan->role[role], RANGE_COUNT, &given[0][role], 3);
-        else
-            for (size_t row = 0; row < records->rows; row++)
-                given[row][role] = otherwise;
-    }
-    for (size_t row = 0; row < records->rows; row++) {
-        double *values = converter->data.values + 2 * row;
+    double *values = converter->data.values;
+    double failures[BATCH_ROWS];
+    bool has_failures = plan->role[ROLE_FAILURES] != NO_COLUMN;
+    read_role(converter, records, ROLE_SUCCESSES, NAN, values);
+    read_role(converter, records, ROLE_TRIALS, plan->size > 0 ? plan->size : NAN, values + 1);
+    if (has_failures)
+        read_numbers(converter, records, plan->role[ROLE_FAILURES], RANGE_COUNT, failures, 1);
+    for (size_t row = 0, rows = records->rows; row < rows; row++, values += 2) {
+        if (!has_failures && values[0] <= values[1] && values[1] > 0)
+            continue;
         if (converter->state[row] != ROW_USABLE)
             continue;
-        if (convert_trials(given[row], values) != TRIALS_GOOD)
+        const double given[3] = {values[0], has_failures ? failures[row] : NAN, values[1]};
+        if (convert_trials(given, values) != TRIALS_GOOD)
             mark(converter, row, ROW_BAD);
         else if (values[1] == 0)
             mark(converter, row, ROW_EMPTY);
@@ -200,7 +226,8 @@ static void read_groups(Converter *converter, const Records *records) {
         }
         for (size_t i = 0; i < by->count; i++)
             groups_extend_key(&converter->key, i, text_trim(cells[by->at[i]]));
-        converter->group[row] = coder_look_up(&converter->groups, buffer_span(&converter->key));
+        padded_set_length(&converter->key, converter->key.length);
+        converter->group[row] = coder_code(&converter->groups, buffer_span(&converter->key));
     }
 }
 

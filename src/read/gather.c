@@ -12,7 +12,7 @@
 #include "read/text.h"
 
 /* The pile is merged whenever it has grown by this factor, so memory follows the distinct rows. */
-enum { FIRST_MERGE_VALUES = 1 << 19, MERGE_GROWTH = 4, MOST_INFERRED_LEVELS = 20 };
+enum { FIRST_MERGE_VALUES = 1 << 18, MERGE_GROWTH = 4, MOST_INFERRED_LEVELS = 20 };
 
 /* The first bad row of a group that a thread meets. */
 typedef struct {
@@ -222,6 +222,17 @@ static void file_grievances(Share *share, Worker *worker, LoadedGroup *groups) {
     share->n_grievances = 0;
 }
 
+/* A merge that finds few repeats puts the next one off for longer. */
+static void merge(Gathering *gathering) {
+    Dataset *data = &gathering->pile->data;
+    size_t before = data->rows;
+    sort_and_merge(gathering->pile);
+    bool paid = data->rows < before - before / 16;
+    size_t next = data->rows * (paid ? MERGE_GROWTH : MERGE_GROWTH * MERGE_GROWTH);
+    if (next > gathering->next_merge)
+        gathering->next_merge = next;
+}
+
 static bool commit(void *context, Worker *worker, Error *error) {
     Gathering *gathering = context;
     Share *share = share_of(gathering, worker);
@@ -231,11 +242,8 @@ static bool commit(void *context, Worker *worker, Error *error) {
     file_grievances(share, worker, gathering->loaded->group);
     hand_over(share, pile);
     gathering->records += worker->records.earlier;
-    if (pile->data.rows >= gathering->next_merge && !worker->chunk.last) {
-        sort_and_merge(pile);
-        if (MERGE_GROWTH * pile->data.rows > gathering->next_merge)
-            gathering->next_merge = MERGE_GROWTH * pile->data.rows;
-    }
+    if (pile->data.rows >= gathering->next_merge && !worker->chunk.last)
+        merge(gathering);
     return true;
 }
 

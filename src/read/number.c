@@ -24,20 +24,37 @@ typedef struct {
 } Decimal;
 
 static inline const char *take_digits(const char *at, const char *end, uint64_t *mantissa) {
-    for (; end - at >= 8 && !number_non_digits(number_load_digits(at)); at += 8)
-        *mantissa = *mantissa * 100000000 + number_join_digits(number_load_digits(at));
+    uint64_t number = *mantissa;
     for (; at < end && text_is_digit(*at); at++)
-        *mantissa = *mantissa * 10 + (uint64_t)(*at - '0');
+        number = number * 10 + (uint64_t)(*at - '0');
+    *mantissa = number;
     return at;
 }
 
+/* Fractions are long, so they are taken eight digits at a time. The last few come from the word
+ * that ends the number, less the bytes that were taken already. */
+static inline const char *take_fraction(const char *start, const char *at, const char *end,
+                                        uint64_t *mantissa) {
+    for (; end - at > 8 && !number_non_digits(number_load_digits(at)); at += 8)
+        *mantissa = *mantissa * 100000000 + number_join_digits(number_load_digits(at));
+    if (at < end && end - at <= 8 && end - start >= 8) {
+        uint64_t digits = number_load_digits(end - 8) & UINT64_MAX << (64 - 8 * (end - at));
+        if (!number_non_digits(digits)) {
+            *mantissa = *mantissa * (uint64_t)(int64_t)TENS[end - at] + number_join_digits(digits);
+            return end;
+        }
+    }
+    return take_digits(at, end, mantissa);
+}
+
 /* Returns the end of the mantissa, or NULL if it has no digit. */
-static const char *take_mantissa(const char *start, const char *end, char mark, Decimal *decimal) {
+static inline const char *take_mantissa(const char *start, const char *end, char mark,
+                                        Decimal *decimal) {
     const char *at = take_digits(start, end, &decimal->mantissa);
     long digits = at - start;
     if (at < end && *at == mark) {
         const char *fraction = at + 1;
-        at = take_digits(fraction, end, &decimal->mantissa);
+        at = take_fraction(start, fraction, end, &decimal->mantissa);
         decimal->exponent = fraction - at;
         digits += at - fraction;
     }

@@ -26,7 +26,7 @@ typedef struct {
 } Members;
 
 typedef struct {
-    /* The batch. Eight bytes may be loaded from the start of any cell. */
+    /* The batch. Padding, or more text, follows every cell. */
     size_t rows, width;
     Span *cells;                    /* [rows][width] */
     const char *starts[BATCH_ROWS]; /* of each record */

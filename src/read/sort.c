@@ -1,125 +1,118 @@
-/* A radix sort. Each field of a row takes only the bits that its range needs, so that the whole
- * key is usually one word. */
+/* Rows are packed into keys, which are radix sorted, merged and unpacked in the rows' place. */
 #include "read/sort.h"
 
-#include <stdbool.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "base/memory.h"
-#include "read/limits.h"
+#include "read/packing.h"
 
-enum { WORD_BITS = 64, MOST_DIGIT_BITS = 11, FEW_ROWS = 4096, SMALL_DIGIT_BITS = 6 };
+enum { MOST_DIGIT_BITS = 11, FEW_ROWS = 4096, SMALL_DIGIT_BITS = 6 };
 
-/* The fields of a row are its group, its values and its label. */
-typedef struct {
-    bool whole; /* then it is keyed by its value plus 1, else by its bits */
-    int bits;
-} Field;
+/* Rows are packed a column at a time, in blocks that stay in the cache. */
+enum { BLOCK_VALUES = 2048, FEWEST_BLOCK_ROWS = 8 };
 
-typedef struct {
-    uint64_t key;
-    size_t row;
-} Item;
+/* A key of one word, and the bits of its frequency. Longer keys are sorted through such pairs too:
+ * a word of the key, and its row. */
+typedef uint64_t Pair[2];
 
-static int bits_for(uint64_t largest) {
-    return largest ? WORD_BITS - __builtin_clzll(largest) : 0;
+static void sort_digit(Pair *from, Pair *to, size_t count, int shift, int bits) {
+    size_t mask = ((size_t)1 << bits) - 1;
+    size_t next[(1 << MOST_DIGIT_BITS) + 1];
+    memset(next, 0, (mask + 2) * sizeof *next);
+    for (size_t i = 0; i < count; i++)
+        next[(from[i][0] >> shift & mask) + 1]++;
+    for (size_t digit = 1; digit <= mask; digit++)
+        next[digit] += next[digit - 1];
+    for (size_t i = 0; i < count; i++)
+        memcpy(to[next[from[i][0] >> shift & mask]++], from[i], sizeof(Pair));
 }
 
-static int bits_for_codes(const int32_t *codes, size_t rows) {
-    uint64_t all = 0;
-    for (size_t row = 0; codes && row < rows; row++)
-        all |= (uint64_t)(codes[row] + 1);
-    return bits_for(all);
-}
-
-static Field *measure_fields(const Pile *pile) {
-    const Dataset *data = &pile->data;
-    uint64_t *all = NEW(uint64_t, data->width);
-    for (size_t row = 0; row < data->rows; row++) {
-        for (size_t i = 0; i < data->width; i++) {
-            double value = dataset_row(data, row)[i];
-            bool whole = value >= -1 && value <= MAX_COUNT && value == (double)(int64_t)value;
-            all[i] |= whole ? (uint64_t)((int64_t)value + 1) : UINT64_MAX;
-        }
-    }
-    Field *fields = NEW(Field, data->width + 2);
-    fields[0].bits = bits_for_codes(pile->group, data->rows);
-    for (size_t i = 0; i < data->width; i++)
-        fields[i + 1] = (Field){all[i] != UINT64_MAX, bits_for(all[i])};
-    fields[data->width + 1].bits = bits_for_codes(data->label, data->rows);
-    free(all);
-    return fields;
-}
-
-/* Bits that ascend as the doubles do. */
-static uint64_t ordered_bits(double value) {
-    uint64_t bits = 0;
-    memcpy(&bits, &value, sizeof bits);
-    return bits >> (WORD_BITS - 1) ? ~bits : bits | (uint64_t)1 << (WORD_BITS - 1);
-}
-
-/* Packs the fields from `first` up to `end`, which fit one word. */
-static uint64_t pack(const Pile *pile, size_t row, const Field *fields, size_t first, size_t end) {
-    uint64_t key = 0;
-    for (size_t f = first; f < end; f++) {
-        if (fields[f].bits == 0)
-            continue;
-        int64_t value = 0;
-        if (f == 0)
-            value = pile->group[row];
-        else if (f > pile->data.width)
-            value = pile->data.label[row];
-        else if (fields[f].whole)
-            value = (int64_t)dataset_row(&pile->data, row)[f - 1];
-        else
-            return ordered_bits(dataset_row(&pile->data, row)[f - 1]);
-        key = key << fields[f].bits | (uint64_t)(value + 1);
-    }
-    return key;
-}
-
-/* Sorts by the low `bits` of the keys. The two arrays may change places. */
-static void sort_items(Item **items, Item **spare, size_t count, int bits) {
+/* A stable sort by the low `bits` of the keys. */
+static void sort_pairs(Pair *pairs, Pair *spare, size_t count, int bits) {
     int most = count < FEW_ROWS ? SMALL_DIGIT_BITS : MOST_DIGIT_BITS;
     int passes = (bits + most - 1) / most;
     for (int pass = 0; pass < passes; pass++) {
         int digit_bits = (bits + passes - 1) / passes;
-        int shift = pass * digit_bits;
-        size_t mask = ((size_t)1 << digit_bits) - 1;
-        size_t next[(1 << MOST_DIGIT_BITS) + 1];
-        memset(next, 0, (mask + 2) * sizeof *next);
-        Item *from = *items;
-        Item *to = *spare;
-        for (size_t i = 0; i < count; i++)
-            next[((from[i].key >> shift) & mask) + 1]++;
-        for (size_t digit = 1; digit <= mask; digit++)
-            next[digit] += next[digit - 1];
-        for (size_t i = 0; i < count; i++)
-            to[next[(from[i].key >> shift) & mask]++] = from[i];
-        *items = to;
-        *spare = from;
+        sort_digit(pass % 2 ? spare : pairs, pass % 2 ? pairs : spare, count, pass * digit_bits,
+                   digit_bits);
     }
+    if (passes % 2)
+        memcpy(pairs, spare, count * sizeof *pairs);
 }
 
-static Item *find_order(const Pile *pile) {
-    size_t count = pile->data.rows;
-    Field *fields = measure_fields(pile);
-    Item *items = memory_resize(NULL, count, sizeof *items);
-    Item *spare = memory_resize(NULL, count, sizeof *spare);
-    for (size_t row = 0; row < count; row++)
-        items[row].row = row;
-    for (size_t end = pile->data.width + 2, first = end; end > 0; end = first) {
-        int bits = 0;
-        while (first > 0 && bits + fields[first - 1].bits <= WORD_BITS)
-            bits += fields[--first].bits;
-        for (size_t i = 0; i < count; i++)
-            items[i].key = pack(pile, items[i].row, fields, first, end);
-        sort_items(&items, &spare, count, bits);
+/* Each entry is a key and its frequency. `spare` has room for as many. */
+static void sort_entries(uint64_t *entries, void *spare, size_t count, const Packing *packing) {
+    size_t stride = packing->words + 1;
+    if (packing->words == 1) {
+        sort_pairs((Pair *)entries, spare, count, packing->bits[0]);
+        return;
     }
-    free(fields);
-    free(spare);
-    return items;
+    Pair *order = memory_resize(NULL, count, sizeof *order);
+    for (size_t i = 0; i < count; i++)
+        order[i][1] = i;
+    for (size_t word = 0; word < packing->words; word++) {
+        for (size_t i = 0; i < count; i++)
+            order[i][0] = entries[order[i][1] * stride + word];
+        sort_pairs(order, spare, count, packing->bits[word]);
+    }
+    for (size_t i = 0; i < count; i++)
+        memcpy((uint64_t *)spare + i * stride, entries + order[i][1] * stride,
+               stride * sizeof *entries);
+    memcpy(entries, spare, count * stride * sizeof *entries);
+    free(order);
+}
+
+/* Moves the distinct keys to the front, and writes their frequencies. Returns their count. */
+static size_t merge_entries(uint64_t *entries, size_t count, size_t words, double *freq) {
+    size_t distinct = 0;
+    const uint64_t *entry = entries;
+    for (size_t i = 0; i < count; i++, entry += words + 1) {
+        uint64_t *key = entries + distinct * words;
+        double value = 0;
+        memcpy(&value, entry + words, sizeof value);
+        size_t same = 0;
+        while (distinct > 0 && same < words && (key - words)[same] == entry[same])
+            same++;
+        if (same == words) {
+            freq[distinct - 1] += value;
+            continue;
+        }
+        for (size_t word = 0; word < words; word++)
+            key[word] = entry[word];
+        freq[distinct++] = value;
+    }
+    return distinct;
+}
+
+static size_t block_rows(const Dataset *data, size_t first) {
+    size_t rows = FEWEST_BLOCK_ROWS + BLOCK_VALUES / data->width;
+    return rows < data->rows - first ? rows : data->rows - first;
+}
+
+void sort_and_merge(Pile *pile) {
+    Dataset *data = &pile->data;
+    Packing packing = packing_new(pile);
+    size_t words = packing.words;
+    size_t stride = words + 1;
+    uint64_t *entries = memory_resize(NULL, data->rows * stride, sizeof *entries);
+    pile_ensure_freq(pile);
+    for (size_t first = 0; first < data->rows; first += block_rows(data, first)) {
+        size_t count = block_rows(data, first);
+        packing_pack(&packing, pile, first, count, entries + first * stride, stride);
+        for (size_t row = first; row < first + count; row++)
+            memcpy(entries + row * stride + words, &data->freq[row], sizeof(double));
+    }
+    /* The values are now spare, and fresh memory is slower to get than to sort. */
+    if (stride > data->width)
+        data->values = memory_resize(data->values, pile->capacity * stride, sizeof(double));
+    sort_entries(entries, data->values, data->rows, &packing);
+    data->rows = merge_entries(entries, data->rows, words, data->freq);
+    for (size_t first = 0; first < data->rows; first += block_rows(data, first))
+        packing_unpack(&packing, pile, first, block_rows(data, first), entries + first * words,
+                       words);
+    free(entries);
+    packing_free(&packing);
 }
 
 static void copy_row(Pile *to, size_t place, const Pile *from, size_t row) {
@@ -132,30 +125,6 @@ static void copy_row(Pile *to, size_t place, const Pile *from, size_t row) {
         to->data.label[place] = from->data.label[row];
     if (to->group)
         to->group[place] = from->group[row];
-}
-
-static bool rows_equal(const Pile *pile, size_t a, size_t b) {
-    const Dataset *data = &pile->data;
-    return memcmp(dataset_row(data, a), dataset_row(data, b), data->width * sizeof(double)) == 0 &&
-           (!data->label || data->label[a] == data->label[b]) &&
-           (!pile->group || pile->group[a] == pile->group[b]);
-}
-
-void sort_and_merge(Pile *pile) {
-    Item *items = find_order(pile);
-    Pile sorted = pile_new(pile->data.width, pile->data.label, pile->group);
-    pile_ensure_freq(&sorted);
-    pile_reserve(&sorted, pile->data.rows);
-    for (size_t i = 0; i < pile->data.rows; i++) {
-        size_t row = items[i].row;
-        if (i > 0 && items[i].key == items[i - 1].key && rows_equal(pile, row, items[i - 1].row))
-            sorted.data.freq[sorted.data.rows - 1] += dataset_freq(&pile->data, row);
-        else
-            copy_row(&sorted, sorted.data.rows++, pile, row);
-    }
-    free(items);
-    pile_free(pile);
-    *pile = sorted;
 }
 
 void sort_by_group(Pile *pile, size_t n_groups) {

@@ -8,6 +8,8 @@
 
 enum { FIRST_BITS = 6, SLOTS_PER_ENTRY = 4, MOST_WORDS = 1 << 18, EXTRA_WORDS = 2 };
 
+enum { GRID_SIDE = 256, GRID_CELLS = GRID_SIDE * GRID_SIDE, ROWS_WORTH_A_GRID = 1 << 14 };
+
 static size_t room(const Tally *tally) {
     size_t entries = ((size_t)1 << tally->bits) / SLOTS_PER_ENTRY;
     return entries < tally->limit ? entries : tally->limit;
@@ -28,6 +30,7 @@ Tally tally_new(size_t width) {
 
 void tally_free(Tally *tally) {
     free(tally->entries);
+    free(tally->grid);
     free(tally->slots);
     *tally = (Tally){0};
 }
@@ -105,7 +108,7 @@ ALWAYS_INLINE void add_rows(Tally *tally, const Pile *rows, size_t first, size_t
     }
 }
 
-void tally_add(Tally *tally, const Pile *rows, size_t first, size_t count, Pile *rest) {
+static void add_hashed(Tally *tally, const Pile *rows, size_t first, size_t count, Pile *rest) {
     size_t repeats = tally->offered - tally->refused - tally->count;
     if (tally->count == tally->limit && 2 * repeats < tally->offered) {
         pile_append(rest, rows, first, count);
@@ -118,9 +121,47 @@ void tally_add(Tally *tally, const Pile *rows, size_t first, size_t count, Pile 
         add_rows(tally, rows, first, first + count, tally->width, rest);
 }
 
+/* Counts pairs up to the first that is off the grid. Returns how many. Adding 2^52 leaves a whole
+ * number in the low bits, and rounds any other. */
+static size_t add_to_grid(uint64_t *grid, const double *pairs, size_t count) {
+    const double shift = 0x1p52;
+    const uint64_t zero = word_at(&shift, 0);
+    for (size_t row = 0; row < count; row++, pairs += 2) {
+        const double shifted[2] = {pairs[0] + shift, pairs[1] + shift};
+        uint64_t x = word_at(shifted, 0) - zero;
+        uint64_t y = word_at(shifted, 1) - zero;
+        if ((x | y) >= GRID_SIDE || shifted[1] - shift != pairs[1])
+            return row;
+        grid[y * GRID_SIDE + x]++;
+    }
+    return count;
+}
+
+void tally_add(Tally *tally, const Pile *rows, size_t first, size_t count, Pile *rest) {
+    if (!tally->grid && tally->offered > ROWS_WORTH_A_GRID && tally->width == 2 && !rows->group &&
+        !rows->data.label)
+        tally->grid = NEW(uint64_t, GRID_CELLS);
+    size_t done =
+        tally->grid ? add_to_grid(tally->grid, dataset_row(&rows->data, first), count) : 0;
+    add_hashed(tally, rows, first + done, count - done, rest);
+}
+
+static void pour_grid(const uint64_t *grid, Pile *pile) {
+    for (size_t y = 0; y < GRID_SIDE; y++) {
+        for (size_t x = 0; x < GRID_SIDE; x++) {
+            double values[2] = {(double)x, (double)y};
+            double freq = (double)grid[y * GRID_SIDE + x];
+            if (freq > 0)
+                pile_append(pile, &(Pile){.data = {1, 2, values, &freq, NULL}}, 0, 1);
+        }
+    }
+}
+
 void tally_pour(const Tally *tally, Pile *pile) {
     size_t width = tally->width;
     Dataset *data = &pile->data;
+    if (tally->grid)
+        pour_grid(tally->grid, pile);
     if (tally->count == 0)
         return;
     pile_reserve(pile, tally->count);
