@@ -112,6 +112,29 @@ examples: $(PROGRAM) ## rewrite the output shown in the README and the manual
 bench: $(PROGRAM) ## time emfit beside its peers; see tests/bench/README.md
 	$(WITH_EMFIT) $(PYTHON) tests/bench/bench.py --cache $(BUILD)/bench $(SECTIONS)
 
+# ---- Fuzzing, with clang's libFuzzer. Each target's corpus and findings stay in build/fuzz/.
+
+FUZZ_SECONDS ?= 300
+FUZZERS := table json model options
+FUZZ_CFLAGS := $(SANITIZE) -fsanitize=fuzzer-no-link -Wno-pass-failed -DCHUNK_BYTES=128
+
+.PHONY: fuzz
+fuzz: $(FUZZERS:%=fuzz-%) ## fuzz each reader for FUZZ_SECONDS, or one with fuzz-NAME
+
+.PHONY: fuzzers
+fuzzers: have-build have-lint
+	$(MAKE) CC=clang BUILD=$(BUILD)/fuzz CFLAGS='$(FUZZ_CFLAGS)' $(FUZZERS:%=$(BUILD)/fuzz/%.fuzzer)
+
+.PRECIOUS: $(BUILD)/%.o
+$(BUILD)/%.fuzzer: $(BUILD)/tests/fuzz/%.o $(BUILD)/tests/fuzz/harness.o $(BUILD)/libemfit.a
+	$(CC) $(ALL_CFLAGS) -fsanitize=fuzzer $(LDFLAGS) -o $@ $^ $(ALL_LDLIBS)
+
+fuzz-%: fuzzers
+	mkdir -p $(BUILD)/fuzz/$*.corpus
+	$(BUILD)/fuzz/$*.fuzzer -max_total_time=$(FUZZ_SECONDS) -max_len=1024 -timeout=10 \
+		-dict=tests/fuzz/words.dict -artifact_prefix=$(BUILD)/fuzz/$*- $(BUILD)/fuzz/$*.corpus \
+		$(if $(filter model,$*),tests/cli/saved)
+
 # ---- Linters.
 
 CODE := $(shell find src tests -name '*.[ch]' -o -name '*.cpp')
@@ -183,4 +206,4 @@ clean: ## remove all that was built
 
 distclean: clean
 
--include $(OBJECTS:.o=.d) $(TEST_OBJECTS:.o=.d) $(BUILD)/src/main.d
+-include $(OBJECTS:.o=.d) $(TEST_OBJECTS:.o=.d) $(BUILD)/src/main.d $(wildcard $(BUILD)/tests/fuzz/*.d)

@@ -15,7 +15,7 @@ typedef struct {
     Saved *saved;
     FamilyFinder *find_family;
     size_t capacity;  /* of saved->mixtures */
-    cJSON *columns;   /* as the first model gives them; the others must agree */
+    cJSON *first;     /* the first model, which the others must agree with */
     Buffer key, kept; /* room for a group's key, and for the fields of one object */
 } Loader;
 
@@ -62,14 +62,18 @@ static bool has_failed(const cJSON *object) {
 }
 
 static bool agrees(const Loader *loader, const cJSON *object, Error *error) {
-    const cJSON *columns = saved_field(object, "columns");
-    if ((columns || loader->columns) && !cJSON_Compare(columns, loader->columns, true))
-        return error_set(error, "\"columns\" differs from that of the first model");
+    static const char *const SHARED[] = {"model", "columns", "size", "covariance"};
+    for (size_t i = 0; i < LENGTH(SHARED); i++) {
+        const cJSON *first = saved_field(loader->first, SHARED[i]);
+        const cJSON *field = saved_field(object, SHARED[i]);
+        if ((first || field) && !cJSON_Compare(first, field, true))
+            return error_set(error, "\"%s\" differs from that of the first model", SHARED[i]);
+    }
     return true;
 }
 
 /* Reads what the groups share. */
-static bool describe(Loader *loader, const cJSON *object, Error *error) {
+static bool describe(Loader *loader, cJSON *object, Error *error) {
     Saved *saved = loader->saved;
     const char *name = cJSON_GetStringValue(saved_field(object, "model"));
     if (!name)
@@ -81,11 +85,9 @@ static bool describe(Loader *loader, const cJSON *object, Error *error) {
     const cJSON *components = saved_field(object, "components");
     if (!cJSON_IsArray(components) || !components->child)
         return error_set(error, "\"components\" must be an array with at least one component");
-    if (saved->model.family && saved->model.family != family)
-        return error_set(error, "\"model\" differs from that of the first model");
     if (!saved->model.family) {
         saved->model = (Model){.family = family, .schema = &saved->schema};
-        loader->columns = cJSON_Duplicate(saved_field(object, "columns"), true);
+        loader->first = object;
         if (!saved_schema_read(object, &saved->model, &saved->schema, error))
             return false;
     }
@@ -134,7 +136,7 @@ static Mixture *add_group(Loader *loader, const cJSON *object, Error *error) {
 }
 
 /* A file that failed whole has no group. */
-static bool read_model(Loader *loader, const cJSON *object, Error *error) {
+static bool read_model(Loader *loader, cJSON *object, Error *error) {
     Model *model = &loader->saved->model;
     if (has_failed(object))
         return !saved_field(object, "group") || add_group(loader, object, error);
@@ -150,11 +152,11 @@ static bool read_model(Loader *loader, const cJSON *object, Error *error) {
 }
 
 /* Levels set the layout of every mixture, so they are all collected first. */
-static bool collect_levels(Loader *loader, const cJSON *object, Error *error) {
+static bool collect_levels(Loader *loader, cJSON *object, Error *error) {
     return has_failed(object) || describe(loader, object, error);
 }
 
-typedef bool Visitor(Loader *loader, const cJSON *object, Error *error);
+typedef bool Visitor(Loader *loader, cJSON *object, Error *error);
 
 static bool visit_object(Loader *loader, const char **at, const char *end, Visitor *visit,
                          Error *error) {
@@ -165,7 +167,8 @@ static bool visit_object(Loader *loader, const char **at, const char *end, Visit
     if (!object)
         return error_set(error, "the model is not valid JSON, or is truncated");
     bool read = check_format(saved_field(object, "format"), error) && visit(loader, object, error);
-    cJSON_Delete(object);
+    if (object != loader->first)
+        cJSON_Delete(object);
     return read;
 }
 
@@ -207,7 +210,7 @@ static Saved *parse(Span text, const char *name, FamilyFinder *find_family, Erro
         saved_free(loader.saved);
         loader.saved = NULL;
     }
-    cJSON_Delete(loader.columns);
+    cJSON_Delete(loader.first);
     buffer_free(&loader.key);
     buffer_free(&loader.kept);
     return loader.saved;

@@ -39,6 +39,7 @@ static const char *read_vector(const cJSON *array, size_t count, Domain domain, 
 static const char *read_levels(const cJSON *object, const Schema *schema, double *values) {
     static const char FORM[] = "must have the form {column: {level: p}}, for each of the columns";
     const cJSON *column = NULL;
+    const double *start = values;
     if ((size_t)cJSON_GetArraySize(object) != schema->n_columns)
         return FORM;
     for (size_t i = 0; i < schema->n_columns; values += schema->levels[i++].count) {
@@ -53,7 +54,7 @@ static const char *read_levels(const cJSON *object, const Schema *schema, double
                 return problem;
         }
     }
-    return NULL;
+    return values > start ? NULL : "must give at least one level";
 }
 
 static bool nearly_equal(double a, double b, double scale) {

@@ -9,8 +9,12 @@
 #include "read/signature.h"
 #include "read/text.h"
 
-/* A chunk and the marks in it fit a core's own cache. */
-enum { CHUNK_BYTES = 1 << 18, HEAD_LINES = 16 };
+/* A chunk and the marks in it fit a core's own cache. The fuzzers set a size that they can pass. */
+#ifndef CHUNK_BYTES
+#define CHUNK_BYTES (1 << 18)
+#endif
+
+enum { HEAD_LINES = 16 };
 
 static const char TOO_LONG[] =
     "the record is past the limit of 16 MiB, or a quote or JSON bracket in it is not closed";

@@ -97,10 +97,10 @@ void helper_check_words(const char *message, const char *words) {
 void helper_check(const ReadCase *test) {
     const char *got = helper_show(span_of(test->text), &test->options, test->shape);
     if (*test->outcome != '!') {
-        ck_assert_msg(strcmp(got, test->outcome) == 0, "\n%s\n got %s\nwant %s", test->text, got,
-                      test->outcome);
+        ck_assert_msg(strcmp(got, test->outcome) == 0, "\n%.200s\n got %s\nwant %s", test->text,
+                      got, test->outcome);
         return;
     }
-    ck_assert_msg(*got == '!', "\n%s\nwas read as %s", test->text, got);
+    ck_assert_msg(*got == '!', "\n%.200s\nwas read as %s", test->text, got);
     helper_check_words(got, test->outcome + 1);
 }
