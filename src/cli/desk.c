@@ -17,33 +17,33 @@ typedef struct {
     const StreamRows *rows;
     bool scored;
     RowScore *scores; /* [STREAM_MAX_ROWS], once `scored` is set */
-} Sheaf;
+} RowBatch;
 
 /* Quotes the start of a row. The caller frees it. */
-static char *quote_row(const Sheaf *sheaf, size_t row) {
-    const StreamRows *rows = sheaf->rows;
+static char *quote_row(const RowBatch *batch, size_t row) {
+    const StreamRows *rows = batch->rows;
     Buffer text = {0};
     for (size_t i = 0; i < rows->n_cells && text.length < QUOTED_ROW_BYTES; i++) {
         buffer_repeat(&text, ',', i > 0);
         buffer_add(&text, rows->cells[row * rows->n_cells + i]);
     }
     char *quoted = memory_format("'%.*s' in %s", QUOTED_ROW_BYTES, buffer_string(&text),
-                                 input_name(sheaf->file->input));
+                                 input_name(batch->file->input));
     buffer_free(&text);
     return quoted;
 }
 
-static void count_unscored(const Sheaf *sheaf, Cause cause, size_t row) {
-    char *first = sheaf->desk->unscored.rows[cause] == 0 ? quote_row(sheaf, row) : NULL;
-    unscored_add(&sheaf->desk->unscored, cause, 1, first);
+static void count_unscored(const RowBatch *batch, Cause cause, size_t row) {
+    char *first = batch->desk->unscored.rows[cause] == 0 ? quote_row(batch, row) : NULL;
+    unscored_add(&batch->desk->unscored, cause, 1, first);
     free(first);
 }
 
-static void check_utf8(const Sheaf *sheaf) {
-    const StreamRows *rows = sheaf->rows;
-    for (size_t i = 0; !sheaf->desk->not_utf8 && i < rows->data.rows * rows->n_cells; i++)
+static void check_utf8(const RowBatch *batch) {
+    const StreamRows *rows = batch->rows;
+    for (size_t i = 0; !batch->desk->not_utf8 && i < rows->data.rows * rows->n_cells; i++)
         if (!utf8_is_valid(rows->cells[i]))
-            sheaf->desk->not_utf8 = quote_row(sheaf, i / rows->n_cells);
+            batch->desk->not_utf8 = quote_row(batch, i / rows->n_cells);
 }
 
 static size_t group_of(const StreamRows *rows, size_t row) {
@@ -55,15 +55,15 @@ static const Mixture *mixture_of(const ScoredFile *file, size_t group) {
 }
 
 /* Scores each run of rows that share a group in one call. */
-static void score_runs(Sheaf *sheaf) {
-    const Dataset *data = &sheaf->rows->data;
+static void score_runs(RowBatch *batch) {
+    const Dataset *data = &batch->rows->data;
     double loglik[STREAM_MAX_ROWS];
     for (size_t start = 0, stop = 0; start < data->rows; start = stop) {
-        size_t group = group_of(sheaf->rows, start);
-        while (stop < data->rows && group_of(sheaf->rows, stop) == group)
+        size_t group = group_of(batch->rows, start);
+        while (stop < data->rows && group_of(batch->rows, stop) == group)
             stop++;
-        const Mixture *mixture = mixture_of(sheaf->file, group);
-        double *posterior = sheaf->desk->posterior + start * sheaf->shape->k;
+        const Mixture *mixture = mixture_of(batch->file, group);
+        double *posterior = batch->desk->posterior + start * batch->shape->k;
         Dataset run = {.rows = stop - start,
                        .width = data->width,
                        .values = data->values + start * data->width,
@@ -71,18 +71,18 @@ static void score_runs(Sheaf *sheaf) {
         if (mixture)
             score_rows(mixture, &run, posterior, loglik);
         for (size_t i = 0; i < run.rows; i++)
-            sheaf->scores[start + i] =
-                (RowScore){mixture, sheaf->file->labels, dataset_row(&run, i),
+            batch->scores[start + i] =
+                (RowScore){mixture, batch->file->labels, dataset_row(&run, i),
                            mixture ? posterior + i * mixture->k : NULL, mixture ? loglik[i] : NAN};
     }
-    sheaf->scored = true;
+    batch->scored = true;
 }
 
 /* Returns whether the row got a component. */
-static bool settle_score(const Sheaf *sheaf, size_t row, RowScore *score) {
-    RowState state = sheaf->rows->state[row];
+static bool settle_score(const RowBatch *batch, size_t row, RowScore *score) {
+    RowState state = batch->rows->state[row];
     if (!score->mixture && state != ROW_BAD) {
-        count_unscored(sheaf, UNSCORED_NO_MODEL, row);
+        count_unscored(batch, UNSCORED_NO_MODEL, row);
     } else if (state == ROW_EMPTY) {
         score->posterior = NULL;
         score->loglik = 0;
@@ -91,34 +91,34 @@ static bool settle_score(const Sheaf *sheaf, size_t row, RowScore *score) {
     } else if (score->loglik > -INFINITY) {
         return true;
     } else {
-        count_unscored(sheaf, UNSCORED_IMPOSSIBLE, row);
+        count_unscored(batch, UNSCORED_IMPOSSIBLE, row);
     }
     return false;
 }
 
-static void write_results(Sheaf *sheaf, size_t row) {
-    Desk *desk = sheaf->desk;
-    const Dataset *data = &sheaf->rows->data;
+static void write_results(RowBatch *batch, size_t row) {
+    Desk *desk = batch->desk;
+    const Dataset *data = &batch->rows->data;
     Span values = {(const char *)dataset_row(data, row), data->width * sizeof(double)};
-    if (sheaf->rows->state[row] == ROW_USABLE && memo_recall(&desk->memo, values, &desk->lines))
+    if (batch->rows->state[row] == ROW_USABLE && memo_recall(&desk->memo, values, &desk->lines))
         return;
-    if (!sheaf->scored)
-        score_runs(sheaf);
+    if (!batch->scored)
+        score_runs(batch);
     size_t start = desk->lines.length;
-    bool assigned = settle_score(sheaf, row, &sheaf->scores[row]);
-    rows_write_score(&desk->lines, sheaf->shape, &sheaf->scores[row]);
+    bool assigned = settle_score(batch, row, &batch->scores[row]);
+    rows_write_score(&desk->lines, batch->shape, &batch->scores[row]);
     if (assigned)
         memo_keep(&desk->memo, values,
                   (Span){desk->lines.bytes + start, desk->lines.length - start});
 }
 
 /* A column that a file has gained since the table was laid out has no place in it. */
-static const Span *arrange(const Sheaf *sheaf, const size_t *place, size_t row) {
-    const Span *cells = sheaf->rows->cells + row * sheaf->rows->n_cells;
-    for (size_t i = 0; place && i < sheaf->rows->n_cells; i++)
-        if (place[i] < sheaf->shape->n_inputs)
-            sheaf->desk->cells[place[i]] = cells[i];
-    return place ? sheaf->desk->cells : cells;
+static const Span *arrange(const RowBatch *batch, const size_t *place, size_t row) {
+    const Span *cells = batch->rows->cells + row * batch->rows->n_cells;
+    for (size_t i = 0; place && i < batch->rows->n_cells; i++)
+        if (place[i] < batch->shape->n_inputs)
+            batch->desk->cells[place[i]] = cells[i];
+    return place ? batch->desk->cells : cells;
 }
 
 /* The memo is for rows that may repeat, and whose results follow from their values alone. A last
@@ -135,16 +135,16 @@ static void set_up(Desk *desk, const Assignment *assignment, const StreamRows *r
 
 void desk_add(Desk *desk, const Assignment *assignment, const StreamRows *rows) {
     RowScore scores[STREAM_MAX_ROWS];
-    Sheaf sheaf = {desk, assignment->file, assignment->shape, rows, false, scores};
+    RowBatch batch = {desk, assignment->file, assignment->shape, rows, false, scores};
     if (!desk->posterior)
         set_up(desk, assignment, rows);
-    if (sheaf.shape->format == FORMAT_JSON)
-        check_utf8(&sheaf);
+    if (batch.shape->format == FORMAT_JSON)
+        check_utf8(&batch);
     for (size_t row = 0; row < rows->data.rows; row++) {
         size_t group = group_of(rows, row);
         buffer_add(&desk->groups, (Span){(const char *)&group, sizeof group});
-        rows_write_inputs(&desk->lines, sheaf.shape, arrange(&sheaf, assignment->place, row));
-        write_results(&sheaf, row);
+        rows_write_inputs(&desk->lines, batch.shape, arrange(&batch, assignment->place, row));
+        write_results(&batch, row);
     }
 }
 

@@ -5,7 +5,7 @@
 
 #include "base/memory.h"
 
-enum { HELD_LINES = 1000 };
+enum { HELD_LINES = 1000, HELD_BYTES = 1 << 20 };
 
 Aligner aligner_new(size_t n_columns, bool header, bool bold) {
     Aligner aligner = {.header = header,
@@ -43,6 +43,7 @@ static void release(Aligner *aligner, Buffer *out) {
         write_line(aligner, out, line.text == aligner->held.bytes);
     }
     buffer_free(&aligner->held);
+    aligner->released = true;
 }
 
 /* A column with a word in it is set to the left. */
@@ -54,17 +55,17 @@ static void notice_words(Aligner *aligner) {
 }
 
 void aligner_add(Aligner *aligner, Buffer *out, Span lines) {
-    for (; lines.length > 0; aligner->n_lines++) {
-        if (aligner->n_lines == HELD_LINES)
-            release(aligner, out);
+    while (lines.length > 0) {
         Span line = take_line(aligner, &lines);
-        if (aligner->n_lines >= HELD_LINES) {
+        if (aligner->released) {
             write_line(aligner, out, false);
             continue;
         }
         buffer_add(&aligner->held, line);
-        if (aligner->n_lines > 0)
+        if (aligner->n_held++ > 0)
             notice_words(aligner);
+        if (aligner->n_held == HELD_LINES || aligner->held.length > HELD_BYTES)
+            release(aligner, out);
     }
 }
 

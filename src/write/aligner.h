@@ -11,8 +11,9 @@ typedef struct {
     size_t n_columns;
     Alignment *columns;
     Span *cells;
-    size_t n_lines;
-    Buffer held; /* the first lines */
+    Buffer held; /* the first lines, until they are released */
+    size_t n_held;
+    bool released;
 } Aligner;
 
 Aligner aligner_new(size_t n_columns, bool header, bool bold);
