@@ -12,7 +12,8 @@ from rivals import present, program
 RUNS = 20
 OUR_TOLERANCE = 1e-4
 PEERS_TOLERANCE = 0.01
-GAUSSIAN_PEERS = "scikit-learn mclust mixtools"
+ONE_COLUMN = "scikit-learn mclust mixtools"
+MANY_COLUMNS = "scikit-learn mclust"  # mixtools takes minutes over these
 
 
 @dataclass
@@ -53,10 +54,10 @@ CASES = [Case("coins", "binomial", 2, -9.7954189562, "flexmix"),
          Case("values", "categorical", 2, -504.4676701184, "flexmix poLCA"),
          Case("carcinoma", "categorical", 4, -289.2858487938, "flexmix poLCA"),
          Case("gss82", "categorical", 3, -2754.5454047874, "poLCA"),
-         Case("faithful", "gaussian", 2, -1034.0017603578, GAUSSIAN_PEERS, "tied", "waiting"),
-         Case("faithful", "gaussian", 3, -1126.3159278234, GAUSSIAN_PEERS, "tied"),
-         Case("galaxies", "gaussian", 3, -203.1792279651, GAUSSIAN_PEERS, "full"),
-         Case("iris", "gaussian", 3, -180.1854771313, GAUSSIAN_PEERS, "full")]
+         Case("faithful", "gaussian", 2, -1034.0017603578, ONE_COLUMN, "tied", "waiting"),
+         Case("faithful", "gaussian", 3, -1126.3159278234, MANY_COLUMNS, "tied"),
+         Case("galaxies", "gaussian", 3, -203.1792279651, ONE_COLUMN, "full"),
+         Case("iris", "gaussian", 3, -180.1854771313, MANY_COLUMNS, "full")]
 
 
 def our_logliks(case: Case, path: Path) -> list[float]:
