@@ -175,6 +175,7 @@ installed_page = $(DESTDIR)$(mandir)/man$(subst .,,$(suffix $(1)))/$(notdir $(1)
 VERSION = $(word 2,$(shell $(RUN) --version))
 
 $(BUILD)/completion.%: $(PROGRAM)
+	@$(RM) $@
 	$(RUN) --completion $* >$@
 
 install: $(PROGRAM) $(BUILD)/completion.bash $(BUILD)/completion.zsh ## install under prefix=/usr/local

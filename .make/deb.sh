@@ -16,7 +16,7 @@ install -D -m 644 README.md "$tree/usr/share/doc/emfit/README.md"
 # dpkg-shlibdeps insists on a debian/control, though it reads nothing from it here.
 mkdir "$tree/debian" "$tree/DEBIAN"
 touch "$tree/debian/control"
-depends=$(cd "$tree" && dpkg-shlibdeps -O usr/bin/emfit)
+depends=$(cd "$tree" && dpkg-shlibdeps -O "$PWD/usr/bin/emfit")
 rm -r "$tree/debian"
 
 cat >"$tree/DEBIAN/control" <<END
