@@ -28,7 +28,8 @@ static double step_of(const double *params) {
 static void bind(Binding *binding) {
     Ranks *ranks = binding->own = ranks_new(binding->data);
     lookup_bind(binding, N_TABLES, N_TABLES * ranks->count);
-    binding->component_cost *= 4;
+    binding->component_cost = N_TABLES * rising_cost(ranks);
+    binding->n_scratch = binding->n_stats;
     binding->n_coordinates = 1;
     binding->has_base = true;
     binding->largest_size = ranks->values[ranks->count - 1];
@@ -78,13 +79,22 @@ static double exact_log_density(const Binding *binding, const double *params, co
 /* What Q knows of one component. */
 typedef struct {
     const Binding *binding;
-    const double *histograms;
+    const double *histograms, *tails;
     double p, step;
 } Trials;
 
+static Trials trials_of(const Binding *binding, const Expected *expected, size_t k,
+                        const double *params) {
+    const Ranks *ranks = binding->own;
+    const double *histograms = stats_of(binding, expected, k);
+    for (size_t at = 0; at < binding->n_stats; at += ranks->count)
+        rising_tails(ranks, histograms + at, expected->scratch + at);
+    return (Trials){binding, histograms, expected->scratch, params[P], step_of(params)};
+}
+
 static RisingSlopes slopes_of(const Trials *trials, size_t table, double a, double step) {
     const Ranks *ranks = trials->binding->own;
-    return rising_slopes(ranks, trials->histograms + table * ranks->count, a, step);
+    return rising_slopes(ranks, trials->tails + table * ranks->count, a, step);
 }
 
 static double p_slope(const Trials *trials, double p) {
@@ -135,7 +145,7 @@ static double best_step(const Trials *trials) {
 
 static void maximise(const Binding *binding, const Expected *expected, Mixture *mixture, size_t k) {
     double *params = mixture_params(mixture, k);
-    Trials trials = {binding, stats_of(binding, expected, k), params[P], step_of(params)};
+    Trials trials = trials_of(binding, expected, k, params);
     if (!mixture_holds(mixture, k, 1 + P))
         params[P] = trials.p = best_p(&trials);
     if (mixture_holds(mixture, k, 1 + RHO))
@@ -147,7 +157,7 @@ static void maximise(const Binding *binding, const Expected *expected, Mixture *
 static void gradient(const Binding *binding, const Expected *expected, const Mixture *mixture,
                      size_t k, double *slopes) {
     const double *params = mixture_params(mixture, k);
-    Trials trials = {binding, stats_of(binding, expected, k), params[P], step_of(params)};
+    Trials trials = trials_of(binding, expected, k, params);
     slopes[P] = p_slope(&trials, trials.p);
     slopes[RHO] = step_slope(trials.step, &trials) * (1 + trials.step) * (1 + trials.step);
 }

@@ -22,7 +22,8 @@ static const double NO_DISPERSION = 1e-24;
 static void bind(Binding *binding) {
     Ranks *ranks = binding->own = ranks_new(binding->data);
     lookup_bind(binding, 1, ranks->count);
-    binding->component_cost *= 4;
+    binding->component_cost = rising_cost(ranks);
+    binding->n_scratch = binding->n_stats;
     binding->n_coordinates = 1;
     binding->has_base = true;
 }
@@ -56,13 +57,14 @@ static double exact_log_density(const Binding *binding, const double *params, co
 /* What Q knows of one component. */
 typedef struct {
     const Ranks *ranks;
-    const double *histogram;
+    const double *tails;
     double rows, events, mean;
 } Counts;
 
 static Counts counts_of(const Binding *binding, const Expected *expected, size_t k, double mean) {
     const double *histogram = stats_of(binding, expected, k);
-    return (Counts){binding->own, histogram, expected->rows[k],
+    rising_tails(binding->own, histogram, expected->scratch);
+    return (Counts){binding->own, expected->scratch, expected->rows[k],
                     rising_terms(binding->own, histogram), mean};
 }
 
@@ -71,7 +73,7 @@ static double dispersion_slope(double d, const void *context) {
     const Counts *counts = context;
     double mean = counts->mean;
     double y = d * mean;
-    RisingSlopes rising = rising_slopes(counts->ranks, counts->histogram, 1, d);
+    RisingSlopes rising = rising_slopes(counts->ranks, counts->tails, 1, d);
     double surplus = (counts->events - counts->rows * mean) / (1 + y);
     if (y > 1)
         return (counts->rows * log1p(y) / d - rising.by_a + surplus) / d;

@@ -9,7 +9,8 @@
 
 enum {
     MAX_ROUND = FIELD_SIZE + 1,
-    N_LAYOUTS = 3,
+    SEEDING_PASSES = 4, /* about what making a start costs */
+    CAUTIOUS_STEPS = 8,
     SHORT_RUN = 200,
     SHORT_PLAIN_RUN = 1000,
     MAX_STARTS = 2000
@@ -55,13 +56,12 @@ typedef struct {
     Atlas atlas;
     Worker *workers;
     bool by_rows; /* the data is large, so threads share each run and not each round */
-    Layout layouts[N_LAYOUTS + 1]; /* of the best contenders, then of `grown` */
-    double laid_out[N_LAYOUTS];    /* the objectives of those contenders */
     size_t done;
     double work;
     Goal goal;
     Plan plans[MAX_ROUND];
     Contender results[MAX_ROUND];
+    size_t passes[MAX_ROUND];
 } Explorer;
 
 static Worker *worker_of(Explorer *explorer, size_t index) {
@@ -88,9 +88,12 @@ static void make_start(Explorer *explorer, Worker *worker, size_t task, Mixture 
         *seeder = seeder_new(&explorer->atlas, expedition->blank, &worker->runner.walk.pass);
     random_seed(seeder->random, expedition->options->seed,
                 expedition->stream + explorer->done + task);
-    const Layout *layout = &explorer->layouts[plan.method == GROW ? N_LAYOUTS : plan.which];
-    if (plan.method >= RESEAT && reseat(seeder, layout, plan.seat, start))
-        return;
+    if (plan.method >= RESEAT) {
+        const Mixture *fit = plan.method == GROW ? expedition->grown
+                                                 : &explorer->field->best[plan.which].run.mixture;
+        if (reseat(seeder, &worker->runner, fit, plan.seat, start))
+            return;
+    }
     if (plan.method == PARTITION)
         seeder_partition(seeder);
     else
@@ -104,8 +107,10 @@ static void run_start(void *context, size_t task, size_t index) {
     Explorer *explorer = context;
     Worker *worker = worker_of(explorer, index);
     Run run = run_new(explorer->expedition->blank);
+    size_t passes_before = worker->runner.walk.pass.count;
     make_start(explorer, worker, task, &run.mixture);
     run_advance(&run, &worker->runner, &explorer->goal);
+    explorer->passes[task] = worker->runner.walk.pass.count - passes_before + SEEDING_PASSES;
     explorer->results[task] =
         (Contender){.run = run,
                     .soundness = soundness_of(&worker->runner.walk.pass, &run.mixture, run.loglik),
@@ -128,39 +133,23 @@ static Plan plan_of(const Explorer *explorer, size_t number) {
     return plan;
 }
 
-/* Makes what the plan's start will read, unless that is still at hand. */
-static void provide(Explorer *explorer, Plan plan) {
-    const Expedition *expedition = explorer->expedition;
-    Pass *pass = &worker_of(explorer, 0)->runner.walk.pass;
-    if (plan.method != GIVEN && !explorer->atlas.points)
-        explorer->atlas = atlas_new(expedition->binding);
-    if (plan.method == GROW && !explorer->layouts[N_LAYOUTS].home)
-        explorer->layouts[N_LAYOUTS] = layout_new(pass, expedition->grown);
-    if (plan.method != RESEAT)
-        return;
-    const Run *run = &explorer->field->best[plan.which].run;
-    Layout *layout = &explorer->layouts[plan.which];
-    if (layout->home && fabs(run->objective - explorer->laid_out[plan.which]) < SHORT_TOL)
-        return;
-    layout_free(layout);
-    *layout = layout_new(pass, &run->mixture);
-    explorer->laid_out[plan.which] = run->objective;
-}
-
 static void run_round(Explorer *explorer, size_t size) {
     const Expedition *expedition = explorer->expedition;
     Field *field = explorer->field;
     for (size_t task = 0; task < size; task++) {
         explorer->plans[task] = plan_of(explorer, explorer->done + task);
-        provide(explorer, explorer->plans[task]);
+        if (explorer->plans[task].method != GIVEN && !explorer->atlas.points)
+            explorer->atlas = atlas_new(expedition->binding);
     }
     if (field->count > 0 && field->best[0].soundness == SOUND)
-        explorer->goal.rival = field->best[0].run.objective - field->scale;
+        explorer->goal.rival = field->best[0].run.objective - 2 * field->scale;
+    /* An early leap tends to clear a narrow maximum, so all but the first starts hold back. */
+    explorer->goal.textbook_steps = explorer->done < 4 ? 0 : CAUTIOUS_STEPS;
     double cost = pass_cost(expedition->binding, expedition->blank->k);
     bool by_runs = !explorer->by_rows && explorer->work + 20 * cost * (double)size > THREADS_FROM;
     parallel_for(size, by_runs ? expedition->options->threads : 1, run_start, explorer);
     for (size_t task = 0; task < size; task++) {
-        explorer->work += cost * (double)(explorer->results[task].run.passes + 3);
+        explorer->work += cost * (double)explorer->passes[task];
         field_enter(field, explorer->results[task]);
     }
     explorer->done += size;
@@ -212,8 +201,6 @@ void explore(const Expedition *expedition, Field *field) {
         if (worker->ready)
             runner_free(&worker->runner);
     }
-    for (size_t i = 0; i < LENGTH(explorer.layouts); i++)
-        layout_free(&explorer.layouts[i]);
     atlas_free(&explorer.atlas);
     free(explorer.workers);
 }

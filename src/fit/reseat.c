@@ -8,69 +8,78 @@
 #include "base/memory.h"
 #include "fit/gain.h"
 
+enum { SETTLING_STEPS = 12 };
+
+/* A fit, and what it says of the rows. */
 typedef struct {
-    const Pass *pass;
-    Layout *layout;
-    double *certainty; /* [rows]: the posterior of the row's home */
-} Visit;
+    Pass *pass;
+    Run run;
+    int32_t *home;     /* [rows]: each row's likeliest component */
+    double *certainty; /* [rows]: the posterior of that component */
+    double *misfit;    /* [rows]: how far its log-likelihood is below the mean, or 0 */
+} Layout;
 
 static double note_rows(void *context, size_t index, const Workspace *workspace) {
-    const Visit *visit = context;
-    const Binding *binding = visit->pass->binding;
+    const Layout *layout = context;
+    const Binding *binding = layout->pass->binding;
+    size_t rows = binding_block_rows(binding, index);
     double loglik = 0;
-    for (size_t i = 0, row = index * BLOCK_ROWS; i < binding_block_rows(binding, index);
-         i++, row++) {
+    for (size_t i = 0, row = index * BLOCK_ROWS; i < rows; i++, row++) {
         size_t home = 0;
-        for (size_t k = 1; k < visit->pass->k; k++)
+        for (size_t k = 1; k < layout->pass->k; k++)
             if (workspace->cells[k * BLOCK_ROWS + i] > workspace->cells[home * BLOCK_ROWS + i])
                 home = k;
         double freq = dataset_freq(binding->data, row);
-        visit->layout->home[row] = (int32_t)home;
-        visit->certainty[row] = workspace->cells[home * BLOCK_ROWS + i] / freq;
-        visit->layout->misfit[row] = -workspace->loglik[i];
+        layout->home[row] = (int32_t)home;
+        layout->certainty[row] = workspace->cells[home * BLOCK_ROWS + i] / freq;
+        layout->misfit[row] = -workspace->loglik[i];
         loglik += freq * workspace->loglik[i];
     }
     return loglik;
 }
 
-/* A component is the more spare, the less its rows would lose by going to the others. */
-static void rate_components(const Visit *visit) {
-    const Binding *binding = visit->pass->binding;
-    Layout *layout = visit->layout;
-    const Mixture *fit = &layout->fit;
-    for (size_t row = 0; row < binding->data->rows; row++)
-        layout->spare[layout->home[row]] -=
-            dataset_freq(binding->data, row) * log(fmax(1 - visit->certainty[row], 1e-12));
-    for (size_t k = 0; k < fit->k; k++) {
-        bool movable = !mixture_holds(fit, k, 1);
-        double odds =
-            mixture_weight(fit, k) > 0 ? 1 / (layout->spare[k] / binding->total + 0.02) : 1e6;
-        layout->spare[k] = movable ? odds : 0;
+static void survey_rows(Layout *layout) {
+    const Binding *binding = layout->pass->binding;
+    double mean =
+        pass_visit(layout->pass, &layout->run.mixture, note_rows, layout) / binding->total;
+    for (size_t row = 0; row < binding->data->rows; row++) {
+        double misfit = layout->misfit[row] + mean;
+        layout->misfit[row] = misfit > 1e6 ? 1e6 : misfit > 0 ? misfit : 0;
     }
 }
 
-Layout layout_new(Pass *pass, const Mixture *fit) {
-    const Binding *binding = pass->binding;
-    size_t rows = binding->data->rows;
-    Layout layout = {mixture_clone(fit), NEW(int32_t, rows), NEW(double, rows), NEW(double, fit->k),
-                     NAN};
-    Visit visit = {pass, &layout, NEW(double, rows)};
-    double mean = pass_visit(pass, fit, note_rows, &visit) / binding->total;
-    for (size_t row = 0; row < rows; row++)
-        layout.misfit[row] = fmin(fmax(layout.misfit[row] + mean, 0), 1e6);
-    rate_components(&visit);
-    free(visit.certainty);
-    if (gain_applies(binding))
-        layout.peak = gain_peak(pass, fit).parameter;
-    return layout;
+/* A component is the likelier to move, the fewer rows are surely its own. Returns K if none may. */
+static size_t choose_mover(Seeder *seeder, const Layout *layout) {
+    const Binding *binding = layout->pass->binding;
+    const Mixture *fit = &layout->run.mixture;
+    double *odds = memset(seeder->masses, 0, fit->k * sizeof(double));
+    for (size_t row = 0; row < binding->data->rows; row++) {
+        double sure = layout->certainty[row] * layout->certainty[row];
+        odds[layout->home[row]] += dataset_freq(binding->data, row) * sure * sure * sure * sure;
+    }
+    for (size_t k = 0; k < fit->k; k++) {
+        double owned = odds[k] / binding->total * (double)fit->k + 0.3;
+        odds[k] = mixture_holds(fit, k, 1)     ? 0
+                  : mixture_weight(fit, k) > 0 ? 1 / (owned * owned)
+                                               : 1e9;
+    }
+    size_t mover = random_choice(seeder->random, odds, fit->k, 1);
+    return odds[mover] > 0 ? mover : fit->k;
 }
 
-void layout_free(Layout *layout) {
-    mixture_free(&layout->fit);
-    free(layout->home);
-    free(layout->misfit);
-    free(layout->spare);
-    *layout = (Layout){0};
+/* Lets the others close the gap that the mover leaves, or it would only be drawn back there. */
+static void settle_without(Runner *runner, size_t mover, Layout *layout) {
+    Mixture *fit = &layout->run.mixture;
+    if (mixture_holds(fit, mover, 0) || mixture_weight(fit, mover) == 0)
+        return;
+    uint8_t held = fit->held[mover];
+    fit->held[mover] |= 1;
+    *mixture_component(fit, mover) = 0;
+    mixture_normalise_weights(fit);
+    run_advance(&layout->run, runner,
+                &(Goal){.max_iter = SETTLING_STEPS, .tol = 0.1, .rival = -INFINITY});
+    fit->held[mover] = held;
+    survey_rows(layout);
 }
 
 static size_t choose_row(Seeder *seeder, const Layout *layout, Seat seat) {
@@ -134,14 +143,12 @@ static void restore_others(const Seeder *seeder, const Mixture *fit, size_t move
                (host == mover ? 0.5 : 1) * seeder->masses[mover] / total + seeder->spill[mover]);
 }
 
-bool reseat(Seeder *seeder, const Layout *layout, Seat seat, Mixture *start) {
-    const Mixture *fit = &layout->fit;
-    size_t mover = random_choice(seeder->random, layout->spare, fit->k, 1);
-    if (layout->spare[mover] == 0)
-        return false;
-    if (seat == SEAT_AT_PEAK && !isnan(layout->peak)) {
+static void take_seat(Seeder *seeder, const Layout *layout, size_t mover, Seat seat,
+                      Mixture *start) {
+    const Mixture *fit = &layout->run.mixture;
+    if (seat == SEAT_AT_PEAK && gain_applies(layout->pass->binding)) {
         mixture_assign(start, fit);
-        *mixture_params(start, mover) = layout->peak;
+        *mixture_params(start, mover) = gain_peak(layout->pass, fit).parameter;
         set_weight(start, mover, seeder_between(seeder, 1e-3, 0.1));
     } else {
         size_t centre = choose_row(seeder, layout, seat);
@@ -154,5 +161,21 @@ bool reseat(Seeder *seeder, const Layout *layout, Seat seat, Mixture *start) {
         restore_others(seeder, fit, mover, host, start);
     }
     mixture_normalise_weights(start);
-    return true;
+}
+
+bool reseat(Seeder *seeder, Runner *runner, const Mixture *fit, Seat seat, Mixture *start) {
+    size_t rows = seeder->atlas->rows;
+    Layout layout = {seeder->pass, run_new(fit), NEW(int32_t, rows), NEW(double, rows),
+                     NEW(double, rows)};
+    survey_rows(&layout);
+    size_t mover = choose_mover(seeder, &layout);
+    if (mover < fit->k && (seat == SEAT_AT_PEAK || random_uniform(seeder->random) < 0.7))
+        settle_without(runner, mover, &layout);
+    if (mover < fit->k)
+        take_seat(seeder, &layout, mover, seat, start);
+    run_free(&layout.run);
+    free(layout.home);
+    free(layout.certainty);
+    free(layout.misfit);
+    return mover < fit->k;
 }

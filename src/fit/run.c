@@ -7,6 +7,7 @@
 #include "fit/distance.h"
 
 enum {
+    HANDFUL = 5,
     MAX_NEWTON_SIZE = 150, /* coordinates */
     QUIET_STEPS = 3, /* steps with a gain lost in rounding, before a flat direction is left be */
     HOPE = 100,      /* a run may yet gain this many times its recent pace */
@@ -50,7 +51,8 @@ typedef struct {
     Leaper *leaper;
     double pace;     /* the recent gain of a step, fading slowly */
     size_t quiet;    /* steps in a row with no gain to see */
-    size_t measured; /* the iteration of the last measure of the curvature */
+    size_t measures; /* of the curvature */
+    size_t measured; /* the iteration of the last of them */
     bool checked;    /* the curvature was measured close to the end */
 } Ascent;
 
@@ -137,18 +139,26 @@ static Outcome climb_plainly(Ascent *ascent) {
     }
 }
 
-/* Measuring costs a pass for each coordinate. It pays once BFGS has spent several times that, and
- * at the end, where BFGS may have missed a flat ridge, if it is cheap. */
-static bool should_measure(const Ascent *ascent, bool settled) {
-    const Walk *walk = ascent->walk;
+/* Measuring costs a pass for each coordinate. That pays at once for a handful of them, and
+ * otherwise when BFGS has spent several times as much. At the end it also guards against a flat
+ * ridge that BFGS has missed. */
+static bool is_time_to_measure(const Ascent *ascent, bool settled) {
+    const Pass *pass = &ascent->walk->pass;
     size_t size = ascent->leaper->chart.size;
     size_t spent = ascent->run->iterations - ascent->measured;
-    if (size == 0 || size > MAX_NEWTON_SIZE || ascent->goal->tol == 0)
-        return false;
-    bool cheap = (double)size * pass_cost(walk->pass.binding, walk->pass.k) < CHEAP_CHECK;
-    bool wanted = settled ? ascent->goal->precise && !ascent->checked && (cheap || spent > 2 * size)
-                          : spent > 2 * size + 20;
-    return wanted && !mixture_collapsed(&walk->here.at, &walk->pass);
+    if (!settled) {
+        bool at_once = ascent->goal->precise && size <= HANDFUL && ascent->measures == 0;
+        return at_once || spent > 2 * size + 20;
+    }
+    bool cheap = (double)size * pass_cost(pass->binding, pass->k) < CHEAP_CHECK;
+    return ascent->goal->precise && !ascent->checked && (cheap || spent > 2 * size);
+}
+
+static bool should_measure(const Ascent *ascent, bool settled) {
+    size_t size = ascent->leaper->chart.size;
+    return size > 0 && size <= MAX_NEWTON_SIZE && ascent->goal->tol > 0 &&
+           is_time_to_measure(ascent, settled) &&
+           !mixture_collapsed(&ascent->walk->here.at, &ascent->walk->pass);
 }
 
 static Outcome climb_fast(Ascent *ascent) {
@@ -162,6 +172,7 @@ static Outcome climb_fast(Ascent *ascent) {
         if (should_measure(ascent, settled)) {
             leaper_measure(ascent->leaper, ascent->walk);
             ascent->measured = ascent->run->iterations;
+            ascent->measures++;
             ascent->checked = settled;
             ascent->quiet = 0;
             continue;

@@ -29,6 +29,19 @@ typedef void RatioLoop(const Block *block, const Tile *tile, const double *logli
  * offset - distance. Their statistics are the first moments [d], then the second, about `mean`. */
 enum { NORMAL_OFFSET, NORMAL_MEAN };
 
+/* The terms a + index[i] * step, all above 0, of a rising product. */
+typedef struct {
+    double a, step;
+    size_t count;
+    const double *index;
+} Terms;
+
+/* logs[i] = the logarithm of term i. */
+typedef void LogsLoop(const Terms *terms, double *logs);
+
+/* sums = {the sum of weights[i] / term i, the sum of weights[i] * index[i] / term i}. */
+typedef void ReciprocalsLoop(const Terms *terms, const double *weights, double sums[2]);
+
 typedef struct {
     const char *name;
     PosteriorLoop *posteriors;
@@ -45,6 +58,9 @@ typedef struct {
 
     DensityLoop *full_normal; /* distance = |shape (x - mean)|^2, shape lower triangular [d][d] */
     StatsLoop *full_moments;  /* the lower triangle of [d][d]; needs d * BLOCK_ROWS of scratch */
+
+    LogsLoop *logs;
+    ReciprocalsLoop *reciprocals;
 } Kernel;
 
 /* The fastest variant that this processor runs, or the one that $EMFIT_KERNEL names if it does. */

@@ -90,24 +90,29 @@ TEST_EACH(rising_products_match_their_terms, 12) {
     double values[] = {0, 3, 40, 41, 2000, 90000};
     double histogram[] = {1, 2, 0, 0.5, 3, 0.25};
     Ranks *ranks = ranks_new(&(Dataset){LENGTH(values), 1, values, NULL, NULL});
-    double table[LENGTH(values)];
+    double *table = NEW(double, 3 * ranks->count);
+    double *by_rank = table + ranks->count;
+    double *tails = by_rank + ranks->count;
     rising_logs(ranks, a, step, table);
     long double by_a = 0;
     long double by_step = 0;
-    for (size_t rank = 0; rank < LENGTH(values); rank++) {
+    for (size_t row = 0; row < LENGTH(values); row++) {
         long double sum = 0;
-        for (int i = 0; i < values[rank]; i++) {
+        for (int i = 0; i < values[row]; i++) {
             long double term = a + (long double)i * step;
             sum += logl(term);
-            by_a += histogram[rank] / term;
-            by_step += histogram[rank] * i / term;
+            by_a += histogram[row] / term;
+            by_step += histogram[row] * i / term;
         }
-        ck_assert_uint_eq(ranks_find(ranks, values[rank]), rank);
-        ASSERT_NEAR(table[rank], (double)sum, 1e-13 * fabs((double)sum) + 1e-15 * values[rank]);
+        by_rank[ranks_find(ranks, values[row])] = histogram[row];
+        ASSERT_NEAR(table[ranks_find(ranks, values[row])], (double)sum,
+                    1e-13 * fabs((double)sum) + 1e-15 * values[row]);
     }
-    RisingSlopes slopes = rising_slopes(ranks, histogram, a, step);
+    rising_tails(ranks, by_rank, tails);
+    RisingSlopes slopes = rising_slopes(ranks, tails, a, step);
     ASSERT_NEAR(slopes.by_a / (double)by_a, 1, 1e-13);
     ASSERT_NEAR(slopes.by_step / (double)by_step, 1, 1e-13);
+    free(table);
     free(ranks);
 }
 

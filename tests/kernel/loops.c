@@ -213,3 +213,24 @@ TEST_EACH(ratios, N_SHAPES) {
         }
     }
 }
+
+TEST_EACH(terms, N_SHAPES) {
+    FOR_EACH_KERNEL(variant) {
+        set_up(_i, 0, 1000);
+        Terms terms = {pow(10, -7.0 * _i), 0.01 * (_i % 3), (size_t)_i, bench.cells};
+        double sums[2];
+        variant->logs(&terms, bench.stats);
+        variant->reciprocals(&terms, bench.freq, sums);
+        double plain = 0;
+        double indexed = 0;
+        for (size_t i = 0; i < terms.count; i++) {
+            double term = terms.a + terms.index[i] * terms.step;
+            ASSERT_NEAR(bench.stats[i], log(term), 4e-16 * (1 + fabs(log(term))));
+            plain += bench.freq[i] / term;
+            indexed += bench.freq[i] * terms.index[i] / term;
+        }
+        ASSERT_NEAR(bench.stats[terms.count], 1, 0);
+        ASSERT_NEAR(sums[0], plain, 1e-14 * plain);
+        ASSERT_NEAR(sums[1], indexed, 1e-14 * indexed);
+    }
+}

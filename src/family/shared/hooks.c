@@ -22,11 +22,9 @@ void linear_accumulate(const Binding *binding, const Block *block, const Tile *t
 }
 
 void lookup_bind(Binding *binding, size_t n_codes, size_t table_size) {
-    const double scalar_cost = 20; /* lookups do not vectorise, and logarithms fill the table */
     binding->n_codes = n_codes;
     binding->n_constants = binding->n_stats = table_size;
-    binding->row_cost = scalar_cost * (double)n_codes;
-    binding->component_cost = 20 * scalar_cost * (double)table_size;
+    binding->row_cost = 20 * (double)n_codes; /* lookups do not vectorise */
 }
 
 void lookup_log_densities(const Binding *binding, const Block *block, const Tile *tile) {

@@ -3,11 +3,12 @@
 #include <math.h>
 #include <stdbool.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "base/memory.h"
 #include "family/shared/hooks.h"
 
-enum { DENSE_PER_ROW = 8 };
+enum { DENSE_PER_ROW = 32, SHORT_GAP = 24 };
 
 static int ascending(const void *a, const void *b) {
     return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
@@ -29,19 +30,30 @@ static size_t survey(const Dataset *data, bool *occurs, size_t n_dense, double *
     return n_large;
 }
 
+static void fill_short_gaps(bool *occurs, size_t n_dense) {
+    occurs[0] = true;
+    for (size_t value = 1, last = 0; value < n_dense; value++) {
+        if (occurs[value] && value - last <= SHORT_GAP)
+            memset(occurs + last, true, value - last);
+        last = occurs[value] ? value : last;
+    }
+}
+
 Ranks *ranks_new(const Dataset *data) {
     double largest = column_largest(data, data->width - 1);
-    size_t n_dense = (size_t)fmin(largest + 1, DENSE_PER_ROW * (double)data->rows);
+    size_t n_dense = (size_t)fmin(largest + 1, DENSE_PER_ROW * fmin((double)data->rows, 1e5));
     bool *occurs = NEW(bool, n_dense);
     double *large = memory_resize(NULL, (2 * data->width - 1) * data->rows, sizeof(double));
     size_t n_large = survey(data, occurs, n_dense, large);
     qsort(large, n_large, sizeof(double), ascending);
+    fill_short_gaps(occurs, n_dense);
 
     size_t room = n_dense + n_large;
-    Ranks *ranks =
-        memory_zeroed(1, sizeof(Ranks) + room * sizeof(double) + n_dense * sizeof(uint32_t));
+    Ranks *ranks = memory_zeroed(1, sizeof(Ranks) + room * sizeof(double) +
+                                        (room + n_dense) * sizeof(uint32_t));
     double *values = (double *)(ranks + 1);
-    *ranks = (Ranks){0, values, n_dense, (uint32_t *)(values + room)};
+    uint32_t *gaps = (uint32_t *)(values + room);
+    *ranks = (Ranks){0, values, 0, gaps, n_dense, gaps + room};
     for (size_t value = 0; value < n_dense; value++) {
         ranks->dense[value] = (uint32_t)ranks->count;
         if (occurs[value])
@@ -50,6 +62,9 @@ Ranks *ranks_new(const Dataset *data) {
     for (size_t i = 0; i < n_large; i++)
         if (i == 0 || large[i] != large[i - 1])
             values[ranks->count++] = large[i];
+    for (size_t rank = 0; rank + 1 < ranks->count; rank++)
+        if (values[rank + 1] - values[rank] > 1)
+            gaps[ranks->n_gaps++] = (uint32_t)rank;
     free(occurs);
     free(large);
     return ranks;

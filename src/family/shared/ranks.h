@@ -3,9 +3,13 @@
 
 #include "model/dataset.h"
 
+/* The values start at 0, and short gaps between small counts are filled in, so that most values
+ * follow their neighbour by 1. */
 typedef struct {
     size_t count;
     double *values; /* [count], ascending */
+    size_t n_gaps;
+    uint32_t *gaps; /* [n_gaps]: the ranks whose next value is more than 1 away */
     size_t n_dense;
     uint32_t *dense; /* [n_dense]: the rank of each small count that occurs */
 } Ranks;

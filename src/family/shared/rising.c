@@ -1,13 +1,14 @@
-/* Terms are added one by one across short gaps between values. A long gap takes the
+/* The first term after each value is left to the vector loops. The rest of a long gap takes the
  * Euler-Maclaurin formula, once the terms change slowly enough for it to be exact to rounding. */
 #include "family/shared/rising.h"
 
+#include <float.h>
 #include <math.h>
 #include <stdbool.h>
 
 #include "base/matrix.h"
 #include "base/special.h"
-#include "kernel/block.h"
+#include "kernel/kernel.h"
 
 static bool can_leap(double term, double step, double gap) {
     return gap > 8 && term > 30 * step;
@@ -21,19 +22,41 @@ static double leap_logs(double term, double step, double n) {
     return n * log(term) + (n - 0.5) * log1p(y) - n * y * log1p_remainder(y) + corrections;
 }
 
-void rising_logs(const Ranks *ranks, double a, double step, double *table) {
-    long double sum = 0; /* a double would drift over many thousand terms */
-    double i = 0;
-    for (size_t rank = 0; rank < ranks->count; rank++) {
-        double value = ranks->values[rank];
-        while (a > 0 && i < value) {
-            double term = a + i * step;
-            bool leap = can_leap(term, step, value - i);
-            sum += leap ? leap_logs(term, step, value - i) : log(term);
-            i = leap ? value : i + 1;
-        }
-        table[rank] = a > 0 || value == 0 ? (double)sum : LOG_ZERO;
+static double gap_logs(double a, double step, double from, double to) {
+    double sum = 0;
+    double i = from;
+    while (i < to && !can_leap(a + i * step, step, to - i))
+        sum += log(a + i++ * step);
+    return i < to ? sum + leap_logs(a + i * step, step, to - i) : sum;
+}
+
+/* Sums in short runs, since one running double would drift over many thousand terms. */
+static void accumulate(double *table, size_t count) {
+    enum { RUN = 32 };
+    long double before = 0;
+    for (size_t first = 0; first < count; first += RUN) {
+        double base = (double)before;
+        double run = 0;
+        for (size_t i = first; i < first + RUN && i < count; i++)
+            table[i] = base + (run += table[i]);
+        before += run;
     }
+}
+
+static Terms first_terms(const Ranks *ranks, double a, double step) {
+    return (Terms){fmax(a, DBL_MIN), step, ranks->count - 1, ranks->values};
+}
+
+void rising_logs(const Ranks *ranks, double a, double step, double *table) {
+    Terms terms = first_terms(ranks, a, step);
+    table[0] = 0;
+    kernel->logs(&terms, table + 1);
+    for (const uint32_t *gap = ranks->gaps; gap < ranks->gaps + ranks->n_gaps; gap++)
+        table[*gap + 1] +=
+            gap_logs(terms.a, step, ranks->values[*gap] + 1, ranks->values[*gap + 1]);
+    if (a == 0 && ranks->count > 1)
+        table[1] = LOG_ZERO;
+    accumulate(table, ranks->count);
 }
 
 /* The sums of 1 / (term + j step) and of (first + j) / (term + j step), for j below n. */
@@ -66,20 +89,24 @@ static RisingSlopes gap_slopes(double a, double step, double from, double to) {
     return (RisingSlopes){sum.by_a + rest.by_a, sum.by_step + rest.by_step};
 }
 
-/* Each gap's terms count once for every row above it, so this works from the top down. */
-RisingSlopes rising_slopes(const Ranks *ranks, const double *histogram, double a, double step) {
-    RisingSlopes total = {0, 0};
+void rising_tails(const Ranks *ranks, const double *histogram, double *tails) {
     double above = 0;
-    for (size_t rank = ranks->count; rank-- > 0;) {
-        above += histogram[rank];
-        if (above == 0)
-            continue;
-        RisingSlopes gap =
-            gap_slopes(a, step, rank ? ranks->values[rank - 1] : 0, ranks->values[rank]);
-        total.by_a += above * gap.by_a;
-        total.by_step += above * gap.by_step;
+    for (size_t rank = ranks->count; rank-- > 0; above += histogram[rank])
+        tails[rank] = above;
+}
+
+RisingSlopes rising_slopes(const Ranks *ranks, const double *tails, double a, double step) {
+    Terms terms = first_terms(ranks, a, step);
+    double sums[2];
+    kernel->reciprocals(&terms, tails, sums);
+    for (const uint32_t *gap = ranks->gaps; gap < ranks->gaps + ranks->n_gaps && tails[*gap] > 0;
+         gap++) {
+        RisingSlopes rest =
+            gap_slopes(terms.a, step, ranks->values[*gap] + 1, ranks->values[*gap + 1]);
+        sums[0] += tails[*gap] * rest.by_a;
+        sums[1] += tails[*gap] * rest.by_step;
     }
-    return total;
+    return (RisingSlopes){sums[0], sums[1]};
 }
 
 double rising_terms(const Ranks *ranks, const double *histogram) {

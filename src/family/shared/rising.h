@@ -12,8 +12,17 @@ typedef struct {
     double by_a, by_step;
 } RisingSlopes;
 
+/* tails[rank] = the sum of the histogram above that rank: how often the term at its value counts.
+ */
+void rising_tails(const Ranks *ranks, const double *histogram, double *tails);
+
 /* The derivatives of the sum of histogram[rank] * R(value). */
-RisingSlopes rising_slopes(const Ranks *ranks, const double *histogram, double a, double step);
+RisingSlopes rising_slopes(const Ranks *ranks, const double *tails, double a, double step);
 
 /* The sum of histogram[rank] * value. */
 double rising_terms(const Ranks *ranks, const double *histogram);
+
+/* The work of one table and its M-step, for Binding.component_cost. */
+static inline double rising_cost(const Ranks *ranks) {
+    return 5000 + 200 * (double)ranks->count + 6000 * (double)ranks->n_gaps;
+}

@@ -13,5 +13,7 @@
 
 PosteriorLoop LOOP(posteriors);
 RatioLoop LOOP(ratios);
+LogsLoop LOOP(logs);
+ReciprocalsLoop LOOP(reciprocals);
 DensityLoop LOOP(linear), LOOP(lookup), LOOP(diagonal_normal), LOOP(full_normal);
 StatsLoop LOOP(sums), LOOP(histogram), LOOP(diagonal_moments), LOOP(full_moments);

@@ -15,4 +15,6 @@ const Kernel LOOP(kernel) = {
     .diagonal_moments = LOOP(diagonal_moments),
     .full_normal = LOOP(full_normal),
     .full_moments = LOOP(full_moments),
+    .logs = LOOP(logs),
+    .reciprocals = LOOP(reciprocals),
 };

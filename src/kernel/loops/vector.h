@@ -98,12 +98,14 @@ INLINE Vector vector_exp(Vector x) {
     return (Vector)(((Bits)series + ((Bits)rounded << 52)) & (Bits)(x > -700.0));
 }
 
-/* log(x) for x >= 1. With x = 2^n m and m near 1, log m = 2 atanh((m - 1) / (m + 1)). */
+/* log(x) for a normal x above 0. With x = 2^n m and m near 1, log m = 2 atanh((m - 1) / (m + 1)).
+ */
 INLINE Vector vector_log(Vector x) {
     const uint64_t root_half = 0x3fe6a09e667f3bcdU;
-    Bits exponent = ((Bits)x - root_half) >> 52;
-    Vector m = (Vector)((Bits)x - (exponent << 52));
-    Vector n = (Vector)(exponent | (Bits)splat(0x1p52)) - 0x1p52;
+    const uint64_t bias = 1024; /* keeps the exponent positive */
+    Bits exponent = ((Bits)x - root_half + (bias << 52)) >> 52;
+    Vector m = (Vector)((Bits)x - ((exponent - bias) << 52));
+    Vector n = (Vector)(exponent | (Bits)splat(0x1p52)) - (0x1p52 + (double)bias);
     Vector s = (m - 1) / (m + 1);
     Vector square = s * s;
     Vector series = splat(2.0 / 19);
