@@ -12,6 +12,7 @@ from rivals import present, program
 from workloads import DISCRETE, GAUSSIANS, Workload
 
 COMPARED_ITERATIONS = 4
+CLEAR_SECONDS = 0.3
 TOLERANCES = {"VLFeat": 3e-3}  # it drops posteriors under 0.01
 
 
@@ -23,9 +24,13 @@ def plain_em(workload: Workload, iterations: int, **how: Any) -> Command:
 def iteration_seconds(workload: Workload, **how: Any) -> float:
     """The difference between a short run and one long enough to stand clear of the noise."""
     short, extra = seconds(plain_em(workload, 2, **how), budget=0.5), 8
-    while (gap := seconds(plain_em(workload, 2 + extra, **how), budget=0) - short) < 0.3:
-        extra *= 3 if gap > 0.05 else 8
-    return min(gap, seconds(plain_em(workload, 2 + extra, **how), budget=0) - short) / extra
+
+    def gap() -> float:
+        return seconds(plain_em(workload, 2 + extra, **how), budget=0) - short
+
+    while (least := gap()) < CLEAR_SECONDS or (least := min(least, gap())) < CLEAR_SECONDS:
+        extra *= 3 if least > CLEAR_SECONDS / 6 else 8
+    return least / extra
 
 
 def peers_of(workload: Workload) -> list[str]:
