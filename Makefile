@@ -33,10 +33,10 @@ help: ## list the targets
 PACKAGES = CC='$(CC)' PKG_CONFIG='$(PKG_CONFIG)' sh .make/packages.sh
 
 deps: ## install missing packages with apt, also those of the targets named beside it
-	@$(PACKAGES) install build test $(filter lint deb,$(MAKECMDGOALS))
+	@$(PACKAGES) install build test $(filter lint fuzz deb,$(MAKECMDGOALS))
 
-.PHONY: have-build have-test have-lint have-deb
-have-build have-test have-lint have-deb: have-%: $(filter deps,$(MAKECMDGOALS))
+.PHONY: have-build have-test have-lint have-fuzz have-deb
+have-build have-test have-lint have-fuzz have-deb: have-%: $(filter deps,$(MAKECMDGOALS))
 	@$(PACKAGES) check $*
 
 # ---- The program.
@@ -116,13 +116,15 @@ bench: $(PROGRAM) ## time emfit beside its peers; see tests/bench/README.md
 
 FUZZ_SECONDS ?= 300
 FUZZERS := table json model options
+SEEDS_table := data
+SEEDS_model := tests/fuzz/models
 FUZZ_CFLAGS := $(SANITIZE) -fsanitize=fuzzer-no-link -Wno-pass-failed -DCHUNK_BYTES=128
 
 .PHONY: fuzz
 fuzz: $(FUZZERS:%=fuzz-%) ## fuzz each reader for FUZZ_SECONDS, or one with fuzz-NAME
 
 .PHONY: fuzzers
-fuzzers: have-build have-lint
+fuzzers: have-build have-fuzz
 	$(MAKE) CC=clang BUILD=$(BUILD)/fuzz CFLAGS='$(FUZZ_CFLAGS)' $(FUZZERS:%=$(BUILD)/fuzz/%.fuzzer)
 
 .PRECIOUS: $(BUILD)/%.o
@@ -133,7 +135,7 @@ fuzz-%: fuzzers
 	mkdir -p $(BUILD)/fuzz/$*.corpus
 	$(BUILD)/fuzz/$*.fuzzer -max_total_time=$(FUZZ_SECONDS) -max_len=1024 -timeout=10 \
 		-dict=tests/fuzz/words.dict -artifact_prefix=$(BUILD)/fuzz/$*- $(BUILD)/fuzz/$*.corpus \
-		$(if $(filter model,$*),tests/cli/saved)
+		$(SEEDS_$*)
 
 # ---- Linters.
 

@@ -48,6 +48,11 @@ for group; do
         programs clang clang-format clang-tidy flake8 shellcheck
         need libomp-dev header omp.h clang
         ;;
+    fuzz)
+        programs clang
+        need libomp-dev header omp.h clang
+        need libclang-rt-dev header sanitizer/asan_interface.h clang
+        ;;
     deb)
         need dpkg-dev command -v dpkg-shlibdeps
         ;;

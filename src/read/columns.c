@@ -32,12 +32,27 @@ static size_t index_find(const ColumnIndex *index, Span name, bool *shared) {
     return spelling == NAMES_ABSENT ? NO_COLUMN : index->column[spelling];
 }
 
+/* A saved model must find each column again by its name. */
+static char *name_uniquely(ColumnIndex *index, const char *name, size_t column) {
+    bool shared = false;
+    if (*name && index_find(index, span_of(name), &shared) == column)
+        return memory_string(name);
+    Buffer number = {0};
+    char *digits = memory_format("%zu", column + 1);
+    buffer_add_text(&number, digits);
+    free(digits);
+    while (names_find(&index->spellings, number.bytes, number.length) != NAMES_ABSENT)
+        buffer_add_byte(&number, '_');
+    index_add(index, buffer_string(&number), column);
+    return number.bytes;
+}
+
 Columns columns_new(const Table *table) {
     size_t width = table->dialect.width;
     Columns columns = {.table = table,
                        .width = width,
                        .profile = profile_new(table),
-                       .exact.column = NEW(size_t, width),
+                       .exact.column = NEW(size_t, 2 * width),
                        .folded.column = NEW(size_t, width),
                        .names = NEW(char *, width),
                        .taken_by = NEW(const char *, width)};
@@ -47,13 +62,8 @@ Columns columns_new(const Table *table) {
         index_add(&columns.folded, folded, column);
         free(folded);
     }
-    for (size_t column = 0; column < width; column++) {
-        const char *name = table->dialect.names[column];
-        bool shared = false;
-        index_find(&columns.exact, span_of(name), &shared);
-        columns.names[column] =
-            shared || !*name ? memory_format("%zu", column + 1) : memory_string(name);
-    }
+    for (size_t column = 0; column < width; column++)
+        columns.names[column] = name_uniquely(&columns.exact, table->dialect.names[column], column);
     return columns;
 }
 
@@ -118,11 +128,7 @@ static size_t by_number(const Columns *columns, Span text) {
 
 size_t columns_named(const Columns *columns, Span name) {
     bool shared = false;
-    size_t column = by_name(columns, text_trim(name), &shared);
-    if (column != NO_COLUMN)
-        return column;
-    column = by_number(columns, name);
-    return column != NO_COLUMN && text_is(name, columns->names[column]) ? column : NO_COLUMN;
+    return by_name(columns, text_trim(name), &shared);
 }
 
 static size_t by_name_or_number(const Columns *columns, Span col, bool *shared) {
@@ -163,7 +169,7 @@ static bool find_range(const Columns *columns, Span item, size_t *first, size_t 
 
 bool columns_find_list(const Columns *columns, const char *option, const char *items,
                        ColumnList *list, Error *error) {
-    size_t first = items ? columns_named(columns, span_of(items)) : NO_COLUMN;
+    size_t first = items && *items ? columns_named(columns, span_of(items)) : NO_COLUMN;
     if (first != NO_COLUMN) { /* one name, whatever commas it holds */
         columns_append(list, first);
         return true;

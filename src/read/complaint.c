@@ -51,7 +51,8 @@ static const char *explain_dressed_number(Span cell, const Dialect *dialect) {
     if (number_parse(cell, '.', &value))
         return "has a decimal point, but decimal commas are in use; give --decimal . if they are "
                "not";
-    return "is not a plain number; remove any currency sign, separator or other symbol";
+    return "is not a plain number; write a minus as a leading -, with no currency sign, brackets "
+           "or spaces";
 }
 
 static bool is_named_again(const Case *c, size_t column) {
@@ -71,8 +72,14 @@ static const char *explain_text(const Case *c, size_t column) {
         return "is not a number; comments may stand only above the data";
     if (text_is_digit(*cell.text))
         return "is not a number; remove any unit or note from the cell";
-    if (c->records->first && c->records->earlier + c->row == 0 && table->dialect.form == FORM_CSV)
-        return "is not a number; remove a row of units, or pass over titles with --skip N";
+    size_t title_rows = c->records->width == 1 ? 4 : 1;
+    if (c->records->first && c->records->earlier + c->row < title_rows &&
+        table->dialect.form == FORM_CSV)
+        return "is not a number; mend it, list it in --na if it means a missing value, remove "
+               "a row of units, or pass over titles with --skip N";
+    if (c->plan->inferred && c->plan->data.count > 1)
+        return "is not a number; list it in --na if it means a missing value, or --exclude the "
+               "column";
     return "is not a number; if it means a missing value, list it in --na";
 }
 

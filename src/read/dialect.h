@@ -18,7 +18,6 @@ typedef struct {
     size_t width;
     char **names; /* [width]: trimmed and perhaps empty, or numbers from 1 without a header */
     bool has_header;
-    bool header_in_doubt; /* the first row could be answers as well as names */
 
     char delimiter; /* FORM_CSV */
 

@@ -180,7 +180,6 @@ static void name_columns(Reading *reading, const ReadOptions *options, Dialect *
         memcpy(cells + header->row_names, row->cells,
                (header->width - header->row_names) * sizeof *cells);
         dialect_name_columns(dialect, cells, header->width);
-        dialect->header_in_doubt = doubtful;
         free(cells);
     } else {
         dialect_name_columns(dialect, NULL, header->width);

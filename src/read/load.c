@@ -29,7 +29,8 @@ static int compare_ranked(const void *left, const void *right) {
     return order ? order : (a->text.length > shared) - (b->text.length > shared);
 }
 
-/* Sorts by number if all are numbers, else by bytes. Returns the new code of each old one. */
+/* Sorts by number if all are numbers, else by bytes. Where both occur, 1.0 joins 1. Returns the new
+ * code of each old one. */
 static int32_t *sort_names(Names *names) {
     Ranked *ranked = NEW(Ranked, names->count);
     bool numbers = true;
@@ -43,9 +44,12 @@ static int32_t *sort_names(Names *names) {
     qsort(ranked, names->count, sizeof *ranked, compare_ranked);
     Names sorted = {0};
     int32_t *map = NEW(int32_t, names->count);
-    for (size_t i = 0; i < names->count; i++)
-        map[ranked[i].code] =
-            (int32_t)names_add(&sorted, ranked[i].text.text, ranked[i].text.length);
+    for (size_t i = 0; i < names->count; i++) {
+        Span whole = cell_without_zero_fraction(ranked[i].text);
+        Span text =
+            names_find(names, whole.text, whole.length) == NAMES_ABSENT ? ranked[i].text : whole;
+        map[ranked[i].code] = (int32_t)names_add(&sorted, text.text, text.length);
+    }
     free(ranked);
     names_free(names);
     *names = sorted;
@@ -112,6 +116,26 @@ static bool check_repeats(const Plan *plan, const Schema *schema, const Dataset 
     return true;
 }
 
+/* Among text, nothing but recurrence tells a first row of answers from a header. */
+static bool check_header(const Plan *plan, const Schema *schema, Error *error) {
+    const Table *table = plan->columns.table;
+    const char *list = table->options->columns;
+    bool named = list ? list[strspn(list, "0123456789,- ")] != '\0' : !plan->inferred;
+    if (named || !table->dialect.has_header || table->dialect.form != FORM_CSV)
+        return true;
+    size_t recurring = 0;
+    for (size_t i = 0; i < schema->n_columns; i++) {
+        const char *name = table->dialect.names[plan->data.at[i]];
+        recurring += !text_is_digit(*name) &&
+                     names_find(&schema->levels[i], name, strlen(name)) != NAMES_ABSENT;
+    }
+    return 2 * recurring <= schema->n_columns ||
+           columns_fail(&plan->columns, error,
+                        "the first row (%s) recurs among the answers; give --no-header if it is "
+                        "data, remove the copies of a repeated header, or name the --columns",
+                        columns_describe(&plan->columns, &plan->data).text);
+}
+
 static void share_out(Pile *pile, Loaded *loaded) {
     const Dataset *all = &pile->data;
     size_t end = 0;
@@ -141,8 +165,9 @@ static bool finish(const Plan *plan, Pile *pile, Loaded *loaded, Error *error) {
         return columns_fail(&plan->columns, error, "the frequencies add up to infinity");
     if (plan->pair && !settle_pair(plan, &loaded->schema, data, error))
         return false;
-    if (loaded->schema.levels && plan->inferred &&
-        !check_repeats(plan, &loaded->schema, data, error))
+    if (loaded->schema.levels &&
+        (!check_header(plan, &loaded->schema, error) ||
+         (plan->inferred && !check_repeats(plan, &loaded->schema, data, error))))
         return false;
     share_out(pile, loaded);
     return true;

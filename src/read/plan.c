@@ -122,18 +122,29 @@ static void take_sampled_exposure(Plan *plan) {
     }
 }
 
-/* If all is empty, the columns stand, and the fit fails for want of rows. */
+/* A column that the head leaves empty may fill up later. A missing answer costs nothing, so such
+ * an item is taken; a missing number would cost the row, so that column is only watched. */
 static void infer_data(Plan *plan) {
+    const Columns *columns = &plan->columns;
     bool levels = plan->shape.kind == INPUT_LEVELS;
-    unsigned kinds = levels ? ~(1U << KIND_MISSING) : 1U << KIND_NUMBER;
     take_sampled_exposure(plan);
-    free(plan->data.at);
     plan->inferred = true;
-    plan->data = columns_of_kind(&plan->columns, kinds);
-    if (plan->data.count == 0)
-        plan->data = columns_of_kind(&plan->columns, 1U << KIND_MISSING);
-    else if (!plan->columns.profile.complete)
-        plan->watched = columns_of_kind(&plan->columns, 1U << KIND_MISSING);
+    for (size_t column = 0; column < columns->width; column++) {
+        CellKind kind = columns->profile.columns[column].kind;
+        bool unknown = kind == KIND_MISSING && !columns->profile.complete;
+        bool named = *columns->table->dialect.names[column];
+        if (!columns_is_free(columns, column))
+            continue;
+        if (levels ? kind != KIND_MISSING || (unknown && named) : kind == KIND_NUMBER)
+            columns_append(&plan->data, column);
+        else if (unknown)
+            columns_append(&plan->watched, column);
+    }
+    if (plan->data.count == 0) { /* then the empty columns stand, and their rows are skipped */
+        free(plan->data.at);
+        plan->data = columns_of_kind(columns, 1U << KIND_MISSING);
+        plan->watched.count = 0;
+    }
 }
 
 static bool check_data(const Plan *plan, Error *error) {
@@ -189,35 +200,33 @@ static bool check_freq(Plan *plan, Error *error) {
     return true;
 }
 
-/* Without numbers to go by, a first row that recurs below may be answers or a header. */
-static bool check_header(const Plan *plan, Error *error) {
-    if (plan->shape.kind != INPUT_LEVELS || !plan->inferred ||
-        !plan->columns.table->dialect.header_in_doubt)
-        return true;
-    return columns_fail(&plan->columns, error,
-                        "the first row (%s) recurs among the answers; if it is no header give "
-                        "--no-header, and if it is, name the data with --columns",
-                        columns_describe(&plan->columns, NULL).text);
+/* No bar is taken for a delimiter, since genotypes have them, but one in the header tells. */
+static bool check_delimiter(const Columns *columns, const ReadOptions *options, Error *error) {
+    return columns->width > 1 || options->delimiter || options->columns ||
+           columns->table->dialect.form != FORM_CSV || !strchr(*columns->names, '|') ||
+           columns_fail(columns, error, "if | separates the columns, give --delimiter '|'");
 }
 
 static bool choose_data(Plan *plan, const ReadOptions *options, Error *error) {
     const Schema *schema = options->schema;
-    if (plan->shape.kind == INPUT_TRIALS)
-        return roles_complete(plan, error) && check_freq(plan, error);
+    if (plan->shape.kind == INPUT_TRIALS) {
+        bool complete = roles_complete(plan, error); /* a frequency may be what confused it */
+        return check_freq(plan, error) && complete;
+    }
     if (!options->columns && schema && !schema->unnamed && !adopt_data(plan, schema, error))
         return false;
     if (!options->columns && plan->data.count == 0)
         infer_data(plan);
     else if (!options->columns && !take_data(plan, error))
         return false;
-    return check_freq(plan, error) && check_data(plan, error) && check_header(plan, error);
+    return check_freq(plan, error) && check_data(plan, error);
 }
 
 static bool choose_columns(Plan *plan, const ReadOptions *options, Error *error) {
     Columns *columns = &plan->columns;
     for (Role role = 0; role < N_ROLES; role++)
         plan->role[role] = NO_COLUMN;
-    return take_named_roles(plan, options, error) &&
+    return check_delimiter(columns, options, error) && take_named_roles(plan, options, error) &&
            take_excluded(columns, options->exclude, error) &&
            columns_find_list(columns, "columns", options->columns, &plan->data, error) &&
            take_data(plan, error) && take_groups(plan, options, error) &&
@@ -252,13 +261,13 @@ static bool try_plan(const Table *table, const InputShape *shape, Plan *plan, Er
 }
 
 bool plan_make(Table *table, const InputShape *shape, Plan *plan, Error *error) {
-    if (!try_plan(table, shape, plan, error)) {
-        if (!table_may_widen(table))
-            return false;
+    bool made = try_plan(table, shape, plan, error);
+    if (table_may_widen(table) && (!made || (plan->inferred && shape->kind == INPUT_LEVELS))) {
         plan_free(plan);
-        if (!table_widen(table, error) || !try_plan(table, shape, plan, error))
-            return false;
+        made = table_widen(table, error) && try_plan(table, shape, plan, error);
     }
+    if (!made)
+        return false;
     set_style(plan, table);
     return true;
 }

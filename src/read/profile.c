@@ -13,7 +13,12 @@ static void note_cell(ColumnProfile *column, Span cell, const CellStyle *style) 
     cell = text_trim(cell);
     CellKind kind = cell_kind(cell, style);
     column->kinds[kind]++;
-    column->totals += kind == KIND_TEXT && cell_is_total(cell);
+    column->sequences |= kind == KIND_TOSSES && cell.length > 2;
+    if (kind == KIND_TEXT || kind == KIND_TOSSES) {
+        column->totals += cell_is_total(cell);
+        column->word = column->word ? column->word : text_copy(cell);
+        column->varied |= !span_equal(cell, span_of(column->word));
+    }
     if (kind != KIND_NUMBER || cell_thousands_mark(cell))
         return;
     if (text_has(cell, '.'))
@@ -33,7 +38,10 @@ static bool note_batch(Profile *profile, const Records *records, const CellStyle
             continue;
         for (size_t row = 0; row < records->rows; row++)
             note_cell(column, records_row(records, row)[c], style);
-        column->kind = cell_prevailing_kind(column->kinds);
+        /* One word among numbers stands for a missing value, however often it comes. */
+        column->kind = column->kinds[KIND_NUMBER] > 0 && !column->varied
+                           ? KIND_NUMBER
+                           : cell_prevailing_kind(column->kinds);
         empty |= column->kind == KIND_MISSING;
     }
     profile->rows += records->rows;
@@ -41,7 +49,8 @@ static bool note_batch(Profile *profile, const Records *records, const CellStyle
 }
 
 Profile profile_new(const Table *table) {
-    Profile profile = {.columns = NEW(ColumnProfile, table->dialect.width)};
+    Profile profile = {.width = table->dialect.width,
+                       .columns = NEW(ColumnProfile, table->dialect.width)};
     Chunk head = {0};
     table_peek(table, &head);
     Records records = records_new(table->dialect.width);
@@ -60,6 +69,8 @@ Profile profile_new(const Table *table) {
 }
 
 void profile_free(Profile *profile) {
+    for (size_t column = 0; column < profile->width; column++)
+        free(profile->columns[column].word);
     free(profile->columns);
     *profile = (Profile){0};
 }

@@ -6,13 +6,16 @@
 typedef struct {
     CellKind kind;
     size_t kinds[N_KINDS];
+    char *word;            /* the first text */
+    bool varied;           /* there are other texts */
+    bool sequences;        /* some cell has three tosses or more */
     size_t totals;         /* cells such as "Total" */
     size_t integers;       /* numbers with no decimal mark */
     size_t points, commas; /* numbers whose mark cannot be a thousands separator */
 } ColumnProfile;
 
 typedef struct {
-    size_t rows;
+    size_t rows, width;
     bool complete;          /* there are no other rows */
     ColumnProfile *columns; /* [width] */
     bool broken;            /* a malformed record came after `rows` */

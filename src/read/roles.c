@@ -89,12 +89,12 @@ static void adopt_roles(Plan *plan, const Schema *schema, const char **lacking) 
         plan->size = schema->size;
 }
 
-static bool take_by_name(Plan *plan, Role role, Error *error) {
+static bool take_by_name(Plan *plan, Role role, unsigned kinds, Error *error) {
     Columns *columns = &plan->columns;
     ColumnList found = {0};
     for (size_t column = 0; column < columns->width; column++)
         if (columns_is_free(columns, column) &&
-            columns->profile.columns[column].kind != KIND_TOSSES &&
+            kinds >> columns->profile.columns[column].kind & 1 &&
             roles_by_name(span_of(columns->table->dialect.names[column])) == role)
             columns_append(&found, column);
     bool clear =
@@ -108,44 +108,54 @@ static bool take_by_name(Plan *plan, Role role, Error *error) {
 }
 
 /* All three are taken, to be checked against each other, unless options have settled the trials. */
-static bool take_usual_names(Plan *plan, Error *error) {
+static bool take_usual_names(Plan *plan, unsigned kinds, Error *error) {
     bool sized = plan->size > 0 || has(plan, ROLE_TRIALS) || has(plan, ROLE_FAILURES);
     for (Role role = 0; (int)role < N_COUNT_ROLES && !(sized && is_settled(plan)); role++)
         if (!has(plan, role) && !(role == ROLE_TRIALS && plan->size > 0) &&
-            !take_by_name(plan, role, error))
+            !take_by_name(plan, role, kinds, error))
             return false;
     return true;
 }
 
+/* Beside numbers, a lone T may be a base or a treatment. */
 static void take_tosses(Plan *plan) {
-    ColumnList found = columns_of_kind(&plan->columns, 1U << KIND_TOSSES);
-    if (found.count == 1)
-        assign(plan, ROLE_TOSSES, found.at[0]);
+    const Columns *columns = &plan->columns;
+    ColumnList found = columns_of_kind(columns, 1U << KIND_TOSSES);
+    ColumnList numeric = columns_of_kind(columns, 1U << KIND_NUMBER);
+    if (found.count == 1 && (numeric.count == 0 || columns->profile.columns[*found.at].sequences ||
+                             columns_is_called(columns, *found.at, "toss tosses flip flips")))
+        assign(plan, ROLE_TOSSES, *found.at);
     free(found.at);
+    free(numeric.at);
+}
+
+static void assign_pair(Plan *plan, size_t first, size_t second) {
+    plan->pair = true;
+    plan->role[ROLE_TRIALS] = NO_COLUMN;
+    assign(plan, ROLE_SUCCESSES, first);
+    assign(plan, ROLE_FAILURES, second);
+}
+
+static void take_last_number(Plan *plan, size_t column) {
+    bool trials_given = plan->size > 0 || plan->columns.table->options->roles[ROLE_TRIALS];
+    if (has(plan, ROLE_SUCCESSES) && columns_is_called(&plan->columns, column, "n"))
+        assign(plan, ROLE_TRIALS, column);
+    else if (has(plan, ROLE_SUCCESSES))
+        assign_pair(plan, plan->role[ROLE_SUCCESSES], column);
+    else if (has(plan, ROLE_TRIALS) && !trials_given)
+        assign_pair(plan, column, plan->role[ROLE_TRIALS]);
+    else if (!has(plan, ROLE_FAILURES))
+        assign(plan, ROLE_SUCCESSES, column);
 }
 
 static void take_unnamed(Plan *plan, const ColumnList *numeric) {
-    size_t next = 0;
-    if (!is_named(plan) && numeric->count > 0 && numeric->count <= (plan->size > 0 ? 1U : 2U))
-        assign(plan, ROLE_SUCCESSES, numeric->at[next++]);
-    size_t left = numeric->count - next;
-    if (is_settled(plan) || left > 1)
-        return;
-    if (left == 0 && has(plan, ROLE_SUCCESSES)) {
-        plan->binary = true;
+    if (numeric->count == 2 && !is_named(plan) && plan->size == 0)
+        assign_pair(plan, numeric->at[0], numeric->at[1]);
+    else if (numeric->count == 1)
+        take_last_number(plan, *numeric->at);
+    plan->binary = numeric->count <= 1 && has(plan, ROLE_SUCCESSES) && !is_settled(plan);
+    if (plan->binary)
         plan->size = 1;
-    } else if (left == 1 && has(plan, ROLE_SUCCESSES)) {
-        plan->pair = !columns_is_called(&plan->columns, numeric->at[next], "n");
-        assign(plan, plan->pair ? ROLE_FAILURES : ROLE_TRIALS, numeric->at[next]);
-    } else if (left == 1 && has(plan, ROLE_TRIALS) &&
-               plan->columns.table->options->roles[ROLE_TRIALS]) {
-        assign(plan, ROLE_SUCCESSES, numeric->at[next]);
-    } else if (left == 1 && has(plan, ROLE_TRIALS)) {
-        plan->pair = true;
-        assign(plan, ROLE_SUCCESSES, numeric->at[next]);
-        assign(plan, ROLE_FAILURES, plan->role[ROLE_TRIALS]);
-        plan->role[ROLE_TRIALS] = NO_COLUMN;
-    }
 }
 
 static bool infer_from_contents(Plan *plan, const Schema *schema, Error *error) {
@@ -178,7 +188,10 @@ bool roles_complete(Plan *plan, Error *error) {
     if (is_settled(plan))
         return true;
     plan->inferred = !is_named(plan);
-    if (!take_usual_names(plan, error))
+    /* "ref" and "alt" may hold bases, so text takes a role only for want of numbers. */
+    if (!take_usual_names(plan, 1U << KIND_NUMBER, error) ||
+        (!is_settled(plan) && !take_usual_names(plan, 1U << KIND_MISSING, error)) ||
+        (is_named(plan) && !is_settled(plan) && !take_usual_names(plan, 1U << KIND_TEXT, error)))
         return false;
     if (!has(plan, ROLE_SUCCESSES) && !is_settled(plan) && !has(plan, ROLE_FAILURES))
         take_tosses(plan);

@@ -80,7 +80,7 @@ static bool describe(Loader *loader, cJSON *object, Error *error) {
         return error_set(error, "\"model\" must name a model, such as \"binomial\"");
     const Family *family = loader->find_family(name);
     if (!family)
-        return error_set(error, "\"model\": there is no model \"%s\"",
+        return error_set(error, "\"model\": there is no model \"%s\"; --help lists them",
                          text_excerpt(span_of(name)).text);
     const cJSON *components = saved_field(object, "components");
     if (!cJSON_IsArray(components) || !components->child)

@@ -36,6 +36,7 @@ static const struct {
     {0, BYTES("\x93NUMPY"), "a NumPy array; write it with numpy.savetxt"},
     {0, BYTES("%PDF-"), "a PDF document; export the table as CSV"},
     {0, BYTES("{\\rtf"), "rich text (RTF); save it as plain text"},
+    {0, BYTES("```"), "in a Markdown code fence; remove the lines of backquotes"},
     {0, BYTES("<?xml"), "XML; export the table as CSV"},
     {0, BYTES("<!DOCTYPE"), "a web page (HTML); export the table as CSV"},
     {0, BYTES("<html"), "a web page (HTML); export the table as CSV"},

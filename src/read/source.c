@@ -20,6 +20,7 @@ struct Source {
     off_t start, size; /* if seekable */
     gzFile stream;     /* on a copy of the descriptor; NULL until the first read */
     size_t consumed;
+    char last; /* of those bytes */
     bool ended;
 };
 
@@ -84,18 +85,33 @@ bool source_restart(Source *source, Error *error) {
            fail_with_errno(source, error);
 }
 
+/* bgzip writes whole gzip members, so an interrupted file is valid gzip. It then lacks the empty
+ * member that bgzip ends with, and nearly always stops within a line. */
+static bool is_cut_bgzip(const Source *source) {
+    enum { SUBFIELD_AT = 12, TRAILER_BYTES = 8 };
+    char subfield[4];
+    char trailer[TRAILER_BYTES];
+    return source->ended && source->seekable && source->last != '\n' && !gzdirect(source->stream) &&
+           pread(source->descriptor, subfield, sizeof subfield, source->start + SUBFIELD_AT) ==
+               sizeof subfield &&
+           memcmp(subfield, "BC\2", sizeof subfield) == 0 &&
+           pread(source->descriptor, trailer, sizeof trailer, source->size - TRAILER_BYTES) ==
+               sizeof trailer &&
+           memcmp(trailer, (char[TRAILER_BYTES]){0}, sizeof trailer) != 0;
+}
+
 /* A stream that is cut short reads like one that has ended, so zlib is always asked. */
 static bool check_stream(const Source *source, Error *error) {
     int status = Z_OK;
     gzerror(source->stream, &status);
-    if (status == Z_OK)
+    if (status == Z_OK && !is_cut_bgzip(source))
         return true;
     if (status == Z_ERRNO)
         return fail_with_errno(source, error);
     if (status == Z_MEM_ERROR)
         memory_checked(NULL);
     return error_set(error, "%s: the gzip data is %s; copy or compress the file again",
-                     source->name, status == Z_BUF_ERROR ? "truncated" : "damaged");
+                     source->name, status == Z_DATA_ERROR ? "damaged" : "truncated");
 }
 
 bool source_read(Source *source, Buffer *buffer, size_t count, Error *error) {
@@ -109,6 +125,8 @@ bool source_read(Source *source, Buffer *buffer, size_t count, Error *error) {
     size_t got = source->ended ? 0 : gzfread(room, 1, count, source->stream);
     padded_set_length(buffer, buffer->length + got);
     source->consumed += got;
+    if (got > 0)
+        source->last = room[got - 1];
     source->ended = got < count;
     return check_stream(source, error);
 }

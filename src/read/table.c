@@ -84,6 +84,16 @@ static bool find_csv_dialect(Table *table, Fault *fault) {
     return dialect_of_csv(lines, table->options, &table->style, &table->dialect, fault);
 }
 
+/* JSON has no comments of its own, so those above it are dropped here. */
+static void skip_comments_above_json(Table *table) {
+    const char *end = span_end(head_of(table));
+    const char *at = json_skip_space(head_of(table).text, end);
+    while (at < end && (*at == '#' || (at[0] == '/' && at[1] == '/')))
+        at = json_skip_space(text_next_line(at, end), end);
+    if (dialect_is_json(span_between(at, end), table->options))
+        table->start = (size_t)(at - table->pending.bytes);
+}
+
 static bool read_head(Table *table, Error *error) {
     if (!source_restart(table->source, error) ||
         !source_read(table->source, &table->pending, CHUNK_BYTES, error) ||
@@ -92,6 +102,7 @@ static bool read_head(Table *table, Error *error) {
     table->start = signature_mark_length(head_of(table));
     if (!skip_lines(table, error))
         return false;
+    skip_comments_above_json(table);
     while (can_read_more(table) &&
            !head_is_enough(head_of(table), dialect_is_json(head_of(table), table->options)))
         if (!read_more(table, error))
@@ -221,7 +232,7 @@ bool table_keep(Table *table, Error *error) {
 }
 
 bool table_may_widen(const Table *table) {
-    return table->dialect.opener == '{' && !source_ended(table->source);
+    return table->dialect.opener == '{' && !source_ended(table->source) && !table->widened;
 }
 
 static bool reopen(Table *table, Error *error) {
@@ -243,6 +254,7 @@ bool table_widen(Table *table, Error *error) {
     bool opened = reopen(table, error);
     dialect_free(&table->dialect);
     table->dialect = wide;
+    table->widened = true;
     return opened && check_width(table, error);
 }
 

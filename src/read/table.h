@@ -13,6 +13,7 @@ typedef struct {
     size_t first_line;    /* of the first chunk */
     unsigned vital_kinds; /* bit k: a late JSON key may not be passed over if it holds CellKind k */
 
+    bool widened;
     Buffer pending; /* read, and from `start` on not yet handed out */
     size_t start;
 } Table;

@@ -158,6 +158,8 @@ static const struct {
      "",
      "x y | 1 2 skipped 200000",
      {.columns = "x,y"}},
+    {&ANSWERS, "q,r\n", "yes,\n", "yes,no\n", "", "q r | yes ? x200000, yes no"},
+    {&ANSWERS, "", "{\"q\":1}\n", "{\"r\":2}\n", "", "q r | ? 2, 1 ? x200000"},
     {&COUNT, "x;y\n", "1;abc\n", "3.000;a\n", "", "!line 100002|3.000"},
 };
 

@@ -89,8 +89,8 @@ TEST(levels_and_groups_are_the_models) {
     ck_assert(
         helper_load(span_of("g,q,r\na,y,1\nb,n,2\n"), &options, &ANSWERS, &model, &copy.error));
     options = (ReadOptions){.schema = &model.schema, .groups = &model.groups};
-    ck_assert_str_eq(stream("r,q,g\n1,y,b\n,n,z\n3,y,a\n", options, &ANSWERS),
-                     "r/q/g;1/y/b=U 1 0 @1;/n/z=U 0 -1 @-1;3/y/a=N @0;");
+    ck_assert_str_eq(stream("r,q,g\n1.0,y,b\n,n,z\n3,y,a\n", options, &ANSWERS),
+                     "r/q/g;1.0/y/b=U 1 0 @1;/n/z=U 0 -1 @-1;3/y/a=N @0;");
     helper_check_words(copy.report.first[ROW_UNSEEN].message, "line 4|column r|\"3\"");
     options.columns = "1,2";
     ck_assert_str_eq(stream("r,q,g\n1,y,b\n", options, &ANSWERS), "r/q/g;1/y/b=U 1 0 @1;");

@@ -1,0 +1,54 @@
+/* Reading, as whole commands see it: pipes, compression and scarce memory. */
+#include "base/memory.h"
+#include "support/command.h"
+
+#define MAKE_ROWS                                                                                  \
+    "awk 'BEGIN { print \"heads,tails\"; for (i = 0; i < 200000; i++) print i % 7 \",\" 6 - i % "  \
+    "7 }' >rows.csv"
+
+static const char *const ROUTES[] = {
+    "emfit -j 1 <rows.csv",
+    "cat rows.csv | emfit -j 3",
+    "gzip -c rows.csv >any.name && emfit <any.name",
+    "(head -c 1001 rows.csv | gzip; tail -c +1002 rows.csv | gzip; gzip </dev/null) | emfit",
+    "jq -Rn '[inputs / \",\"]' rows.csv | gzip | emfit",
+};
+
+/* The heads go round 0 to 6: 28571 whole rounds, then 0, 1 and 2. */
+TEST_EACH(every_route_gives_all_the_rows, LENGTH(ROUTES)) {
+    const cJSON *fit = command_json("%s; %s -k 1 -f json", MAKE_ROWS, ROUTES[_i]);
+    ASSERT_NEAR(json_number_at(fit, "n"), 200000, 0);
+    ASSERT_NEAR(json_number_at(fit, "components/0/p"), (28571 * 21 + 3) / 1200000.0, 1e-12);
+}
+
+TEST(a_pipe_is_read_twice_for_rows) {
+    command_output("%s", MAKE_ROWS);
+    command_output(
+        "gzip -c rows.csv | emfit -k 1 -f csv --show rows | cut -d, -f1,2 | cmp - rows.csv");
+    ASSERT_CONTAINS(command_refusal(1, "cat rows.csv | TMPDIR=absent emfit -f csv --show rows"),
+                    "TMPDIR");
+}
+
+TEST(broken_gzip_is_refused) {
+    command_output("%s; gzip -c rows.csv >rows.gz", MAKE_ROWS);
+    ASSERT_CONTAINS(command_refusal(1, "head -c -3 rows.gz | emfit"), "truncated");
+    ASSERT_CONTAINS(command_refusal(1, "(head -c -8 rows.gz; printf 12345678) | emfit"), "damaged");
+}
+
+/* A bgzip member is a gzip member with one more field in its header. */
+TEST(bgzip_cut_between_blocks_is_refused) {
+    const char *member =
+        "member() { printf '\\37\\213\\10\\4\\0\\0\\0\\0\\0\\377\\6\\0BC\\2\\0\\0\\0'; "
+        "printf \"$1\" | gzip -n | tail -c +11; }";
+    command_output("%s; member 'x\\n1\\n1' >cut.gz; (cat cut.gz; member 2; member '') >whole.gz",
+                   member);
+    ASSERT_CONTAINS(command_refusal(1, "emfit -m poisson -k 1 cut.gz"), "truncated");
+    const cJSON *fit = command_json("emfit -m poisson -k 1 -f json whole.gz");
+    ASSERT_NEAR(json_number_at(fit, "components/0/rate"), 6.5, 1e-12);
+}
+
+TEST(endless_input_without_records_is_refused) {
+    ASSERT_CONTAINS(command_refusal(1, "emfit /dev/zero"), "binary");
+    ASSERT_CONTAINS(command_refusal(1, "yes | tr -d '\\n' | emfit"), "16 MiB");
+    ASSERT_CONTAINS(command_refusal(1, "emfit data"), "directory");
+}
