@@ -13,7 +13,8 @@ from workloads import DISCRETE, GAUSSIANS, Workload
 
 COMPARED_ITERATIONS = 4
 CLEAR_SECONDS = 0.3
-TOLERANCES = {"VLFeat": 3e-3}  # it drops posteriors under 0.01
+TOLERANCES = {"VLFeat": 3e-3,  # it drops posteriors under 0.01
+              "betabinomial": 1e-4}  # the peer maximises p and rho together, and emfit in turn
 
 
 def plain_em(workload: Workload, iterations: int, **how: Any) -> Command:
@@ -64,7 +65,8 @@ def race(workload: Workload, target: int) -> None:
         return
     best = rivals[0][0]
     reached = json.loads(execute(plain_em(workload, COMPARED_ITERATIONS)))["loglik"]
-    checks = {agreement(workload, reached, theirs, TOLERANCES.get(peer, 1e-7))
+    tolerance = TOLERANCES.get(workload.family, 1e-7)
+    checks = {agreement(workload, reached, theirs, TOLERANCES.get(peer, tolerance))
               for _, theirs, peer in rivals}
     row(workload, duration(ours), "; ".join(f"{name} {duration(t)}" for t, _, name in rivals),
         f"{best / ours:.1f}×", verdict(f"{target}×", best / ours >= target),
