@@ -1,7 +1,6 @@
 #include "base/special.h"
 
 #include <gsl/gsl_math.h>
-#include <gsl/gsl_sf_gamma.h>
 #include <gsl/gsl_sf_log.h>
 #include <math.h>
 
@@ -14,11 +13,21 @@ static double stirling(double n) {
     return (n + 0.5) * log(n) - n + LOG_ROOT_2PI;
 }
 
+/* Most counts are small, and the differences of this table are good to 1e-12. */
+enum { TABLED = 1024 };
+static double log_factorials[TABLED];
+
+__attribute__((constructor)) static void fill_table(void) {
+    long double sum = 0;
+    for (int n = 2; n < TABLED; n++)
+        log_factorials[n] = (double)(sum += log(n));
+}
+
 double log_factorial(double n) {
-    if (n >= STIRLING_FROM)
-        return stirling(n) + stirling_error(n);
+    if (n < TABLED && n == (int)n)
+        return log_factorials[(int)n];
     int sign = 0;
-    return n == (int)n ? log(gsl_sf_fact((unsigned)n)) : lgamma_r(n + 1, &sign);
+    return n < STIRLING_FROM ? lgamma_r(n + 1, &sign) : stirling(n) + stirling_error(n);
 }
 
 double stirling_error(double n) {
@@ -32,12 +41,12 @@ double stirling_error(double n) {
 }
 
 double log_choose(double n, double k) {
+    if (n < TABLED)
+        return log_factorials[(int)n] - log_factorials[(int)k] - log_factorials[(int)(n - k)];
     double few = fmin(k, n - k);
     double many = n - few;
     if (few == 0)
         return 0;
-    if (many < STIRLING_FROM)
-        return log(gsl_sf_fact((unsigned)n) / gsl_sf_fact((unsigned)many)) - log_factorial(few);
     double falling = few * (log(n) - 1) + (many + 0.5) * log1p(few / many);
     return falling + stirling_error(n) - stirling_error(many) - log_factorial(few);
 }

@@ -8,6 +8,7 @@ double log_factorial(double n);
 /* log(n!) less Stirling's approximation of it. */
 double stirling_error(double n);
 
+/* For whole numbers, with k from 0 to n. */
 double log_choose(double n, double k);
 
 double log_poisson(double count, double mean);

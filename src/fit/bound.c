@@ -1,6 +1,9 @@
 #include "fit/bound.h"
 
-#include <math.h>
+#include <float.h>
+
+#include "base/matrix.h"
+#include "kernel/kernel.h"
 
 static double block_q(void *context, size_t index, const Workspace *posteriors) {
     const Estep *after = context;
@@ -24,17 +27,20 @@ double bound_q(Pass *pass, const Mixture *before, const Mixture *after) {
     return q;
 }
 
+/* The cells hold frequency times posterior, so the logarithm of the frequency is taken off. */
 static double block_entropy(void *context, size_t index, const Workspace *posteriors) {
     const Pass *pass = context;
-    const double *freq = binding_block(pass->binding, index).freq;
-    size_t rows = binding_block_rows(pass->binding, index);
+    Block block = binding_block(pass->binding, index);
+    double log_freq[BLOCK_ROWS];
+    double logs[BLOCK_ROWS];
+    kernel->logs(&(Terms){DBL_MIN, 1, block.rows, block.freq}, log_freq);
     double entropy = 0;
-    for (size_t k = 0; k < pass->k; k++)
-        for (size_t i = 0; i < rows; i++) {
-            double share = posteriors->cells[k * BLOCK_ROWS + i];
-            if (share > 1e-18 * freq[i] && share < freq[i])
-                entropy -= share * log(share / freq[i]);
-        }
+    for (size_t k = 0; k < pass->k; k++) {
+        const double *shares = posteriors->cells + k * BLOCK_ROWS;
+        kernel->logs(&(Terms){DBL_MIN, 1, block.rows, shares}, logs);
+        vector_add(logs, -1, log_freq, block.rows);
+        entropy -= vector_dot(shares, logs, block.rows);
+    }
     return entropy;
 }
 

@@ -48,8 +48,11 @@ static double gain_of_one_more(const Runner *runner, const Run *run, double para
     FitOptions options = {.threads = runner->options->threads};
     Runner larger = runner_new(binding, start.k, &options, options.threads);
     Run trial = run_new(&start);
-    Goal goal = {
-        .max_iter = TRIAL_ITERATIONS, .tol = 0.01, .rival = run->loglik + log(binding->total)};
+    Goal goal = {.max_iter = TRIAL_ITERATIONS,
+                 .tol = 0.01,
+                 .has_rival = true,
+                 .far = -INFINITY,
+                 .rival = run->loglik + log(binding->total)};
     run_advance(&trial, &larger, &goal);
     double gain = trial.loglik - run->loglik;
     run_free(&trial);

@@ -8,14 +8,16 @@
 #include "fit/reseat.h"
 
 enum {
-    MAX_ROUND = FIELD_SIZE + 1,
+    MAX_ROUND = FIELD_SIZE,
     SEEDING_PASSES = 4, /* about what making a start costs */
     CAUTIOUS_STEPS = 8,
+    EVIDENT_STARTS = 8,
     SHORT_RUN = 200,
     SHORT_PLAIN_RUN = 1000,
     MAX_STARTS = 2000
 };
 
+static const double FAR_BEHIND = 100;
 static const double SHORT_TOL = 1e-4;
 static const double THREADS_FROM = 3e7; /* work done, before threads are worth starting */
 
@@ -141,8 +143,9 @@ static void run_round(Explorer *explorer, size_t size) {
         if (explorer->plans[task].method != GIVEN && !explorer->atlas.points)
             explorer->atlas = atlas_new(expedition->binding);
     }
-    if (field->count > 0 && field->best[0].soundness == SOUND)
-        explorer->goal.rival = field->best[0].run.objective - 2 * field->scale;
+    explorer->goal.has_rival = field->count > 0 && field->best[0].soundness == SOUND;
+    explorer->goal.rival = field->best[0].run.objective - 2 * field->scale;
+    explorer->goal.far = field->best[0].run.objective - FAR_BEHIND * field->scale;
     /* An early leap tends to clear a narrow maximum, so all but the first starts hold back. */
     explorer->goal.textbook_steps = explorer->done < 4 ? 0 : CAUTIOUS_STEPS;
     double cost = pass_cost(expedition->binding, expedition->blank->k);
@@ -158,14 +161,19 @@ static void run_round(Explorer *explorer, size_t size) {
 }
 
 /* The leader must stand for a number of starts that grows with the size of the model, and with the
- * number of near rivals: many of those mean a rough surface, where a better maximum is likely. */
+ * number of near rivals: many of those mean a rough surface, where a better maximum is likely.
+ * Where starts are dear, fewer will do if independent ones agree and nothing comes near. */
 static bool is_sure(const Explorer *explorer) {
     const Field *field = explorer->field;
     const Mixture *blank = explorer->expedition->blank;
     double k = (double)blank->k;
     double base = (blank->model->size > 2 ? 8 : 3) * (k - 1);
     double patience = base * (1 + fmin((double)field->rivals, 15));
-    return (double)(field->starts - field->led_since) >= patience;
+    size_t standing = field->starts - field->led_since;
+    bool evident =
+        field->rivals == 0 && field->best[0].fresh_hits >= 2 && standing >= EVIDENT_STARTS;
+    return (double)standing >= patience ||
+           (evident && explorer->work >= explorer->expedition->budget / 20);
 }
 
 /* Rounds are small at first, so that an evident answer costs little. */
@@ -190,8 +198,7 @@ void explore(const Expedition *expedition, Field *field) {
         .workers = NEW(Worker, MAX_ROUND),
         .by_rows = expedition->binding->data->rows > 50000,
         .goal = {.max_iter = options->max_iter < short_run ? options->max_iter : short_run,
-                 .tol = SHORT_TOL * field->scale,
-                 .rival = -INFINITY},
+                 .tol = SHORT_TOL * field->scale},
     };
     for (size_t size = next_round(&explorer); size > 0; size = next_round(&explorer))
         run_round(&explorer, size);

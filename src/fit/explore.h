@@ -10,8 +10,8 @@ typedef struct {
     const Mixture *blank; /* from start_new() */
     const Mixture *grown; /* the K - 1 fit with an empty component added, or NULL */
     size_t n_given;
-    const Mixture *given[FIELD_SIZE + 1]; /* starts to run first */
-    uint64_t stream;                      /* where the numbering of random streams begins */
+    const Mixture *given[FIELD_SIZE]; /* starts to run first */
+    uint64_t stream;                  /* where the numbering of random streams begins */
     size_t starts; /* exactly this many besides the given ones; or 0 to stop when sure */
     double budget; /* the work after which to stop, sure or not */
 } Expedition;

@@ -63,7 +63,10 @@ static size_t insert(Field *field, Contender contender) {
 
 void field_enter(Field *field, Contender contender) {
     bool near_leader = field->count > 0 && field_is_close(field, &contender, RIVAL_MARGIN);
-    bool unsound = contender.soundness != SOUND;
+    /* A collapse that outshines the leader may hide a sound maximum that does too. */
+    bool lure =
+        contender.soundness != SOUND && field->count > 0 &&
+        contender.run.objective > field->best[0].run.objective - RIVAL_MARGIN * field->scale;
     bool known = absorb_twin(field, &contender);
     bool leads = insert(field, contender) == 0;
     field->starts++;
@@ -73,7 +76,7 @@ void field_enter(Field *field, Contender contender) {
         field->led_since = field->starts;
     if (leads && !near_leader)
         field->rivals = 0;
-    field->rivals += near_leader || unsound;
+    field->rivals += near_leader || lure;
 }
 
 void field_sort(Field *field) {

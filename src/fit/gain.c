@@ -13,12 +13,13 @@
 enum {
     BATCH = 12,    /* places evaluated in one sweep */
     MAX_PEAKS = 4, /* refined */
-    REFINEMENTS = 3,
+    MAX_REFINEMENTS = 6,
     MIN_PLACES = 96,
     MAX_PLACES = 4096,
 };
 
 static const double SPACING = 0.75;
+static const double FINE = 2e-3;       /* a peak missed by this much is 2e-6 higher at most */
 static const double GRID_BUDGET = 5e7; /* rows times places */
 
 /* Between grid points, a peak can be this much higher in log S than its neighbours. */
@@ -110,16 +111,23 @@ static size_t worst_rows(const Survey *survey, double low, double high, size_t c
     return kept;
 }
 
+static bool has_higher_rate(const Dataset *data, size_t a, size_t b) {
+    return dataset_row(data, a)[0] * dataset_row(data, b)[1] >
+           dataset_row(data, b)[0] * dataset_row(data, a)[1];
+}
+
 /* Ascending places that cover the rows: S only falls outside them. */
 static size_t lay_grid(const Survey *survey, double **places) {
     const Binding *binding = survey->pass->binding;
-    double low = INFINITY;
-    double high = -INFINITY;
-    for (size_t row = 0; row < binding->data->rows; row++) {
-        double place = place_of(binding, row);
-        low = place < low ? place : low;
-        high = place > high ? place : high;
+    const Dataset *data = binding->data;
+    size_t lowest = 0;
+    size_t highest = 0;
+    for (size_t row = 1; row < data->rows; row++) {
+        lowest = has_higher_rate(data, lowest, row) ? row : lowest;
+        highest = has_higher_rate(data, row, highest) ? row : highest;
     }
+    double low = place_of(binding, lowest);
+    double high = place_of(binding, highest);
     double affordable =
         fmin(fmax(GRID_BUDGET / (double)binding->data->rows, MIN_PLACES), MAX_PLACES);
     double cells = ceil((high - low) / SPACING);
@@ -137,26 +145,6 @@ typedef struct {
     double aim, width; /* the next three places to measure: aim and aim +- width */
 } Summit;
 
-/* The highest local maxima of the grid that could hide the top. */
-static size_t find_summits(const double *places, const double *heights, size_t count,
-                           Summit summits[MAX_PEAKS]) {
-    size_t found = 0;
-    for (size_t i = 0; i < count; i++) {
-        if ((i > 0 && heights[i - 1] >= heights[i]) ||
-            (i + 1 < count && heights[i + 1] > heights[i]))
-            continue;
-        size_t at = found < MAX_PEAKS ? found++ : MAX_PEAKS;
-        for (; at > 0 && summits[at - 1].height < heights[i]; at--)
-            if (at < MAX_PEAKS)
-                summits[at] = summits[at - 1];
-        if (at < MAX_PEAKS)
-            summits[at] = (Summit){places[i], heights[i], places[i], SPACING / 2};
-    }
-    while (found > 1 && summits[found - 1].height < summits[0].height - HIDDEN_RISE)
-        found--;
-    return found;
-}
-
 /* Keeps the best of three heights, and aims at the top of the parabola through them. */
 static void close_in(Summit *summit, const double *places, const double *heights) {
     for (size_t i = 0; i < 3; i++)
@@ -171,19 +159,57 @@ static void close_in(Summit *summit, const double *places, const double *heights
     summit->width /= concave && fabs(offset) <= 1 ? 10 : 1.5;
 }
 
+/* On an even grid, the neighbours of a local maximum make the first refinement for free. */
+static Summit summit_at(const double *places, const double *heights, size_t count, size_t i) {
+    Summit summit = {places[i], heights[i], places[i], SPACING / 2};
+    if (i > 0 && i + 1 < count && fabs(places[i - 1] + places[i + 1] - 2 * places[i]) < 1e-9 &&
+        places[i + 1] - places[i] <= SPACING) {
+        summit.width = places[i + 1] - places[i];
+        close_in(&summit, places + i - 1, heights + i - 1);
+    }
+    return summit;
+}
+
+/* The highest local maxima of the grid that could hide the top. */
+static size_t find_summits(const double *places, const double *heights, size_t count,
+                           Summit summits[MAX_PEAKS]) {
+    size_t found = 0;
+    for (size_t i = 0; i < count; i++) {
+        if ((i > 0 && heights[i - 1] >= heights[i]) ||
+            (i + 1 < count && heights[i + 1] > heights[i]))
+            continue;
+        size_t at = found < MAX_PEAKS ? found++ : MAX_PEAKS;
+        for (; at > 0 && summits[at - 1].height < heights[i]; at--)
+            if (at < MAX_PEAKS)
+                summits[at] = summits[at - 1];
+        if (at < MAX_PEAKS)
+            summits[at] = summit_at(places, heights, count, i);
+    }
+    while (found > 1 && summits[found - 1].height < summits[0].height - HIDDEN_RISE)
+        found--;
+    return found;
+}
+
 static Summit refine(Survey *survey, Summit *summits, size_t count) {
     double places[3 * MAX_PEAKS];
     double heights[3 * MAX_PEAKS];
-    for (int round = 0; round < REFINEMENTS; round++) {
+    Summit top = summits[0];
+    for (int round = 0; round < MAX_REFINEMENTS && count > 0; round++) {
         for (size_t i = 0; i < 3 * count; i++)
             places[i] = summits[i / 3].aim + ((double)(i % 3) - 1) * summits[i / 3].width;
         measure(survey, places, 3 * count, heights);
-        for (size_t i = 0; i < count; i++)
+        for (size_t i = 0; i < count; i++) {
             close_in(&summits[i], places + 3 * i, heights + 3 * i);
+            top = summits[i].height > top.height ? summits[i] : top;
+        }
+        size_t open = 0;
+        for (size_t i = 0; i < count; i++) {
+            double miss = fabs(summits[i].aim - summits[i].place) + summits[i].width;
+            if (miss > FINE && summits[i].height + miss * miss >= top.height)
+                summits[open++] = summits[i];
+        }
+        count = open;
     }
-    Summit top = summits[0];
-    for (size_t i = 1; i < count; i++)
-        top = summits[i].height > top.height ? summits[i] : top;
     return top;
 }
 

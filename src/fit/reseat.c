@@ -76,8 +76,7 @@ static void settle_without(Runner *runner, size_t mover, Layout *layout) {
     fit->held[mover] |= 1;
     *mixture_component(fit, mover) = 0;
     mixture_normalise_weights(fit);
-    run_advance(&layout->run, runner,
-                &(Goal){.max_iter = SETTLING_STEPS, .tol = 0.1, .rival = -INFINITY});
+    run_advance(&layout->run, runner, &(Goal){.max_iter = SETTLING_STEPS, .tol = 0.1});
     fit->held[mover] = held;
     survey_rows(layout);
 }

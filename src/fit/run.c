@@ -10,7 +10,9 @@ enum {
     HANDFUL = 5,
     MAX_NEWTON_SIZE = 150, /* coordinates */
     QUIET_STEPS = 3, /* steps with a gain lost in rounding, before a flat direction is left be */
-    HOPE = 100,      /* a run may yet gain this many times its recent pace */
+    HOPE = 100,      /* a run may yet gain this many times its recent pace, */
+    FAINT_HOPE = 5,  /* or this many if it is far behind */
+    FAIR_CHANCE = 3, /* after this many steps */
 };
 
 static const double FIXED_POINT = 1e-13; /* an EM step this short is rounding */
@@ -38,8 +40,7 @@ void run_free(Run *run) {
 }
 
 Goal goal_of(const FitOptions *options) {
-    return (Goal){
-        .max_iter = options->max_iter, .tol = options->tol, .precise = true, .rival = -INFINITY};
+    return (Goal){.max_iter = options->max_iter, .tol = options->tol, .precise = true};
 }
 
 /* One call of run_advance(). */
@@ -102,7 +103,10 @@ static bool is_settled(const Ascent *ascent, Outlook outlook) {
 }
 
 static bool is_hopeless(const Ascent *ascent, Outlook outlook) {
-    return ascent->run->objective + HOPE * (ascent->pace + outlook.gain) < ascent->goal->rival;
+    const Run *run = ascent->run;
+    bool far = run->objective < ascent->goal->far && run->iterations >= FAIR_CHANCE;
+    double hope = (far ? FAINT_HOPE : HOPE) * (ascent->pace + outlook.gain);
+    return ascent->goal->has_rival && run->objective + hope < ascent->goal->rival;
 }
 
 typedef enum { GOING, SETTLED, STALLED, ABANDONED } Outcome;

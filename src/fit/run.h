@@ -18,7 +18,8 @@ typedef struct {
     size_t max_iter;       /* of the whole run */
     double tol;            /* on the remaining gain; 0 never stops */
     bool precise;          /* the parameters must settle within `tol` too */
-    double rival;          /* an objective: give up once there is no hope of it. Or -INFINITY */
+    bool has_rival;        /* give up once there is no hope of the objective `rival` */
+    double rival, far;     /* below `far`, there is less hope */
 } Goal;
 
 /* Room for runs of one K on one binding. */

@@ -6,18 +6,18 @@
 #include "fit/explore.h"
 #include "fit/subsample.h"
 
-/* Work, in the units of pass_cost(): about 3e10 a second on one core. */
-static const double BUDGET = 4e10;
-static const double SAMPLE_BUDGET = 1e10;
+/* Work, in the units of pass_cost(): about 4e10 a second on one core. */
+static const double BUDGET = 5e10;
 static const double EVIDENT_BUDGET = 2e9; /* on all rows, after a sample left no doubt */
-static const double SAMPLE_FROM = 4e6;    /* the cost of one pass */
+static const double SAMPLE_FROM = 4e6;    /* a dearer pass is worth a sample */
+static const double SEARCHABLE = 5e7;     /* a dearer pass is too dear for many starts */
 
 static const double FINAL_MARGIN = 0.05; /* contenders this close to the leader are finished too */
 
-enum { TEXTBOOK_STEPS = 10, MIN_SAMPLE = 3000, PILOT_STARTS = 2 };
+enum { TEXTBOOK_STEPS = 10, MIN_SAMPLE = 3000, PILOT_STARTS = 2, RUN_PASSES = 30 };
 
 /* Each stage has its own random streams. */
-typedef enum { STAGE_ALL_ROWS, STAGE_PILOT, STAGE_SAMPLE } Stage;
+typedef enum { STAGE_ALL_ROWS, STAGE_PILOT, STAGE_SAMPLE, STAGE_WIDER } Stage;
 
 static uint64_t first_stream(Stage stage, size_t k) {
     return (uint64_t)stage << 56 | (uint64_t)k << 40;
@@ -51,9 +51,9 @@ static size_t sample_rows(const Binding *binding, size_t k) {
 }
 
 /* Explores a subsample. A row of it stands for many, and differences in its objective with them. */
-static Field explore_sample(Pass *pass, Expedition expedition, Stage stage, const Mixture *pilot) {
+static Field explore_sample(Pass *pass, Expedition expedition, Stage stage, size_t rows,
+                            const Mixture *pilot) {
     size_t k = expedition.blank->k;
-    size_t rows = sample_rows(pass->binding, k);
     Random *random = random_new();
     random_seed(random, expedition.options->seed, first_stream(stage, k));
     Dataset sample = subsample_new(pass, pilot, rows, random);
@@ -64,7 +64,6 @@ static Field explore_sample(Pass *pass, Expedition expedition, Stage stage, cons
     expedition.options = &options;
     expedition.binding = &binding;
     expedition.stream = first_stream(stage, k) + 1;
-    expedition.budget = SAMPLE_BUDGET;
     Field field = {.scale = pass->binding->total / (double)rows};
     explore(&expedition, &field);
     binding_free(&binding);
@@ -73,36 +72,54 @@ static Field explore_sample(Pass *pass, Expedition expedition, Stage stage, cons
     return field;
 }
 
-/* A quick pilot fit shows which rows the sample must keep. */
-static Field scout(Pass *pass, const Expedition *expedition) {
-    Expedition brief = *expedition;
-    brief.starts = PILOT_STARTS;
-    Field pilot = explore_sample(pass, brief, STAGE_PILOT, NULL);
-    Expedition thorough = *expedition;
-    thorough.given[thorough.n_given++] = &pilot.best[0].run.mixture;
-    Field field = explore_sample(pass, thorough, STAGE_SAMPLE, &pilot.best[0].run.mixture);
-    field_free(&pilot);
-    return field;
+/* The same expedition, starting from the leader of `field` and as many rivals as it can afford. */
+static Expedition carry_on(Expedition expedition, const Field *field, double cost) {
+    for (size_t i = 0; i < field->count; i++)
+        if (i == 0 || (field_is_close(field, &field->best[i], RIVAL_MARGIN) &&
+                       (double)i * cost * RUN_PASSES < BUDGET))
+            expedition.given[expedition.n_given++] = &field->best[i].run.mixture;
+    return expedition;
 }
 
-/* The sample's leader and its rivals start on all rows. Only if it had rivals, which a sample
- * cannot rank, does the search go on there in earnest. */
-static void explore_large(Pass *pass, Expedition expedition, Field *field) {
-    Field scouted = scout(pass, &expedition);
-    double affordable = BUDGET / (20 * pass_cost(pass->binding, pass->k));
-    size_t carried = 0;
-    for (size_t i = 0; i < scouted.count; i++)
-        if (i == 0 ||
-            (field_is_close(&scouted, &scouted.best[i], RIVAL_MARGIN) && (double)i < affordable))
-            expedition.given[expedition.n_given + carried++] = &scouted.best[i].run.mixture;
-    expedition.n_given += carried;
-    expedition.budget = expedition.starts ? 0 : scouted.rivals > 0 ? BUDGET : EVIDENT_BUDGET;
-    expedition.starts = 0;
-    explore(&expedition, field);
-    /* The carried runs went on from starts that are already counted. */
-    field->starts += scouted.starts - carried - 1;
-    field->best[0].hits += scouted.best[0].hits > 1 ? scouted.best[0].hits - 2 : 0;
-    field_free(&scouted);
+/* Runs that were carried on went on from starts that `earlier` has counted. */
+static void inherit(Field *field, Field *earlier, size_t carried) {
+    field->starts += earlier->starts - carried;
+    if (field->led_since <= 1)
+        field->best[0].hits += earlier->best[0].hits - 1;
+    field_free(earlier);
+}
+
+/* Searches a sample, with the field so far as its pilot and its first starts. */
+static void widen(Pass *pass, const Expedition *expedition, Stage stage, size_t rows,
+                  Field *field) {
+    double share = (double)rows / (double)pass->binding->data->rows;
+    Expedition next = carry_on(*expedition, field, share * pass_cost(pass->binding, pass->k));
+    Field wider = explore_sample(pass, next, stage, rows, &field->best[0].run.mixture);
+    inherit(&wider, field, next.n_given);
+    *field = wider;
+}
+
+/* A quick pilot fit shows which rows a sample must keep. If that sample leaves rivals, it is too
+ * small to rank them, and the search goes on with as many rows as it can afford. */
+static void explore_large(Pass *pass, Expedition expedition, size_t rows, Field *field) {
+    double cost = pass_cost(pass->binding, pass->k);
+    Expedition rest = expedition;
+    expedition.starts = expedition.starts == 1 ? 1 : PILOT_STARTS;
+    Field scouted = explore_sample(pass, expedition, STAGE_PILOT, rows, NULL);
+    rest.budget = rest.starts && rest.starts <= PILOT_STARTS ? 0 : BUDGET;
+    rest.starts = rest.starts > PILOT_STARTS ? rest.starts - PILOT_STARTS : 0;
+    widen(pass, &rest, STAGE_SAMPLE, rows, &scouted);
+    bool free_hand = expedition.options->starts == 0;
+    size_t affordable = (size_t)((double)pass->binding->data->rows * SEARCHABLE / cost);
+    if (free_hand && scouted.rivals > 0 && cost > 2 * SEARCHABLE && affordable > 2 * rows)
+        widen(pass, &rest, STAGE_WIDER, affordable, &scouted);
+    Expedition last = carry_on(rest, &scouted, cost);
+    last.starts = 0;
+    last.budget = !free_hand || cost > 2 * SEARCHABLE ? 0
+                  : scouted.rivals > 0                ? BUDGET
+                                                      : EVIDENT_BUDGET;
+    explore(&last, field);
+    inherit(field, &scouted, last.n_given);
 }
 
 /* Finishing can show that the leader collapses, so it goes on until a finished run leads. */
@@ -167,8 +184,9 @@ Winner search(Runner *runner, const Mixture *blank, const Result *smaller) {
                              .starts = options->starts,
                              .budget = BUDGET};
     Field field = {.scale = fmin(1, pass->binding->total / (double)pass->binding->data->rows)};
-    if (sample_rows(pass->binding, blank->k))
-        explore_large(pass, expedition, &field);
+    size_t rows = sample_rows(pass->binding, blank->k);
+    if (rows)
+        explore_large(pass, expedition, rows, &field);
     else
         explore(&expedition, &field);
     Winner winner = finish(runner, &field);

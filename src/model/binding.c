@@ -2,6 +2,7 @@
 
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "base/memory.h"
 #include "base/parallel.h"
@@ -40,25 +41,38 @@ size_t binding_row(const Binding *binding, size_t index, size_t place) {
     return row < binding->data->rows ? row : binding->data->rows - 1;
 }
 
+static void repeat_last(void *column, size_t size, size_t real, size_t rows) {
+    for (size_t i = real; i < rows; i++)
+        memcpy((char *)column + i * size, (char *)column + (real - 1) * size, size);
+}
+
 static void encode_block(const Binding *binding, size_t index) {
     size_t first = index * BLOCK_ROWS;
-    size_t rows = binding_block(binding, index).rows;
-    for (size_t i = 0; i < rows; i++) {
-        EncodedRow out = {binding->features + first * binding->n_features + i,
-                          binding->codes + first * binding->n_codes + i};
-        const double *row = dataset_row(binding->data, binding_row(binding, index, i));
-        double base = binding->model->family->encode(binding, row, out);
+    size_t real = binding_block_rows(binding, index);
+    double *features = binding->features + first * binding->n_features;
+    uint32_t *codes = binding->codes + first * binding->n_codes;
+    for (size_t i = 0; i < real; i++) {
+        const double *row = dataset_row(binding->data, first + i);
+        double base =
+            binding->model->family->encode(binding, row, (EncodedRow){features + i, codes + i});
         if (binding->base)
             binding->base[first + i] = base;
     }
+    size_t rows = binding_block(binding, index).rows;
+    for (size_t j = 0; j < binding->n_features; j++)
+        repeat_last(features + j * BLOCK_ROWS, sizeof *features, real, rows);
+    for (size_t j = 0; j < binding->n_codes; j++)
+        repeat_last(codes + j * BLOCK_ROWS, sizeof *codes, real, rows);
+    if (binding->base)
+        repeat_last(binding->base + first, sizeof(double), real, rows);
 }
 
 static void encode_task(void *context, size_t task, size_t worker) {
     (void)worker;
     const Binding *binding = context;
-    for (size_t i = task * BLOCKS_PER_TASK; i < (task + 1) * BLOCKS_PER_TASK; i++)
-        if (i < binding->n_blocks)
-            encode_block(binding, i);
+    size_t end = (task + 1) * BLOCKS_PER_TASK;
+    for (size_t i = task * BLOCKS_PER_TASK; i < end && i < binding->n_blocks; i++)
+        encode_block(binding, i);
 }
 
 /* Without frequencies, one block of ones serves all blocks but the last. */

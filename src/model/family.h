@@ -66,8 +66,8 @@ struct Family {
      * and tells whether a component of that many rows has collapsed. */
     void (*constrain)(const Binding *binding, double *params, double *scratch);
     bool (*collapsed)(const Binding *binding, const double *params, double rows, double *scratch);
-    /* Optional, for `max_gain` in a one-parameter family: the inverse of locate(), whose unit must
-     * then be the standard error of the most precise row. */
+    /* Optional, for `max_gain` in a one-parameter family whose rows are {count, size}: the inverse
+     * of locate(), whose unit must then be the standard error of the most precise row. */
     double (*parameter_at)(const Binding *binding, double coordinate);
 
     /* ---- For users. */
