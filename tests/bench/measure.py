@@ -15,6 +15,7 @@ DATA = HERE.parent.parent / "data"
 EMFIT = os.environ.get("EMFIT", "./emfit")
 THREADS = 2
 STOPPED_AT_MAX_ITER = 3
+LONG_SECONDS = 10  # a run this long is not repeated
 
 Command = list[Any]
 
@@ -72,9 +73,12 @@ def measure(command: Command, budget: float = 1.5) -> Timing:
     GNU time takes the peak memory, since a child of this process would inherit this one's peak.
     """
     output, peak = (settings.cache / f"{name}-{os.getpid()}.tmp" for name in ("output", "peak"))
+    began = time.perf_counter()
     with output.open("w") as stream:
         execute(["time", "-f", "%M", "-o", peak, *command], stream)
-    return Timing(seconds(command, budget), int(peak.read_text().split()[-1]) / 1024, output)
+    first = time.perf_counter() - began
+    fastest = first if first > LONG_SECONDS else seconds(command, budget)
+    return Timing(fastest, int(peak.read_text().split()[-1]) / 1024, output)
 
 
 def remembered(key: str, compute: Callable[[], Any]) -> Any:
