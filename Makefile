@@ -109,8 +109,12 @@ examples: $(PROGRAM) ## rewrite the output shown in the README and the manual
 	$(WITH_EMFIT) $(PYTHON) tests/docs/examples.py --rewrite README.md $(PAGES)
 	$(RUN) data/faithful.csv -m gaussian -k 1-5 --plot man/faithful.svg >/dev/null
 
-bench: $(PROGRAM) ## time emfit beside its peers; see tests/bench/README.md
-	$(WITH_EMFIT) $(PYTHON) tests/bench/bench.py --cache $(BUILD)/bench $(SECTIONS)
+$(BUILD)/search-study: tests/bench/search.c tests/support/simulate.c $(BUILD)/libemfit.a
+	$(CC) $(ALL_CPPFLAGS) -Itests -std=gnu11 -fopenmp $(CFLAGS) $(LDFLAGS) -o $@ $^ $(ALL_LDLIBS)
+
+bench: $(PROGRAM) $(BUILD)/search-study ## time emfit beside its peers; see tests/bench/README.md
+	$(WITH_EMFIT) SEARCH_STUDY='$(abspath $(BUILD))/search-study' \
+		$(PYTHON) tests/bench/bench.py --cache $(BUILD)/bench $(SECTIONS)
 
 # ---- Fuzzing, with clang's libFuzzer. Each target's corpus and findings stay in build/fuzz/.
 

@@ -2,7 +2,10 @@
 
 #include <math.h>
 
+#include "base/matrix.h"
 #include "fit/distance.h"
+
+enum { TOWING_STEPS = 5 };
 
 /* Gaps from a boundary, as shares of the parameter's magnitude. */
 static const double NEAR = 1e-6;
@@ -101,16 +104,56 @@ static double grows(Edge edge, double unused) {
     return edge.growth > 1 + 1e-7 ? NEAR : edge.gap;
 }
 
+/* A component that starts on a boundary can explain no row, and is emptied before it can leave. */
+static bool is_stranded(const Mixture *mixture, size_t k) {
+    const Param *first = &mixture->model->params[1];
+    if (mixture_weight(mixture, k) > 0 || mixture_holds(mixture, k, 0) ||
+        mixture_holds(mixture, k, 1))
+        return false;
+    for (size_t i = 0; i < first->size && first->domain != DOMAIN_LOCATION; i++) {
+        double value = mixture_params(mixture, k)[i];
+        if (value == 0 || (value == 1 && first->domain == DOMAIN_UNIT))
+            return true;
+    }
+    return false;
+}
+
+/* With no weight, a stranded component can be moved at no cost: halfway to the mixture's mean if
+ * `to` is NULL, and otherwise to where it is in `to`. Returns whether there was one. */
+static bool tow_stranded(Walk *walk, const Mixture *to) {
+    const Mixture *here = &walk->here.at;
+    size_t size = here->model->params[1].size;
+    bool towed = false;
+    for (size_t k = 0; k < here->k; k++) {
+        if (!is_stranded(here, k))
+            continue;
+        double *first = mixture_params(&walk->probe.at, k);
+        for (size_t i = 0; i < size; i++)
+            first[i] = to ? mixture_params(to, k)[i] : first[i] / 2;
+        for (size_t other = 0; !to && other < here->k; other++)
+            vector_add(first, mixture_weight(here, other) / 2, mixture_params(here, other), size);
+        towed = true;
+    }
+    return towed;
+}
+
 /* On the boundary the slope is 0/0. Just off it, one EM step grows the gap if the slope is uphill.
  */
-bool boundary_leave(Walk *walk) {
-    const Point *probe = &walk->here;
-    if (adjust(walk, &walk->here, lift, PROBE)) {
-        mixture_assign(&walk->probe.at, &walk->trial.at);
+static const Point *probe_off_boundary(Walk *walk) {
+    if (!adjust(walk, &walk->here, lift, PROBE))
+        return &walk->here;
+    mixture_assign(&walk->probe.at, &walk->trial.at);
+    tow_stranded(walk, NULL);
+    for (int step = 0; step == 0 || (step < TOWING_STEPS && tow_stranded(walk, &walk->probe.em));
+         step++) {
         point_expect(&walk->probe, &walk->pass);
         point_maximise(&walk->probe, &walk->pass);
-        probe = &walk->probe;
     }
+    return &walk->probe;
+}
+
+bool boundary_leave(Walk *walk) {
+    const Point *probe = probe_off_boundary(walk);
     if (!adjust(walk, probe, grows, 0))
         return false;
     const double gaps[] = {1e-2, 1e-3, 1e-4, 1e-6, 1e-8, 1e-10};

@@ -15,7 +15,7 @@ from measure import EMFIT, HERE, THREADS, execute, settings
 SECTIONS = {"whole": ("whole", "run"), "iteration": ("iteration", "run"),
             "passes": ("passes", "run"), "public": ("public", "run"),
             "shapes": ("shapes", "run_shapes"), "variations": ("shapes", "run_variations"),
-            "growth": ("growth", "run")}
+            "growth": ("growth", "run"), "search": ("search", "run")}
 
 
 def parse() -> list[str]:

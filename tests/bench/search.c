@@ -1,0 +1,41 @@
+/* Prints a line for each simulated problem from FIRST up to END: its family, K and rows, then the
+ * log-likelihood of the default fit, its seconds and whether it is sound, and the best sound
+ * log-likelihoods from the truth and from 200 random starts. search.py tabulates them. */
+#include <gsl/gsl_errno.h>
+#include <omp.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "support/simulate.h"
+
+enum { MOST_ROWS = 100000, RANDOM_STARTS = 200 };
+
+static void study(size_t number) {
+    Recipe recipe = study_recipe(number, MOST_ROWS);
+    Problem *problem = problem_new(recipe);
+    FitOptions options = default_options(recipe.k);
+    double began = omp_get_wtime();
+    Result result = fit_dataset(&problem->model, &problem->data, &options);
+    double seconds = omp_get_wtime() - began;
+    bool sound =
+        result.summary.status == STATUS_CONVERGED && !result.summary.warnings[WARNING_DEGENERATE];
+    printf("%s %zu %zu %.8f %.4f %d %.8f %.8f\n", recipe.family->name, recipe.k, recipe.rows,
+           result.summary.loglik, seconds, sound, best_from_truth(problem),
+           best_from_random_starts(problem, RANDOM_STARTS));
+    result_free(&result);
+    problem_free(problem);
+}
+
+int main(int argc, char **argv) {
+    if (argc != 3) {
+        fputs("usage: search-study FIRST END\n", stderr);
+        return EXIT_FAILURE;
+    }
+    gsl_set_error_handler_off();
+    size_t first = strtoul(argv[1], NULL, 10);
+    size_t end = strtoul(argv[2], NULL, 10);
+#pragma omp parallel for schedule(dynamic)
+    for (size_t number = first; number < end; number++)
+        study(number);
+    return EXIT_SUCCESS;
+}
