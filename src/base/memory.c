@@ -1,5 +1,6 @@
 #include "base/memory.h"
 
+#include <cJSON.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -9,8 +10,14 @@ enum { CACHE_LINE = 64 };
 
 static void (*exhaustion_handler)(void) = abort;
 
+static void *allocate(size_t size) {
+    return memory_resize(NULL, size, 1);
+}
+
+/* cJSON would otherwise report a lack of memory as malformed text. */
 void memory_on_exhaustion(void (*handler)(void)) {
     exhaustion_handler = handler;
+    cJSON_InitHooks(&(cJSON_Hooks){allocate, free});
 }
 
 void *memory_checked(void *allocation) {

@@ -146,12 +146,13 @@ static void name_by_array(Span array, Dialect *dialect) {
     records_free(&walk.storage);
 }
 
-/* pandas writes a column as an object from row name to value. */
-static bool same_keys(const char *a, const char *b, const char *end) {
+/* pandas writes a column as an object from row number to value. With other keys, the objects
+ * could as well be rows. */
+static bool same_row_numbers(const char *a, const char *b, const char *end) {
     for (Span key_a, key_b;; a = json_skip_value(a, end), b = json_skip_value(b, end)) {
         a = a ? json_next_member(a, end, &key_a) : NULL;
         b = b ? json_next_member(b, end, &key_b) : NULL;
-        if (!a || !b || !span_equal(key_a, key_b))
+        if (!a || !b || !span_equal(key_a, key_b) || !text_is_digit(key_a.text[1]))
             return !a && !b;
     }
 }
@@ -173,7 +174,7 @@ static bool describe_columns(Span object, char opener, size_t width, Dialect *di
         padded_add(&names, span_of(count ? "," : "["));
         padded_add(&names, key);
         dialect->cursors[count++] = at;
-        aligned &= opener == '[' || same_keys(at, dialect->cursors[0], end);
+        aligned &= opener == '[' || same_row_numbers(at, dialect->cursors[0], end);
     }
     padded_add(&names, span_of("]"));
     dialect->form = FORM_JSON_COLUMNS;

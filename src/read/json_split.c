@@ -5,7 +5,19 @@
 #include "read/scan.h"
 #include "read/text.h"
 
-size_t json_whole_records(Span text, Form form, bool *closed) {
+/* Inside a value, a comma would stand between two brackets; and no string holds a line end. So a
+ * line that opens a bracket, after one that closes a bracket, starts a record. */
+static size_t whole_lines(Span text) {
+    const char *at = span_end(text) - 1;
+    while (at > text.text && (at = memrchr(text.text, '\n', (size_t)(at - text.text)))) {
+        const char *before = at > text.text && at[-1] == '\r' ? at - 1 : at;
+        if (text_among(at[1], "{[") && before > text.text && text_among(before[-1], "}]"))
+            return (size_t)(at + 1 - text.text);
+    }
+    return 0;
+}
+
+static size_t count_brackets(Span text, Form form, bool *closed) {
     const char separator = form == FORM_JSON_ARRAY ? ',' : '\n';
     const char set[] = {'"', '\\', '[', ']', '{', '}', separator};
     size_t length = 0;
@@ -32,6 +44,11 @@ size_t json_whole_records(Span text, Form form, bool *closed) {
         }
     }
     return length;
+}
+
+size_t json_whole_records(Span text, Form form, bool *closed) {
+    size_t length = form == FORM_JSON_LINES && text.length > 0 ? whole_lines(text) : 0;
+    return length > 0 ? length : count_brackets(text, form, closed);
 }
 
 static bool holds_records(const cJSON *member) {

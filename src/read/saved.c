@@ -11,7 +11,12 @@
 #include "read/source.h"
 #include "read/text.h"
 
+enum { BLOCK_BYTES = 1 << 16 };
+
 typedef struct {
+    Source *source;
+    Buffer head;
+    bool only_head; /* need be read */
     Saved *saved;
     FamilyFinder *find_family;
     size_t capacity;  /* of saved->mixtures */
@@ -38,7 +43,7 @@ static cJSON *parse_model_fields(Buffer *kept, const char **cursor, const char *
         at = stop;
     }
     at = json_skip_space(at + (at == *cursor), end);
-    if (*at != '}')
+    if (at == end || *at != '}')
         return NULL;
     *cursor = at + 1;
     padded_add(kept, span_of("}"));
@@ -172,21 +177,69 @@ static bool visit_object(Loader *loader, const char **at, const char *end, Visit
     return read;
 }
 
-static bool visit_objects(Loader *loader, Span text, const char *name, Visitor *visit,
-                          Error *error) {
+static bool wants_more(const Loader *loader, Visitor *visit) {
+    const Saved *saved = loader->saved;
+    return visit != collect_levels || !saved->model.family || saved->schema.levels;
+}
+
+/* `line` is that of the text's start. */
+static bool visit_objects(Loader *loader, Span text, size_t line, Visitor *visit, Error *error) {
     const char *end = span_end(text);
-    const Model *model = &loader->saved->model;
-    for (const char *at = text.text; (at = json_skip_space(at, end)) < end;) {
+    for (const char *at = text.text;
+         wants_more(loader, visit) && (at = json_skip_space(at, end)) < end;) {
         const char *start = at;
         Error cause;
         if (!visit_object(loader, &at, end, visit, &cause))
-            return error_set(error, "%s, line %zu: %s", name,
-                             1 + text_count_lines(span_between(text.text, start)), cause.message);
-        if (visit == collect_levels && model->family && !model->schema->levels)
-            break;
+            return error_set(error, "%s, line %zu: %s", source_name(loader->source),
+                             line + text_count_lines(span_between(text.text, start)),
+                             cause.message);
     }
-    return model->family ||
-           error_set(error, "%s: there is no model, as the file is empty or its fit failed", name);
+    return true;
+}
+
+/* Data given in a model's place is refused from its head, however long it is. */
+static bool read_head(Loader *loader, Error *error) {
+    Buffer *head = &loader->head;
+    if (!source_read(loader->source, head, BLOCK_BYTES, error) ||
+        !signature_check(buffer_span(head), source_name(loader->source), error))
+        return false;
+    Span text = padded_from(head, signature_mark_length(buffer_span(head)));
+    loader->only_head =
+        source_ended(loader->source) || *json_skip_space(text.text, span_end(text)) != '{';
+    return loader->only_head || source_keep_after(loader->source, buffer_span(head), error);
+}
+
+/* Holds only a block of whole objects at a time, as the traces of many groups are large. */
+static bool visit_blocks(Loader *loader, Visitor *visit, Error *error) {
+    Source *source = loader->source;
+    Buffer text = {0};
+    size_t line = 1;
+    bool sound =
+        source_restart(source, error) &&
+        source_read(source, &text, signature_mark_length(buffer_span(&loader->head)), error);
+    for (text.length = 0; sound && !source_ended(source) && wants_more(loader, visit);) {
+        bool closed = false;
+        sound = source_read(source, &text, text.length + BLOCK_BYTES, error);
+        Span whole = buffer_span(&text);
+        if (!source_ended(source))
+            whole.length = json_whole_records(whole, FORM_JSON_LINES, &closed);
+        sound = sound && visit_objects(loader, whole, line, visit, error);
+        line += text_count_lines(whole);
+        text.length -= whole.length;
+        memmove(text.bytes, span_end(whole), text.length);
+    }
+    buffer_free(&text);
+    return sound;
+}
+
+static bool visit_file(Loader *loader, Visitor *visit, Error *error) {
+    Span head = padded_from(&loader->head, signature_mark_length(buffer_span(&loader->head)));
+    if (!(loader->only_head ? visit_objects(loader, head, 1, visit, error)
+                            : visit_blocks(loader, visit, error)))
+        return false;
+    return loader->saved->model.family ||
+           error_set(error, "%s: there is no model, as the file is empty or its fit failed",
+                     source_name(loader->source));
 }
 
 static void forget_mere_numbers(Schema *schema) {
@@ -200,42 +253,22 @@ static void forget_mere_numbers(Schema *schema) {
         names_free(&schema->labels);
 }
 
-static Saved *parse(Span text, const char *name, FamilyFinder *find_family, Error *error) {
-    Loader loader = {.saved = NEW(Saved, 1), .find_family = find_family};
-    text = span_between(text.text + signature_mark_length(text), span_end(text));
-    if (visit_objects(&loader, text, name, collect_levels, error) &&
-        visit_objects(&loader, text, name, read_model, error)) {
+Saved *saved_read(const char *path, FamilyFinder *find_family, Error *error) {
+    Loader loader = {
+        .saved = NEW(Saved, 1), .find_family = find_family, .source = source_open(path, error)};
+    if (loader.source && read_head(&loader, error) && visit_file(&loader, collect_levels, error) &&
+        visit_file(&loader, read_model, error)) {
         forget_mere_numbers(&loader.saved->schema);
     } else {
         saved_free(loader.saved);
         loader.saved = NULL;
     }
+    source_close(loader.source);
     cJSON_Delete(loader.first);
+    buffer_free(&loader.head);
     buffer_free(&loader.key);
     buffer_free(&loader.kept);
     return loader.saved;
-}
-
-/* Data given in a model's place is refused from its head, however long it is. */
-static bool read_text(Source *source, Buffer *text, Error *error) {
-    enum { HEAD_BYTES = 1 << 16 };
-    if (!source_read(source, text, HEAD_BYTES, error) ||
-        !signature_check(buffer_span(text), source_name(source), error))
-        return false;
-    Span head = padded_from(text, signature_mark_length(buffer_span(text)));
-    return *json_skip_space(head.text, span_end(head)) != '{' ||
-           source_read_rest(source, text, error);
-}
-
-Saved *saved_read(const char *path, FamilyFinder *find_family, Error *error) {
-    Source *source = source_open(path, error);
-    Buffer text = {0};
-    Saved *saved = source && read_text(source, &text, error)
-                       ? parse(buffer_span(&text), source_name(source), find_family, error)
-                       : NULL;
-    buffer_free(&text);
-    source_close(source);
-    return saved;
 }
 
 void saved_free(Saved *saved) {

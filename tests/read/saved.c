@@ -84,6 +84,28 @@ TEST(groups_share_levels_and_failed_fits_have_no_model) {
     saved_free(saved);
 }
 
+/* Many blocks, with a level that only the last one has, and then an error there. */
+TEST(a_long_file_is_read_in_blocks) {
+    enum { GROUPS = 3000 };
+    Buffer text = {0};
+    for (int group = 1; group <= GROUPS; group++) {
+        char *line = memory_format("{'group':{'g':'%d'},'model':'categorical',\n"
+                                   "'components':[{'probs':{'q':{'%c':1}}}]}\n",
+                                   group, group < GROUPS ? 'y' : 'n');
+        buffer_add_text(&text, line);
+        free(line);
+    }
+    Saved *saved = model(buffer_string(&text));
+    ck_assert_uint_eq(saved->groups.keys.count, GROUPS);
+    CHECK_VALUES(&saved->mixtures[0], 1, 1, 0);
+    CHECK_VALUES(&saved->mixtures[GROUPS - 1], 1, 0, 1);
+    saved_free(saved);
+    buffer_add_text(&text, "{'group':");
+    ck_assert_ptr_null(try_model(buffer_string(&text)));
+    ASSERT_CONTAINS(error.message, "line 6001");
+    buffer_free(&text);
+}
+
 #define COIN "'model':'binomial','components':[{'p':0.5}]"
 #define NORMAL(fields) "{'model':'gaussian'," fields "}]}"
 
