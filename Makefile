@@ -56,7 +56,7 @@ FLAGS_avx2 := -march=x86-64-v3
 FLAGS_avx512 := -march=x86-64-v4 -mprefer-vector-width=512
 LOOPS := $(wildcard src/kernel/loops/*.c)
 
-OBJECTS := $(patsubst %.c,$(BUILD)/%.o,$(wildcard src/*/*.c src/family/shared/*.c src/write/plot/*.c)) \
+OBJECTS := $(patsubst %.c,$(BUILD)/%.o,$(filter-out $(LOOPS),$(wildcard src/*/*.c src/*/*/*.c))) \
 	$(foreach variant,$(VARIANTS),$(LOOPS:%.c=$(BUILD)/%.$(variant).o))
 
 # From the objects and not the archive, which would hide a name that is defined twice.

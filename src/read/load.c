@@ -4,11 +4,11 @@
 #include <stdlib.h>
 
 #include "base/memory.h"
-#include "read/gather.h"
-#include "read/number.h"
-#include "read/roles.h"
-#include "read/sort.h"
-#include "read/text.h"
+#include "read/bytes/number.h"
+#include "read/bytes/text.h"
+#include "read/rows/gather.h"
+#include "read/rows/sort.h"
+#include "read/table/role_names.h"
 
 /* Real numbers seldom repeat, so only a few of them are worth sorting to find out. */
 enum { MOST_MERGED_REALS = 1 << 15 };
@@ -81,7 +81,7 @@ static bool settle_pair(const Plan *plan, Schema *schema, Dataset *data, Error *
     }
     const char *first = schema->roles[ROLE_SUCCESSES];
     char *second = schema->roles[ROLE_FAILURES];
-    if (same_sum && roles_by_name(span_of(second)) == ROLE_TRIALS)
+    if (same_sum && role_names_find(span_of(second)) == ROLE_TRIALS)
         same_sum = false;
     if (same_sum == fixed_trials && data->rows > 0)
         return columns_fail(

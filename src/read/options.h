@@ -8,17 +8,17 @@ typedef struct {
     const char *roles[N_ROLES];              /* each a COL, or NULL */
     double size;                             /* --size, or 0 */
     const char *columns, *exclude, *na, *by; /* each a LIST as it was typed, or NULL */
-    char delimiter;                          /* ' ' stands for runs of spaces */
-    char decimal;                            /* '.' or ',' */
+    size_t skip;                             /* lines to pass over at the top */
+    int threads;
+    char delimiter; /* ' ' stands for runs of spaces */
+    char decimal;   /* '.' or ',' */
     bool no_header;
-    size_t skip; /* lines to pass over at the top */
 
     /* An earlier fit or a saved model, which supplies what the options above do not name. Its freq
      * and label columns are used only if the file has them. Either may be NULL. */
     const Schema *schema;
     const Groups *groups;
 
-    int threads;
     /* Optional. Called as bytes are read, by one thread at a time. `total` is 0 for a pipe. */
     void (*progress)(void *context, size_t done, size_t total);
     void *progress_context;

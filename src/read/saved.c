@@ -4,12 +4,12 @@
 #include <stdlib.h>
 
 #include "base/memory.h"
-#include "read/json.h"
+#include "read/bytes/signature.h"
+#include "read/bytes/text.h"
 #include "read/saved_schema.h"
 #include "read/saved_values.h"
-#include "read/signature.h"
 #include "read/source.h"
-#include "read/text.h"
+#include "read/table/json.h"
 
 enum { BLOCK_BYTES = 1 << 16 };
 

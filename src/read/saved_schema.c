@@ -5,8 +5,8 @@
 #include <stdlib.h>
 
 #include "base/memory.h"
+#include "read/bytes/text.h"
 #include "read/limits.h"
-#include "read/text.h"
 
 const cJSON *saved_field(const cJSON *object, const char *name) {
     const cJSON *field =
@@ -145,12 +145,14 @@ static bool add_levels(const cJSON *value, Schema *schema, Error *error) {
 }
 
 static bool add_label(const cJSON *label, size_t k, Names *labels, Error *error) {
-    char number[32];
-    snprintf(number, sizeof number, "%.15g",
-             cJSON_IsNumber(label) ? label->valuedouble : (double)(k + 1));
     if (label && !cJSON_IsString(label) && !cJSON_IsNumber(label))
         return error_set(error, "component %zu: \"label\" must be a string", k + 1);
-    const char *text = cJSON_IsString(label) ? label->valuestring : number;
+    char number[32];
+    const char *text = cJSON_GetStringValue(label);
+    if (!text) {
+        snprintf(number, sizeof number, "%.15g", label ? label->valuedouble : (double)(k + 1));
+        text = number;
+    }
     return names_add(labels, text, strlen(text)) == k ||
            error_set(error,
                      "component %zu: its \"label\" \"%s\" is not its own, the same in each group",

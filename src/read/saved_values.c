@@ -5,8 +5,8 @@
 #include <stdlib.h>
 
 #include "base/memory.h"
+#include "read/bytes/text.h"
 #include "read/saved_schema.h"
-#include "read/text.h"
 
 /* A sum this near 1 differs by rounding alone, and is left so that values load exactly. */
 static const double ROUNDING = 1e-12;
@@ -101,7 +101,7 @@ static const char *read_matrix(const cJSON *rows, const Model *model, const Para
     double *matrix = NEW(double, d *d);
     const char *problem = NULL;
     const cJSON *row = lone ? rows : rows->child;
-    for (size_t i = 0; i < d && !problem; i++, row = row->next)
+    for (size_t i = 0; row && i < d && !problem; i++, row = row->next)
         problem = read_vector(row, d, param->domain, matrix + i * d);
     if (!problem)
         problem = store_matrix(model, param, matrix, component);

@@ -9,7 +9,7 @@
 #include <zlib.h>
 
 #include "base/memory.h"
-#include "read/padded.h"
+#include "read/bytes/padded.h"
 
 enum { BLOCK_BYTES = 1 << 18, PIPE_BYTES = 1 << 20 };
 

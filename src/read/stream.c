@@ -3,10 +3,10 @@
 #include <stdlib.h>
 
 #include "base/memory.h"
-#include "read/complaint.h"
+#include "read/bytes/text.h"
 #include "read/load.h"
-#include "read/pipeline.h"
-#include "read/text.h"
+#include "read/rows/complaint.h"
+#include "read/rows/pipeline.h"
 
 /* A thread whose output has grown this large waits for its turn, and writes as it goes. */
 enum { MOST_HELD_BYTES = 1 << 21 };

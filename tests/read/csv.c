@@ -1,11 +1,11 @@
 /* The splitter beside libcsv, on random tables in the form of RFC 4180. */
-#include "read/csv.h"
+#include "read/table/csv.h"
 
 #include <csv.h>
 
 #include "base/memory.h"
 #include "base/random.h"
-#include "read/text.h"
+#include "read/bytes/text.h"
 #include "support/suite.h"
 
 static size_t below(Random *random, size_t limit) {

@@ -1,4 +1,4 @@
-#include "read/number.h"
+#include "read/bytes/number.h"
 
 #include <float.h>
 #include <math.h>

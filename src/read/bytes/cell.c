@@ -1,0 +1,203 @@
+#include "read/bytes/cell.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+#include "base/memory.h"
+#include "read/bytes/number.h"
+#include "read/bytes/text.h"
+#include "read/limits.h"
+
+CellStyle cell_style_new(const char *na) {
+    CellStyle style = {.marks = ".", .doubtful_in_counts = "", .doubtful_in_reals = ""};
+    style.na_numbers = NEW(double, na ? strlen(na) : 0);
+    for (Span item; text_next_item(&na, &item);) {
+        names_add(&style.na, item.text, item.length);
+        style.n_na_numbers += number_parse(item, '.', &style.na_numbers[style.n_na_numbers]);
+    }
+    return style;
+}
+
+void cell_style_free(CellStyle *style) {
+    names_free(&style->na);
+    free(style->na_numbers);
+}
+
+static bool parse_with(Span cell, const char *marks, double *value) {
+    for (; *marks; marks++)
+        if (number_parse(cell, *marks, value))
+            return true;
+    return false;
+}
+
+static bool is_na_number(const CellStyle *style, double value) {
+    for (size_t i = 0; i < style->n_na_numbers; i++)
+        if (value == style->na_numbers[i])
+            return true;
+    return false;
+}
+
+bool cell_is_missing(Span cell, const CellStyle *style) {
+    double value = 0;
+    return cell.length == 0 || (cell.length <= 4 && text_is_any(cell, "NA N/A NaN -nan null")) ||
+           names_find(&style->na, cell.text, cell.length) != NAMES_ABSENT ||
+           (style->n_na_numbers && parse_with(cell, style->marks, &value) &&
+            is_na_number(style, value));
+}
+
+char cell_thousands_mark(Span cell) {
+    if (cell.length > 0 && text_among(*cell.text, "+-"))
+        cell = span_between(cell.text + 1, span_end(cell));
+    if (cell.length < strlen("1,000") || cell.length > strlen("999,000") || *cell.text == '0')
+        return 0;
+    size_t mark = cell.length - strlen(",000");
+    for (size_t i = 0; i < cell.length; i++)
+        if (i == mark ? !text_among(cell.text[i], ".,") : !text_is_digit(cell.text[i]))
+            return 0;
+    return cell.text[mark];
+}
+
+Span cell_without_zero_fraction(Span cell) {
+    double value = 0;
+    if (cell.length <= strlen(".0") || memcmp(span_end(cell) - 2, ".0", 2) != 0)
+        return cell;
+    return number_parse(cell, '.', &value) ? (Span){cell.text, cell.length - 2} : cell;
+}
+
+static bool is_infinity(Span cell) {
+    return text_is_any(cell, "inf +inf -inf infinity +infinity -infinity");
+}
+
+/* 2^53 + 1 is the one count past the limit that rounds down to it. */
+static bool is_past_limit(Span cell, double value) {
+    return value > MAX_COUNT ||
+           (value == MAX_COUNT && memmem(cell.text, cell.length, "0993", strlen("0993")));
+}
+
+static Verdict check_range(Span cell, Range range, double value) {
+    if (isinf(value))
+        return CELL_INFINITE;
+    if (range != RANGE_REAL && value < 0)
+        return CELL_NEGATIVE;
+    if (range != RANGE_COUNT)
+        return CELL_GOOD;
+    if (is_past_limit(cell, value))
+        return CELL_TOO_LARGE;
+    return value == (double)(int64_t)value ? CELL_GOOD : CELL_FRACTION;
+}
+
+Verdict cell_read_number(Span cell, const CellStyle *style, Range range, double *value) {
+    if (!parse_with(cell, style->marks, value)) {
+        cell = text_trim(cell);
+        if (cell_is_missing(cell, style))
+            return CELL_MISSING;
+        if (!parse_with(cell, style->marks, value))
+            return is_infinity(cell) ? CELL_INFINITE : CELL_NO_NUMBER;
+    }
+    if (is_na_number(style, *value))
+        return CELL_MISSING;
+    const char *doubtful =
+        range == RANGE_COUNT ? style->doubtful_in_counts : style->doubtful_in_reals;
+    if (*doubtful && text_among(cell_thousands_mark(cell), doubtful))
+        return CELL_AMBIGUOUS;
+    *value += 0.0; /* -0 becomes 0, so that equal values have equal bits */
+    return check_range(cell, range, *value);
+}
+
+Verdict cell_read_tosses(Span cell, const CellStyle *style, double counts[2]) {
+    cell = text_trim(cell);
+    if (cell_is_missing(cell, style))
+        return CELL_MISSING;
+    size_t heads = 0;
+    size_t tails = 0;
+    size_t spaces = 0;
+    for (size_t i = 0; i < cell.length; i++) {
+        heads += (size_t)((cell.text[i] == 'H') | (cell.text[i] == 'h'));
+        tails += (size_t)((cell.text[i] == 'T') | (cell.text[i] == 't'));
+        spaces += cell.text[i] == ' ';
+    }
+    counts[0] = (double)heads;
+    counts[1] = (double)(heads + tails);
+    return heads + tails + spaces == cell.length ? CELL_GOOD : CELL_NO_TOSSES;
+}
+
+bool cell_is_spreadsheet_error(Span cell) {
+    return cell.length > 2 && *cell.text == '#' &&
+           (text_among(span_end(cell)[-1], "!?") || memcmp(cell.text, "###", 3) == 0 ||
+            text_is_any(cell, "#N/A #NV #ERROR"));
+}
+
+/* The length of a separator, sign or currency symbol at `at`, or 0. */
+static size_t ornament_length(const char *at, const char *end) {
+    static const char *const WIDE[] = {"\u00a0", "\u202f", "\u2009", "\u2019",
+                                       "\u2212", "\u20ac", "\u00a3", "\u00a5"};
+    for (size_t i = 0; i < LENGTH(WIDE) && *at & 0x80; i++)
+        if ((size_t)(end - at) >= strlen(WIDE[i]) && memcmp(at, WIDE[i], strlen(WIDE[i])) == 0)
+            return strlen(WIDE[i]);
+    return text_among(*at, ".,' %$()<>");
+}
+
+/* Digits among separators and symbols. A date has hyphens or slashes inside, or two points. */
+static bool is_dressed_number(Span cell) {
+    const char *end = span_end(cell);
+    const char *point = memchr(cell.text, '.', cell.length);
+    if (point && end - point > 3 && (point[2] == '.' || point[3] == '.'))
+        return false;
+    bool digits = false;
+    for (const char *at = cell.text; at < end;) {
+        bool sign = text_among(*at, "+-") && (!digits || at + 1 == end);
+        size_t length = text_is_digit(*at) || sign ? 1 : ornament_length(at, end);
+        if (length == 0)
+            return false;
+        digits |= text_is_digit(*at);
+        at += length;
+    }
+    return digits;
+}
+
+CellKind cell_kind(Span cell, const CellStyle *style) {
+    double values[2];
+    cell = text_trim(cell);
+    if (cell_is_missing(cell, style))
+        return KIND_MISSING;
+    if (parse_with(cell, ".,", values) || is_dressed_number(cell) || is_infinity(cell) ||
+        cell_is_spreadsheet_error(cell))
+        return KIND_NUMBER;
+    return cell_read_tosses(cell, style, values) == CELL_GOOD ? KIND_TOSSES : KIND_TEXT;
+}
+
+CellKind cell_prevailing_kind(const size_t counts[N_KINDS]) {
+    size_t filled = counts[KIND_NUMBER] + counts[KIND_TOSSES] + counts[KIND_TEXT];
+    if (filled == 0)
+        return KIND_MISSING;
+    if (2 * counts[KIND_NUMBER] >= filled)
+        return KIND_NUMBER;
+    return 2 * counts[KIND_TOSSES] >= filled ? KIND_TOSSES : KIND_TEXT;
+}
+
+/* Takes the next run of letters off `text`. */
+static Span next_word(Span *text) {
+    const char *end = span_end(*text);
+    const char *start = text->text;
+    while (start < end && text_among(*start, " *_:.-=["))
+        start++;
+    const char *at = start;
+    while (at < end && text_lower(*at) >= 'a' && text_lower(*at) <= 'z')
+        at++;
+    *text = span_between(at, end);
+    return span_between(start, at);
+}
+
+bool cell_is_total(Span cell) {
+    static const char TOTALS[] = "total totals subtotal sum summe gesamt insgesamt totale totaal "
+                                 "totaux totalt somme suma summa";
+    static const char COMPANIONS[] = "grand sub overall column all of count counts result general";
+    bool total = false;
+    for (Span word = next_word(&cell); word.length > 0; word = next_word(&cell)) {
+        if (text_is_any(word, TOTALS))
+            total = true;
+        else if (!text_is_any(word, COMPANIONS))
+            return false;
+    }
+    return total && (cell.length == 0 || text_among(*cell.text, "(]"));
+}

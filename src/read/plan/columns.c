@@ -1,0 +1,216 @@
+#include "read/plan/columns.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "base/memory.h"
+#include "read/bytes/text.h"
+
+void columns_append(ColumnList *list, size_t column) {
+    if ((list->count & (list->count - 1)) == 0)
+        list->at = memory_resize(list->at, 2 * list->count, sizeof *list->at);
+    list->at[list->count++] = column;
+}
+
+static char *fold(Span name) {
+    char *folded = text_copy(name);
+    for (char *at = folded; *at; at++)
+        *at = text_lower(*at);
+    return folded;
+}
+
+static void index_add(ColumnIndex *index, const char *name, size_t column) {
+    size_t known = index->spellings.count;
+    size_t spelling = names_add(&index->spellings, name, strlen(name));
+    index->column[spelling] = spelling == known ? column : NO_COLUMN;
+}
+
+static size_t index_find(const ColumnIndex *index, Span name, bool *shared) {
+    size_t spelling = names_find(&index->spellings, name.text, name.length);
+    *shared = spelling != NAMES_ABSENT && index->column[spelling] == NO_COLUMN;
+    return spelling == NAMES_ABSENT ? NO_COLUMN : index->column[spelling];
+}
+
+/* A saved model must find each column again by its name. */
+static char *name_uniquely(ColumnIndex *index, const char *name, size_t column) {
+    bool shared = false;
+    if (*name && index_find(index, span_of(name), &shared) == column)
+        return memory_string(name);
+    Buffer number = {0};
+    char *digits = memory_format("%zu", column + 1);
+    buffer_add_text(&number, digits);
+    free(digits);
+    while (names_find(&index->spellings, number.bytes, number.length) != NAMES_ABSENT)
+        buffer_add_byte(&number, '_');
+    index_add(index, buffer_string(&number), column);
+    return number.bytes;
+}
+
+Columns columns_new(const Table *table) {
+    size_t width = table->dialect.width;
+    Columns columns = {.table = table,
+                       .width = width,
+                       .profile = profile_new(table),
+                       .exact.column = NEW(size_t, 2 * width),
+                       .folded.column = NEW(size_t, width),
+                       .names = NEW(char *, width),
+                       .taken_by = NEW(const char *, width)};
+    for (size_t column = 0; column < width; column++) {
+        char *folded = fold(span_of(table->dialect.names[column]));
+        index_add(&columns.exact, table->dialect.names[column], column);
+        index_add(&columns.folded, folded, column);
+        free(folded);
+    }
+    for (size_t column = 0; column < width; column++)
+        columns.names[column] = name_uniquely(&columns.exact, table->dialect.names[column], column);
+    return columns;
+}
+
+void columns_free(Columns *columns) {
+    for (size_t column = 0; column < columns->width; column++)
+        free(columns->names[column]);
+    free(columns->names);
+    free(columns->taken_by);
+    names_free(&columns->exact.spellings);
+    names_free(&columns->folded.spellings);
+    free(columns->exact.column);
+    free(columns->folded.column);
+    profile_free(&columns->profile);
+    *columns = (Columns){0};
+}
+
+bool columns_fail(const Columns *columns, Error *error, const char *format, ...) {
+    char message[ERROR_LENGTH];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(message, sizeof message, format, arguments);
+    va_end(arguments);
+    return error_set(error, "%s: %s", source_name(columns->table->source), message);
+}
+
+ColumnNames columns_describe(const Columns *columns, const ColumnList *list) {
+    ColumnNames names = {"none"};
+    size_t count = list ? list->count : columns->width;
+    size_t length = 0;
+    for (size_t i = 0; i < count; i++) {
+        char *end = names.text + length;
+        size_t room = sizeof names.text - length;
+        if (room < sizeof(Excerpt) + sizeof ", " + sizeof " and 100000 more") {
+            snprintf(end, room, " and %zu more", count - i);
+            break;
+        }
+        Excerpt name = text_excerpt(span_of(columns->names[list ? list->at[i] : i]));
+        length += (size_t)snprintf(end, room, "%s%s", i ? ", " : "", name.text);
+    }
+    return names;
+}
+
+static size_t by_name(const Columns *columns, Span name, bool *shared) {
+    size_t column = index_find(&columns->exact, name, shared);
+    if (column != NO_COLUMN)
+        return column;
+    char *folded = fold(name);
+    column = index_find(&columns->folded, span_of(folded), shared);
+    free(folded);
+    return column;
+}
+
+static size_t by_number(const Columns *columns, Span text) {
+    size_t number = 0;
+    for (size_t i = 0; i < text.length; i++) {
+        if (!text_is_digit(text.text[i]) || number > columns->width)
+            return NO_COLUMN;
+        number = 10 * number + (size_t)(text.text[i] - '0');
+    }
+    return number >= 1 && number <= columns->width ? number - 1 : NO_COLUMN;
+}
+
+size_t columns_named(const Columns *columns, Span name) {
+    bool shared = false;
+    return by_name(columns, text_trim(name), &shared);
+}
+
+static size_t by_name_or_number(const Columns *columns, Span col, bool *shared) {
+    col = text_trim(col);
+    size_t column = col.length > 0 ? by_name(columns, col, shared) : NO_COLUMN;
+    return column != NO_COLUMN ? column : by_number(columns, col);
+}
+
+bool columns_find(const Columns *columns, const char *option, Span col, size_t *column,
+                  Error *error) {
+    bool shared = false;
+    *column = by_name_or_number(columns, col, &shared);
+    if (*column != NO_COLUMN)
+        return true;
+    if (shared)
+        return columns_fail(columns, error,
+                            "--%s: several columns are called \"%s\"; give a number", option,
+                            text_excerpt(col).text);
+    return columns_fail(columns, error, "--%s: there is no column \"%s\"; the columns are %s%s",
+                        option, text_excerpt(col).text, columns_describe(columns, NULL).text,
+                        columns->table->dialect.has_header ? "" : ", as there is no header");
+}
+
+/* Either end may be a number or a name, and a name may hold hyphens of its own. */
+static bool find_range(const Columns *columns, Span item, size_t *first, size_t *last) {
+    bool shared = false;
+    *first = *last = by_name_or_number(columns, item, &shared);
+    for (const char *at = item.text; at < span_end(item); at++) {
+        if (*first != NO_COLUMN && *last != NO_COLUMN)
+            break;
+        if (*at != '-')
+            continue;
+        *first = by_name_or_number(columns, span_between(item.text, at), &shared);
+        *last = by_name_or_number(columns, span_between(at + 1, span_end(item)), &shared);
+    }
+    return *first != NO_COLUMN && *last != NO_COLUMN;
+}
+
+bool columns_find_list(const Columns *columns, const char *option, const char *items,
+                       ColumnList *list, Error *error) {
+    size_t first = items && *items ? columns_named(columns, span_of(items)) : NO_COLUMN;
+    if (first != NO_COLUMN) { /* one name, whatever commas it holds */
+        columns_append(list, first);
+        return true;
+    }
+    for (Span item; text_next_item(&items, &item);) {
+        size_t last = 0;
+        if (!find_range(columns, item, &first, &last))
+            return columns_find(columns, option, item, &first, error);
+        if (last < first)
+            return columns_fail(columns, error, "--%s: the range %s runs backwards", option,
+                                text_excerpt(item).text);
+        for (size_t column = first; column <= last; column++)
+            columns_append(list, column);
+    }
+    return true;
+}
+
+bool columns_take(Columns *columns, size_t column, const char *option, Error *error) {
+    if (columns->taken_by[column])
+        return columns_fail(columns, error, "column \"%s\" is used twice, for --%s and for --%s",
+                            text_excerpt(span_of(columns->names[column])).text,
+                            columns->taken_by[column], option);
+    columns->taken_by[column] = option;
+    return true;
+}
+
+bool columns_is_called(const Columns *columns, size_t column, const char *names) {
+    return text_is_any(span_of(columns->table->dialect.names[column]), names);
+}
+
+bool columns_is_free(const Columns *columns, size_t column) {
+    const char *name = columns->table->dialect.names[column];
+    bool unnamed = !*name || strcmp(name, "Unnamed: 0") == 0 || strcmp(name, "#") == 0;
+    return !columns->taken_by[column] && !(column == 0 && unnamed && columns->width > 1) &&
+           !columns_is_called(columns, column, "id index source");
+}
+
+ColumnList columns_of_kind(const Columns *columns, unsigned kinds) {
+    ColumnList list = {0};
+    for (size_t column = 0; column < columns->width; column++)
+        if (columns_is_free(columns, column) && kinds >> columns->profile.columns[column].kind & 1)
+            columns_append(&list, column);
+    return list;
+}

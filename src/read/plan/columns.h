@@ -1,0 +1,63 @@
+/* Finds a table's columns by name or number, and keeps track of those that are taken. */
+#pragma once
+
+#include "read/plan/profile.h"
+
+#define NO_COLUMN SIZE_MAX
+
+typedef struct {
+    size_t count;
+    size_t *at;
+} ColumnList;
+
+void columns_append(ColumnList *list, size_t column);
+
+/* The columns that have each spelling. */
+typedef struct {
+    Names spellings;
+    size_t *column; /* [spellings.count], or NO_COLUMN if several share it */
+} ColumnIndex;
+
+typedef struct {
+    const Table *table;
+    size_t width;
+    Profile profile;
+    ColumnIndex exact, folded;
+    char **names;          /* [width], for results: a number replaces an empty or shared name */
+    const char **taken_by; /* [width]: the option or role that took the column, or NULL */
+} Columns;
+
+Columns columns_new(const Table *table);
+void columns_free(Columns *columns);
+
+/* Fails with the file's name before the message. */
+PRINTF_LIKE(3) bool columns_fail(const Columns *columns, Error *error, const char *format, ...);
+
+/* The names of some columns, or of all if `list` is NULL, as a message can list them. */
+typedef struct {
+    char text[240];
+} ColumnNames;
+ColumnNames columns_describe(const Columns *columns, const ColumnList *list);
+
+/* The column that a saved model calls `name`, or NO_COLUMN. */
+size_t columns_named(const Columns *columns, Span name);
+
+/* Finds the COL of `option`. */
+MUST_USE bool columns_find(const Columns *columns, const char *option, Span col, size_t *column,
+                           Error *error);
+
+/* Appends the columns of a LIST, which may hold ranges. */
+MUST_USE bool columns_find_list(const Columns *columns, const char *option, const char *items,
+                                ColumnList *list, Error *error);
+
+/* Refuses a column that is taken already. */
+MUST_USE bool columns_take(Columns *columns, size_t column, const char *option, Error *error);
+
+/* Whether the column is neither taken, nor a row identifier, nor the `source` of a sample. */
+bool columns_is_free(const Columns *columns, size_t column);
+
+/* The free columns whose kind is in the mask, which has bit k for CellKind k. Free its `at`. */
+ColumnList columns_of_kind(const Columns *columns, unsigned kinds);
+
+/* Whether the column has one of these names, which single spaces separate. */
+bool columns_is_called(const Columns *columns, size_t column, const char *names);

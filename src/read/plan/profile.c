@@ -1,0 +1,113 @@
+#include "read/plan/profile.h"
+
+#include <stdlib.h>
+
+#include "base/memory.h"
+#include "read/bytes/number.h"
+#include "read/bytes/text.h"
+
+enum { ENOUGH_ROWS = 1024 };
+
+static void note_cell(ColumnProfile *column, Span cell, const CellStyle *style) {
+    double value = 0;
+    cell = text_trim(cell);
+    CellKind kind = cell_kind(cell, style);
+    column->kinds[kind]++;
+    column->sequences |= kind == KIND_TOSSES && cell.length > 2;
+    if (kind == KIND_TEXT || kind == KIND_TOSSES) {
+        column->totals += cell_is_total(cell);
+        column->word = column->word ? column->word : text_copy(cell);
+        column->varied |= !span_equal(cell, span_of(column->word));
+    }
+    if (kind != KIND_NUMBER || cell_thousands_mark(cell))
+        return;
+    if (text_has(cell, '.'))
+        column->points += number_parse(cell, '.', &value);
+    else if (text_has(cell, ','))
+        column->commas += number_parse(cell, ',', &value);
+    else
+        column->integers++;
+}
+
+/* Past the first rows, only columns that are still empty are worth a look. Tells if any is. */
+static bool note_batch(Profile *profile, const Records *records, const CellStyle *style) {
+    bool empty = false;
+    for (size_t c = 0; c < records->width; c++) {
+        ColumnProfile *column = &profile->columns[c];
+        if (profile->rows >= ENOUGH_ROWS && column->kind != KIND_MISSING)
+            continue;
+        for (size_t row = 0; row < records->rows; row++)
+            note_cell(column, records_row(records, row)[c], style);
+        /* One word among numbers stands for a missing value, however often it comes. */
+        column->kind = column->kinds[KIND_NUMBER] > 0 && !column->varied
+                           ? KIND_NUMBER
+                           : cell_prevailing_kind(column->kinds);
+        empty |= column->kind == KIND_MISSING;
+    }
+    profile->rows += records->rows;
+    return empty;
+}
+
+Profile profile_new(const Table *table) {
+    Profile profile = {.width = table->dialect.width,
+                       .columns = NEW(ColumnProfile, table->dialect.width)};
+    Chunk head = {0};
+    table_peek(table, &head);
+    Records records = records_new(table->dialect.width);
+    table_start_records(table, &records, buffer_span(&head.text));
+    bool curious = true;
+    while (curious && table_next_records(table, &records))
+        curious = note_batch(&profile, &records, &table->style) || profile.rows < ENOUGH_ROWS;
+    profile.complete = curious && head.last;
+    profile.broken = records.fault.at != NULL;
+    if (profile.broken)
+        table_report(table, &(Place){head.text.bytes, table->first_line, 0}, &records.fault,
+                     &profile.breakage);
+    records_free(&records);
+    buffer_free(&head.text);
+    return profile;
+}
+
+void profile_free(Profile *profile) {
+    for (size_t column = 0; column < profile->width; column++)
+        free(profile->columns[column].word);
+    free(profile->columns);
+    *profile = (Profile){0};
+}
+
+/* 3.000 is three or three thousand. Numbers such as 0.5 elsewhere can show which; a writer that
+ * pads every number to three decimals shows it too, by leaving no plain integers. Semicolons come
+ * from locales with decimal commas, so there the point is the suspect. */
+static void weigh_marks(const ColumnProfile *all, bool semicolons, CellStyle *style) {
+    if (all->commas > all->points) {
+        style->marks = style->doubtful_in_counts = ",";
+    } else if (all->points > 0) {
+        style->doubtful_in_counts = semicolons ? "." : "";
+    } else if (semicolons) {
+        style->marks = style->doubtful_in_counts = ".,";
+        style->doubtful_in_reals = all->integers > 0 ? "." : "";
+    } else {
+        style->marks = ".,";
+        style->doubtful_in_counts = all->integers > 0 ? ".," : ",";
+        style->doubtful_in_reals = ",";
+    }
+}
+
+void profile_choose_marks(const Profile *profile, const bool *numeric, Table *table) {
+    const Dialect *dialect = &table->dialect;
+    if (table->options->decimal == ',' && dialect->form == FORM_CSV)
+        table->style.marks = ",";
+    else if (table->options->decimal == ',') /* for strings, as JSON's own numbers have points */
+        table->style.marks = ".,";
+    if (table->options->decimal || dialect->form != FORM_CSV || dialect->delimiter == ',')
+        return;
+    ColumnProfile all = {0};
+    for (size_t column = 0; column < dialect->width; column++) {
+        if (!numeric[column])
+            continue;
+        all.integers += profile->columns[column].integers;
+        all.points += profile->columns[column].points;
+        all.commas += profile->columns[column].commas;
+    }
+    weigh_marks(&all, dialect->delimiter == ';', &table->style);
+}

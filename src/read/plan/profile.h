@@ -1,0 +1,29 @@
+/* What each column holds in the head of a table. */
+#pragma once
+
+#include "read/table/table.h"
+
+typedef struct {
+    CellKind kind;
+    size_t kinds[N_KINDS];
+    char *word;            /* the first text */
+    bool varied;           /* there are other texts */
+    bool sequences;        /* some cell has three tosses or more */
+    size_t totals;         /* cells such as "Total" */
+    size_t integers;       /* numbers with no decimal mark */
+    size_t points, commas; /* numbers whose mark cannot be a thousands separator */
+} ColumnProfile;
+
+typedef struct {
+    size_t rows, width;
+    bool complete;          /* there are no other rows */
+    ColumnProfile *columns; /* [width] */
+    bool broken;            /* a malformed record came after `rows` */
+    Error breakage;
+} Profile;
+
+Profile profile_new(const Table *table);
+void profile_free(Profile *profile);
+
+/* Sets the decimal marks of table->style, from the columns that are `numeric`[width]. */
+void profile_choose_marks(const Profile *profile, const bool *numeric, Table *table);

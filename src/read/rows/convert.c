@@ -1,0 +1,276 @@
+#include "read/rows/convert.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+#include "base/memory.h"
+#include "read/bytes/text.h"
+#include "read/limits.h"
+
+_Static_assert((int)BATCH_ROWS <= (int)STREAM_MAX_ROWS, "a batch is passed on whole");
+_Static_assert((int)CODE_MISSING == (int)LEVEL_MISSING && (int)CODE_MISSING == (int)LABEL_UNKNOWN,
+               "codes are stored as they are");
+
+Converter *convert_new(const Plan *plan, size_t capacity, bool scoring) {
+    const Table *table = plan->columns.table;
+    const Schema *schema = table->options->schema;
+    const Groups *groups = table->options->groups;
+    Converter *converter = NEW(Converter, 1);
+    converter->plan = plan;
+    converter->style = &table->style;
+    converter->scoring = scoring;
+    if (plan->shape.kind == INPUT_LEVELS) {
+        converter->levels = NEW(Coder, plan->data.count);
+        for (size_t i = 0; i < plan->data.count; i++)
+            converter->levels[i] = coder_new(scoring ? &schema->levels[i] : NULL, &table->style);
+    }
+    converter->labels = coder_new(scoring ? &schema->labels : NULL, &table->style);
+    converter->groups = coder_new(scoring && groups ? &groups->keys : NULL, NULL);
+    Dataset *data = &converter->data;
+    data->width = plan_width(plan);
+    data->values = NEW(double, capacity * data->width);
+    data->freq = plan->role[ROLE_FREQ] == NO_COLUMN ? NULL : NEW(double, capacity);
+    data->label = plan->role[ROLE_LABEL] == NO_COLUMN ? NULL : NEW(int32_t, capacity);
+    return converter;
+}
+
+void convert_free(Converter *converter) {
+    for (size_t i = 0; converter->levels && i < converter->plan->data.count; i++)
+        coder_free(&converter->levels[i]);
+    free(converter->levels);
+    coder_free(&converter->labels);
+    coder_free(&converter->groups);
+    buffer_free(&converter->key);
+    dataset_free(&converter->data);
+    free(converter);
+}
+
+/* A row takes the worst state of its cells. */
+static void mark(Converter *converter, size_t row, RowState state) {
+    if (state > converter->state[row])
+        converter->state[row] = (uint8_t)state;
+    converter->all_usable = false;
+}
+
+static void mark_verdict(Converter *converter, size_t row, Verdict verdict) {
+    if (verdict != CELL_GOOD)
+        mark(converter, row, verdict == CELL_MISSING ? ROW_SKIPPED : ROW_BAD);
+}
+
+Range convert_data_range(const Plan *plan) {
+    if (plan->shape.whole)
+        return RANGE_COUNT;
+    return plan->shape.nonnegative ? RANGE_NONNEGATIVE : RANGE_REAL;
+}
+
+/* Tries the commonest form of a number first, if no rule of the style could bear on it. */
+ALWAYS_INLINE void read_cells(Converter *converter, const Records *records, size_t column,
+                              Range range, double *values, size_t stride) {
+    const CellStyle *style = converter->style;
+    const bool plain =
+        style->n_na_numbers == 0 && (range != RANGE_REAL || !*style->doubtful_in_reals);
+    const char point = *style->marks;
+    const size_t width = records->width;
+    const Span *cell = records->cells + column;
+    for (size_t row = 0, rows = records->rows; row < rows; row++, cell += width, values += stride) {
+        bool read =
+            plain && (range == RANGE_REAL ? number_parse(*cell, point, values) && isnormal(*values)
+                                          : number_parse_short(*cell, values));
+        if (__builtin_expect(!read, 0))
+            mark_verdict(converter, row, cell_read_number(*cell, style, range, values));
+    }
+}
+
+/* Writes values[row * stride]. */
+static void read_numbers(Converter *converter, const Records *records, size_t column, Range range,
+                         double *values, size_t stride) {
+    if (range == RANGE_REAL)
+        read_cells(converter, records, column, RANGE_REAL, values, stride);
+    else
+        read_cells(converter, records, column, range, values, stride);
+}
+
+inline TrialsVerdict convert_trials(const double given[3], double row[2]) {
+    double successes = given[ROLE_SUCCESSES];
+    double failures = given[ROLE_FAILURES];
+    double trials = given[ROLE_TRIALS];
+    row[0] = isnan(successes) ? trials - failures : successes;
+    row[1] = isnan(trials) ? successes + failures : trials;
+    if (successes > trials || failures > trials)
+        return TRIALS_EXCEEDED;
+    if (successes > MAX_COUNT - failures)
+        return TRIALS_TOO_MANY;
+    return islessgreater(successes + failures, trials) ? TRIALS_DISAGREE : TRIALS_GOOD;
+}
+
+/* Fills every second value with the column's counts, or else with `otherwise`. */
+static void read_role(Converter *converter, const Records *records, Role role, double otherwise,
+                      double *values) {
+    size_t column = converter->plan->role[role];
+    if (column != NO_COLUMN)
+        read_numbers(converter, records, column, RANGE_COUNT, values, 2);
+    else
+        for (size_t row = 0; row < records->rows; row++)
+            values[2 * row] = otherwise;
+}
+
+static void read_trials(Converter *converter, const Records *records) {
+    const Plan *plan = converter->plan;
+    double *values = converter->data.values;
+    double failures[BATCH_ROWS];
+    bool has_failures = plan->role[ROLE_FAILURES] != NO_COLUMN;
+    read_role(converter, records, ROLE_SUCCESSES, NAN, values);
+    read_role(converter, records, ROLE_TRIALS, plan->size > 0 ? plan->size : NAN, values + 1);
+    if (has_failures)
+        read_numbers(converter, records, plan->role[ROLE_FAILURES], RANGE_COUNT, failures, 1);
+    for (size_t row = 0, rows = records->rows; row < rows; row++, values += 2) {
+        if (!has_failures && values[0] <= values[1] && values[1] > 0)
+            continue;
+        if (converter->state[row] != ROW_USABLE)
+            continue;
+        const double given[3] = {values[0], has_failures ? failures[row] : NAN, values[1]};
+        if (convert_trials(given, values) != TRIALS_GOOD)
+            mark(converter, row, ROW_BAD);
+        else if (values[1] == 0)
+            mark(converter, row, ROW_EMPTY);
+    }
+}
+
+static void read_tosses(Converter *converter, const Records *records) {
+    size_t column = converter->plan->role[ROLE_TOSSES];
+    for (size_t row = 0; row < records->rows; row++)
+        mark_verdict(converter, row,
+                     cell_read_tosses(records_row(records, row)[column], converter->style,
+                                      converter->data.values + 2 * row));
+}
+
+static void read_exposures(Converter *converter, const Records *records) {
+    size_t column = converter->plan->role[ROLE_EXPOSURE];
+    double *values = converter->data.values;
+    if (column != NO_COLUMN)
+        read_numbers(converter, records, column, RANGE_NONNEGATIVE, values + 1, 2);
+    for (size_t row = 0; row < records->rows; row++, values += 2) {
+        if (column == NO_COLUMN)
+            values[1] = 1;
+        else if (converter->state[row] == ROW_USABLE && values[1] == 0)
+            mark(converter, row, values[0] == 0 ? ROW_EMPTY : ROW_BAD);
+    }
+}
+
+static void check_sums(Converter *converter) {
+    const Dataset *data = &converter->data;
+    for (size_t row = 0; row < data->rows; row++) {
+        if (converter->state[row] != ROW_USABLE)
+            continue;
+        double room = MAX_COUNT;
+        for (size_t i = 0; i < data->width; i++)
+            room -= dataset_row(data, row)[i];
+        if (room < 0 || room == MAX_COUNT)
+            mark(converter, row, room < 0 ? ROW_BAD : ROW_EMPTY);
+    }
+}
+
+static void read_data_numbers(Converter *converter, const Records *records) {
+    const Plan *plan = converter->plan;
+    Dataset *data = &converter->data;
+    for (size_t i = 0; i < plan->data.count; i++)
+        read_numbers(converter, records, plan->data.at[i], convert_data_range(plan),
+                     data->values + i, data->width);
+    if (plan->shape.exposure)
+        read_exposures(converter, records);
+    else if (plan->shape.sized)
+        check_sums(converter);
+}
+
+/* Only rows that count may bring a new level or label, which would be a new parameter. */
+static void read_levels(Converter *converter, const Records *records) {
+    const size_t *columns = converter->plan->data.at;
+    const size_t width = converter->data.width;
+    for (size_t row = 0; row < records->rows; row++) {
+        if (converter->state[row] != ROW_USABLE)
+            continue;
+        const Span *cells = records_row(records, row);
+        double *values = converter->data.values + row * width;
+        int32_t lowest = 0;
+        int32_t highest = CODE_MISSING;
+        for (size_t i = 0; i < width; i++) {
+            int32_t code = coder_code(&converter->levels[i], cells[columns[i]]);
+            lowest = code < lowest ? code : lowest;
+            highest = code > highest ? code : highest;
+            values[i] = code;
+        }
+        if (lowest == CODE_UNSEEN || highest == CODE_MISSING)
+            mark(converter, row, lowest == CODE_UNSEEN ? ROW_UNSEEN : ROW_EMPTY);
+    }
+}
+
+static void read_labels(Converter *converter, const Records *records) {
+    size_t column = converter->plan->role[ROLE_LABEL];
+    for (size_t row = 0; row < records->rows; row++) {
+        if (converter->state[row] != ROW_USABLE)
+            continue;
+        converter->data.label[row] =
+            coder_code(&converter->labels, records_row(records, row)[column]);
+        if (converter->data.label[row] == CODE_UNSEEN)
+            mark(converter, row, ROW_UNSEEN);
+    }
+}
+
+static void read_groups(Converter *converter, const Records *records) {
+    const ColumnList *by = &converter->plan->by;
+    for (size_t row = 0; row < records->rows; row++) {
+        const Span *cells = records_row(records, row);
+        if (by->count == 1) {
+            converter->group[row] = coder_code(&converter->groups, cells[*by->at]);
+            continue;
+        }
+        for (size_t i = 0; i < by->count; i++)
+            groups_extend_key(&converter->key, i, text_trim(cells[by->at[i]]));
+        padded_set_length(&converter->key, converter->key.length);
+        converter->group[row] = coder_code(&converter->groups, buffer_span(&converter->key));
+    }
+}
+
+bool convert_is_late_data(const Converter *converter, Span cell) {
+    return converter->plan->columns.table->vital_kinds >> cell_kind(cell, converter->style) & 1;
+}
+
+static void watch(Converter *converter, const Records *records, size_t column) {
+    for (size_t row = 0; row < records->rows; row++) {
+        Span cell = records_row(records, row)[column];
+        if (cell.length > 0 && convert_is_late_data(converter, cell))
+            mark(converter, row, ROW_BAD);
+    }
+}
+
+static void drop_uncounted(Converter *converter) {
+    for (size_t row = 0; row < converter->data.rows; row++)
+        if (converter->state[row] == ROW_USABLE && converter->data.freq[row] == 0)
+            mark(converter, row, ROW_EMPTY);
+}
+
+void convert_batch(Converter *converter, const Records *records) {
+    const Plan *plan = converter->plan;
+    Dataset *data = &converter->data;
+    data->rows = records->rows;
+    converter->all_usable = true;
+    memset(converter->state, ROW_USABLE, records->rows);
+    if (plan->role[ROLE_TOSSES] != NO_COLUMN)
+        read_tosses(converter, records);
+    else if (plan->shape.kind == INPUT_TRIALS)
+        read_trials(converter, records);
+    else if (plan->shape.kind != INPUT_LEVELS)
+        read_data_numbers(converter, records);
+    for (size_t i = 0; i < plan->watched.count; i++)
+        watch(converter, records, plan->watched.at[i]);
+    if (data->freq)
+        read_numbers(converter, records, plan->role[ROLE_FREQ], RANGE_NONNEGATIVE, data->freq, 1);
+    if (data->freq && !converter->scoring)
+        drop_uncounted(converter);
+    if (plan->shape.kind == INPUT_LEVELS)
+        read_levels(converter, records);
+    if (data->label)
+        read_labels(converter, records);
+    if (plan->by.count > 0)
+        read_groups(converter, records);
+}

@@ -1,0 +1,23 @@
+/* Gathers every usable row of a table into one pile. */
+#pragma once
+
+#include "read/load.h"
+#include "read/plan/plan.h"
+#include "read/rows/pile.h"
+
+/* `loaded` has the plan's schema and groups. Adds to them the levels, labels and group keys, each
+ * in order of first appearance, and fills loaded->group but for the data. The pile's order, and
+ * which of its rows are merged, depend on the threads. Free the pile even after a failure. */
+MUST_USE bool gather_rows(Table *table, const Plan *plan, Loaded *loaded, Pile *pile, Error *error);
+
+/* Whether rows of this shape are likely to repeat. */
+static inline bool gather_is_discrete(const InputShape *shape) {
+    return shape->whole || shape->kind == INPUT_TRIALS || shape->kind == INPUT_LEVELS;
+}
+
+/* Gives each row new codes. A map is NULL, or has the new code for each old one. */
+typedef struct {
+    int32_t **levels; /* [width], or NULL */
+    int32_t *labels, *groups;
+} Recoding;
+void gather_recode(Pile *pile, const Recoding *recoding);

@@ -1,0 +1,176 @@
+#include "read/rows/pipeline.h"
+
+#include <omp.h>
+#include <pthread.h>
+
+#include "read/rows/complaint.h"
+
+struct Pipeline {
+    Table *table;
+    const Plan *plan;
+    const Consumer *consumer;
+
+    pthread_mutex_t reading; /* guards the table's chunks, and these two */
+    size_t tickets;
+    bool exhausted;
+
+    pthread_mutex_t turning; /* guards these two */
+    pthread_cond_t turned;
+    size_t turn;
+    bool failed;
+
+    /* These belong to the worker whose turn it is. */
+    size_t line, records;
+    bool ends_in_total;
+    Error total;
+    Error *error;
+};
+
+static bool take_chunk(Worker *worker) {
+    Pipeline *pipeline = worker->pipeline;
+    const ReadOptions *options = pipeline->table->options;
+    pthread_mutex_lock(&pipeline->reading);
+    bool taken = !pipeline->exhausted;
+    if (taken) {
+        table_take_chunk(pipeline->table, &worker->chunk);
+        worker->ticket = pipeline->tickets++;
+        pipeline->exhausted = worker->chunk.last;
+    }
+    if (taken && options->progress) {
+        size_t done = 0;
+        size_t total = 0;
+        source_position(pipeline->table->source, &done, &total);
+        options->progress(options->progress_context, done, total);
+    }
+    pthread_mutex_unlock(&pipeline->reading);
+    return taken;
+}
+
+bool pipeline_await_turn(Worker *worker) {
+    Pipeline *pipeline = worker->pipeline;
+    if (worker->has_turn)
+        return true;
+    pthread_mutex_lock(&pipeline->turning);
+    while (pipeline->turn != worker->ticket && !pipeline->failed)
+        pthread_cond_wait(&pipeline->turned, &pipeline->turning);
+    worker->has_turn = !pipeline->failed;
+    pthread_mutex_unlock(&pipeline->turning);
+    if (worker->has_turn)
+        worker->place = (Place){worker->chunk.text.bytes, pipeline->line, pipeline->records};
+    return worker->has_turn;
+}
+
+static void pass_turn(Worker *worker, bool failed) {
+    Pipeline *pipeline = worker->pipeline;
+    pipeline->line += worker->records.lines;
+    pipeline->records += worker->records.earlier;
+    worker->has_turn = false;
+    pthread_mutex_lock(&pipeline->turning);
+    pipeline->turn++;
+    pipeline->failed = failed;
+    pthread_cond_broadcast(&pipeline->turned);
+    pthread_mutex_unlock(&pipeline->turning);
+}
+
+void pipeline_report(Worker *worker, const Fault *fault, Error *error) {
+    const Pipeline *pipeline = worker->pipeline;
+    if (fault->at < worker->place.at)
+        worker->place = (Place){worker->chunk.text.bytes, pipeline->line, pipeline->records};
+    table_report(pipeline->table, &worker->place, fault, error);
+}
+
+/* Notes below a table have no numbers, so a total above them still counts as the last row. */
+static void look_for_total(Worker *worker) {
+    for (size_t row = worker->records.rows; row-- > 0;) {
+        bool total =
+            complaint_about_total(worker->pipeline->plan, &worker->records, row, &worker->total);
+        uint8_t state = worker->converter->state[row];
+        if (total || (state != ROW_SKIPPED && state != ROW_EMPTY)) {
+            worker->has_rows = true;
+            worker->total.at = total ? worker->total.at : NULL;
+            return;
+        }
+    }
+}
+
+/* Stops at the first fault, which it leaves in the records. */
+static bool convert_chunk(Worker *worker) {
+    const Pipeline *pipeline = worker->pipeline;
+    Records *records = &worker->records;
+    Converter *converter = worker->converter;
+    worker->has_rows = false;
+    table_start_records(pipeline->table, records, buffer_span(&worker->chunk.text));
+    records->first = worker->ticket == 0;
+    while (table_next_records(pipeline->table, records)) {
+        convert_batch(converter, records);
+        const uint8_t *bad = memchr(converter->state, ROW_BAD, records->rows);
+        if (bad && pipeline->plan->by.count == 0) {
+            complaint_about_row(converter, records, (size_t)(bad - converter->state),
+                                &records->fault);
+            break;
+        }
+        look_for_total(worker);
+        if (!pipeline->consumer->take(pipeline->consumer->context, worker, pipeline->error))
+            return false;
+    }
+    return true;
+}
+
+static bool check_chunk(Worker *worker) {
+    Pipeline *pipeline = worker->pipeline;
+    Records *records = &worker->records;
+    const Chunk *chunk = &worker->chunk;
+    Place place = {chunk->text.bytes, pipeline->line, pipeline->records};
+    if (chunk->problem && !chunk->failed && !records->fault.at)
+        fault_set(&records->fault, span_end(records->chunk), records->earlier, ": %s",
+                  chunk->problem);
+    if (records->fault.at)
+        return table_report(pipeline->table, &place, &records->fault, pipeline->error);
+    if (worker->has_rows)
+        pipeline->ends_in_total = worker->total.at != NULL;
+    if (worker->has_rows && worker->total.at)
+        table_report(pipeline->table, &place, &worker->total, &pipeline->total);
+    if (!chunk->failed && !(chunk->last && pipeline->ends_in_total))
+        return true;
+    *pipeline->error = chunk->failed ? chunk->failure : pipeline->total;
+    return false;
+}
+
+static void work(Pipeline *pipeline, int thread) {
+    const Consumer *consumer = pipeline->consumer;
+    Worker worker = {.pipeline = pipeline,
+                     .thread = thread,
+                     .records = records_new(pipeline->table->dialect.width)};
+    worker.converter = convert_new(pipeline->plan, worker.records.capacity, consumer->scoring);
+    for (bool sound = true; sound && take_chunk(&worker);) {
+        sound = convert_chunk(&worker);
+        if (!pipeline_await_turn(&worker))
+            break;
+        sound = sound && check_chunk(&worker) &&
+                consumer->commit(consumer->context, &worker, pipeline->error);
+        pass_turn(&worker, !sound);
+    }
+    convert_free(worker.converter);
+    records_free(&worker.records);
+    buffer_free(&worker.chunk.text);
+}
+
+bool pipeline_run(Table *table, const Plan *plan, const Consumer *consumer, Error *error) {
+    Pipeline pipeline = {.table = table,
+                         .plan = plan,
+                         .consumer = consumer,
+                         .reading = PTHREAD_MUTEX_INITIALIZER,
+                         .turning = PTHREAD_MUTEX_INITIALIZER,
+                         .turned = PTHREAD_COND_INITIALIZER,
+                         .line = table->first_line,
+                         .error = error};
+    int threads = table->options->threads;
+    threads = threads > STREAM_MAX_THREADS ? STREAM_MAX_THREADS : threads;
+    if (threads <= 1 || table_is_small(table)) {
+        work(&pipeline, 0);
+    } else {
+#pragma omp parallel num_threads(threads)
+        work(&pipeline, omp_get_thread_num());
+    }
+    return !pipeline.failed;
+}

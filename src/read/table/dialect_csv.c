@@ -1,0 +1,214 @@
+/* Reads the head of a text table with each delimiter in turn, and keeps the most regular. */
+#include <stdlib.h>
+
+#include "base/memory.h"
+#include "read/bytes/text.h"
+#include "read/limits.h"
+#include "read/table/dialect.h"
+#include "read/table/header.h"
+#include "read/table/role_names.h"
+
+/* The head as one delimiter splits it. */
+typedef struct {
+    char delimiter;
+    Sample sample;
+    Sample comment;       /* the last comment above the first row, if any */
+    const char *unparsed; /* where the sample stops */
+    bool too_wide;
+    Buffer decoded;
+    Header header;
+} Reading;
+
+static void reading_free(Reading *reading) {
+    if (!reading)
+        return;
+    sample_clear(&reading->sample);
+    sample_clear(&reading->comment);
+    buffer_free(&reading->decoded);
+    free(reading);
+}
+
+static size_t count_numbers(const Span *cells, size_t count, const CellStyle *style) {
+    size_t numbers = 0;
+    for (size_t column = 0; column < count; column++)
+        numbers += cell_kind(cells[column], style) == KIND_NUMBER;
+    return numbers;
+}
+
+/* A row such as "#7,5,5" or "#N/A,5" is data, whereas "# 7 coins" is a comment. */
+static bool is_hashed_data(const Reading *reading, CsvRecord record, const Span *cells) {
+    if (record.open_quote || record.count > MAX_COLUMNS)
+        return false;
+    if (cell_is_spreadsheet_error(text_trim(*cells)) && cells->text[1] != '#' &&
+        !text_has(*cells, ' '))
+        return true;
+    if (cells->length < 2 || text_among(cells->text[1], " #"))
+        return false;
+    size_t numbers = count_numbers(cells + 1, record.count - 1, reading->sample.style);
+    return numbers > 0 && (reading->delimiter != CSV_SPACES || numbers == record.count - 1);
+}
+
+static void add_row(Reading *reading, const char *start, CsvRecord record, const Span *cells) {
+    Sample *sample = &reading->sample;
+    bool all_hashed = sample->rows > 0 && *start != '#';
+    for (size_t row = 0; row < sample->rows && all_hashed; row++)
+        all_hashed = *sample->row[row].start == '#';
+    if (all_hashed && count_numbers(cells, record.count, sample->style) == 0)
+        sample_clear(sample); /* they stand above a header, so they were comments after all */
+    sample_add(sample, start, record, cells);
+}
+
+static void take_sample(Reading *reading, Span head) {
+    size_t capacity = head.length < MAX_COLUMNS ? head.length : MAX_COLUMNS;
+    Span *cells = memory_resize(NULL, capacity, sizeof *cells);
+    const char *at = head.text;
+    while (at < span_end(head) && !sample_is_full(&reading->sample)) {
+        bool hashed = *at == '#';
+        const char *end = hashed ? text_next_line(at, span_end(head)) : span_end(head);
+        CsvCursor cursor = {at, end, reading->delimiter, &reading->decoded};
+        CsvRecord record = csv_read_record(&cursor, cells, capacity);
+        bool sound = !record.open_quote && record.count <= capacity;
+        if (hashed && !is_hashed_data(reading, record, cells)) {
+            if (sound && reading->sample.rows == 0) {
+                sample_clear(&reading->comment);
+                sample_add(&reading->comment, at, record, cells);
+            }
+        } else if (!sound) {
+            reading->too_wide = record.count > capacity;
+            break;
+        } else if (!record.blank) {
+            add_row(reading, at, record, cells);
+        }
+        at = hashed ? end : cursor.at;
+    }
+    reading->unparsed = at;
+    free(cells);
+}
+
+static Reading *reading_new(Span head, char delimiter, const ReadOptions *options,
+                            const CellStyle *style) {
+    Reading *reading = NEW(Reading, 1);
+    reading->delimiter = delimiter;
+    reading->sample.style = reading->comment.style = style;
+    padded_room(&reading->decoded, head.length);
+    take_sample(reading, head);
+    if (reading->sample.rows > 0)
+        reading->header = header_find(&reading->sample, delimiter, options->no_header);
+    if (delimiter == options->decimal && !reading->header.present)
+        reading->header.grade = GRADE_NONE;
+    if (reading->too_wide && reading->sample.rows == 0)
+        reading->header.grade = GRADE_STRAINED;
+    return reading;
+}
+
+/* Spaces occur in every kind of table, so they separate only where nothing else does. */
+static Reading *best_reading(Span head, const ReadOptions *options, const CellStyle *style) {
+    Reading *best = NULL;
+    for (const char *delimiter = "\t;, "; *delimiter; delimiter++) {
+        Grade to_beat = best ? best->header.grade : GRADE_NONE;
+        if (to_beat >= (*delimiter == CSV_SPACES ? GRADE_RAGGED : GRADE_REGULAR))
+            break;
+        if (!text_has(head, *delimiter) && !(*delimiter == CSV_SPACES && text_has(head, '\t')))
+            continue;
+        Reading *reading = reading_new(head, *delimiter, options, style);
+        if (reading->header.grade > to_beat) {
+            reading_free(best);
+            best = reading;
+        } else {
+            reading_free(reading);
+        }
+    }
+    return best ? best : reading_new(head, CSV_ONE_COLUMN, options, style);
+}
+
+/* Takes Excel's "sep=;" line off the head. Returns the delimiter that it names, or 0. */
+static char take_separator_line(Span *head) {
+    const char *next = text_next_line(head->text, span_end(*head));
+    const char *word = head->text + (*head->text == '"');
+    size_t length = strlen("sep=");
+    if (word + length >= next || !text_is((Span){word, length}, "sep=") ||
+        text_is_line_end(word[length]) || word[length] == '"')
+        return 0;
+    char delimiter = word[length];
+    for (const char *at = word + length + 1; at < next; at++)
+        if (*at != delimiter && !text_among(*at, "\",; \t\r\n"))
+            return 0;
+    *head = span_between(next, span_end(*head));
+    return delimiter;
+}
+
+/* numpy and many genomics tools write the header as a comment. Since any sentence splits at its
+ * spaces, one that does so must name a role. */
+static bool name_from_comment(Reading *reading, Dialect *dialect) {
+    if (reading->comment.rows == 0)
+        return false;
+    Span *cells = reading->comment.row->cells;
+    size_t count = reading->comment.row->record.count;
+    if (reading->delimiter == CSV_SPACES && cells->length == 1) {
+        cells++;
+        count--;
+    } else if (cells->length > 1) {
+        *cells = span_between(cells->text + 1, span_end(*cells));
+    }
+    if (count != reading->header.width)
+        return false;
+    bool role = false;
+    bool words = count > 1 && reading->delimiter != CSV_SPACES;
+    for (size_t column = 0; column < count; column++) {
+        Span name = text_trim(cells[column]);
+        if (cell_kind(name, reading->sample.style) == KIND_NUMBER)
+            return false;
+        role |= role_names_find(name) != N_ROLES;
+        words &= name.length > 0 && !text_has(name, ' ');
+    }
+    if (role || words)
+        dialect_name_columns(dialect, cells, count);
+    return role || words;
+}
+
+static void name_columns(Reading *reading, const ReadOptions *options, Dialect *dialect) {
+    const Header *header = &reading->header;
+    const SampleRow *row = &reading->sample.row[header->row];
+    size_t first = header->row + header->present;
+    bool doubtful = header->present && header->row == 0 && header->look == LOOKS_LIKE_EITHER;
+    if ((!header->present || doubtful) && !options->no_header &&
+        name_from_comment(reading, dialect)) {
+        first = 0;
+    } else if (header->present) {
+        Span *cells = NEW(Span, header->width);
+        *cells = records_empty_cell();
+        memcpy(cells + header->row_names, row->cells,
+               (header->width - header->row_names) * sizeof *cells);
+        dialect_name_columns(dialect, cells, header->width);
+        free(cells);
+    } else {
+        dialect_name_columns(dialect, NULL, header->width);
+    }
+    dialect->data =
+        first < reading->sample.rows ? reading->sample.row[first].start : reading->unparsed;
+}
+
+static bool refuse(const Reading *reading, Span head, Fault *fault) {
+    if (reading->too_wide)
+        return fault_set(fault, reading->unparsed, 0, ": the row is past the limit of %d columns",
+                         MAX_COLUMNS);
+    if (reading->unparsed < span_end(head))
+        return fault_set(fault, reading->unparsed, 0, ": a quote opens here and is not closed");
+    return fault_set(fault, NULL, 0, ": there is no data; the file is empty");
+}
+
+bool dialect_of_csv(Span head, const ReadOptions *options, const CellStyle *style, Dialect *dialect,
+                    Fault *fault) {
+    char delimiter = take_separator_line(&head);
+    if (options->delimiter)
+        delimiter = options->delimiter;
+    Reading *reading = delimiter ? reading_new(head, delimiter, options, style)
+                                 : best_reading(head, options, style);
+    bool found = reading->sample.rows > 0 || refuse(reading, head, fault);
+    if (found) {
+        dialect->delimiter = reading->delimiter;
+        name_columns(reading, options, dialect);
+    }
+    reading_free(reading);
+    return found;
+}

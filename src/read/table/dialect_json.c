@@ -1,0 +1,237 @@
+/* Finds where a JSON document keeps its records, and what their columns are. */
+#include <cJSON.h>
+#include <stdlib.h>
+
+#include "base/memory.h"
+#include "read/bytes/text.h"
+#include "read/limits.h"
+#include "read/table/json.h"
+#include "read/table/sample.h"
+
+/* A table can open with a bracket too, as in [id] or [0-10]. */
+bool dialect_is_json(Span head, const ReadOptions *options) {
+    const char *end = span_end(head);
+    const char *at = json_skip_space(head.text, end);
+    if (at == end || *at != '[')
+        return at < end && *at == '{';
+    at = json_skip_space(at + 1, end);
+    if (at == end || *at == '{' || *at == '[')
+        return true;
+    return !options->delimiter &&
+           (text_among(*at, "]\"'-0123456789") ||
+            text_is_any(span_between(at, json_skip_value(at, end)), "null true false NaN"));
+}
+
+/* The members of the outermost object, as far as the head shows them. */
+typedef struct {
+    const char *records; /* the first array of objects or arrays */
+    const char *names;   /* an array of column names, as pandas writes beside arrays of values */
+    size_t members, arrays, objects;
+    const char *end; /* of the object, or NULL if the head stops inside it */
+} Outline;
+
+static Outline outline_object(const char *start, const char *end) {
+    Outline outline = {.end = json_skip_value(start, end)};
+    Span key;
+    for (const char *at = start; at && (at = json_next_member(at, end, &key)) && at < end;
+         at = json_skip_value(at, end)) {
+        outline.members++;
+        outline.objects += *at == '{';
+        if (*at != '[')
+            continue;
+        outline.arrays++;
+        if (!outline.records && text_among(*json_skip_space(at + 1, end), "{["))
+            outline.records = at;
+        else if (text_is(key, "\"columns\""))
+            outline.names = at;
+    }
+    return outline;
+}
+
+bool dialect_needs_whole_json(Span head) {
+    const char *start = json_skip_space(head.text, span_end(head));
+    if (*start != '{')
+        return false;
+    Outline outline = outline_object(start, span_end(head));
+    return !outline.records && !outline.end;
+}
+
+/* Reads elements one after another, with or without commas. */
+typedef struct {
+    JsonCursor cursor;
+    Records storage;
+    const char *start;   /* of the element in storage.members */
+    const char *problem; /* that stopped the walk */
+} Walk;
+
+static void walk_start(Walk *walk, Span text) {
+    *walk = (Walk){.cursor = {text.text, span_end(text), &walk->storage.decoded}};
+    padded_room(&walk->storage.decoded, text.length);
+}
+
+static bool walk_next(Walk *walk) {
+    JsonCursor *cursor = &walk->cursor;
+    cursor->at = json_skip_space(cursor->at, cursor->end);
+    if (walk->start && cursor->at < cursor->end && *cursor->at == ',')
+        cursor->at = json_skip_space(cursor->at + 1, cursor->end);
+    walk->start = cursor->at;
+    if (cursor->at == cursor->end || *cursor->at == ']')
+        return false;
+    walk->problem = json_read_element(cursor, &walk->storage.members);
+    return !walk->problem;
+}
+
+void dialect_add_keys(Dialect *dialect, Span text) {
+    Names *keys = &dialect->keys;
+    Walk walk;
+    const Members *members = &walk.storage.members;
+    for (walk_start(&walk, text); keys->count <= MAX_COLUMNS && walk_next(&walk);)
+        for (size_t i = 0; i < members->count && members->opener == '{'; i++)
+            names_add(keys, members->keys[i].text, members->keys[i].length);
+    records_free(&walk.storage);
+    Span *names = NEW(Span, keys->count);
+    for (size_t column = 0; column < keys->count; column++)
+        names[column] = (Span){keys->text[column], keys->length[column]};
+    dialect_name_columns(dialect, names, keys->count);
+    free(names);
+}
+
+/* The first array is a header only if it clearly is one, since JSON has a better way to say so. */
+static void name_arrays(Walk *walk, bool no_header, const CellStyle *style, Dialect *dialect) {
+    enum { ROWS_TO_RECUR = 8 };
+    const Members *members = &walk->storage.members;
+    Sample *sample = NEW(Sample, 1);
+    sample->style = style;
+    do
+        sample_add(sample, walk->start, (CsvRecord){.count = members->count}, members->values);
+    while (!sample_is_full(sample) && walk_next(walk));
+    Look look = no_header || sample->rows == 1 ? LOOKS_LIKE_DATA : sample_look(sample, 0);
+    bool header =
+        look == LOOKS_LIKE_HEADER || (look == LOOKS_LIKE_NAMES && sample->rows > ROWS_TO_RECUR);
+    dialect_name_columns(dialect, header ? sample->row->cells : NULL, sample->row->record.count);
+    if (header)
+        dialect->data = sample->row[1].start;
+    sample_clear(sample);
+    free(sample);
+}
+
+static bool describe_records(const char *end, bool no_header, const CellStyle *style,
+                             Dialect *dialect, Fault *fault) {
+    Walk walk;
+    walk_start(&walk, span_between(dialect->data, end));
+    bool found = walk_next(&walk);
+    while (found && *walk.start == 'n')
+        found = walk_next(&walk);
+    dialect->opener = walk.storage.members.opener;
+    if (walk.problem)
+        fault_set(fault, walk.cursor.at, 0, ": %s", walk.problem);
+    else if (!found)
+        fault_set(fault, NULL, 0, ": there is no data; the JSON is empty or truncated");
+    else if (dialect->opener == '{')
+        dialect_add_keys(dialect, span_between(dialect->data, end));
+    else if (dialect->opener == '[')
+        name_arrays(&walk, no_header, style, dialect);
+    else
+        dialect_name_columns(dialect, NULL, 1);
+    records_free(&walk.storage);
+    return found;
+}
+
+/* Names the columns by the strings of an array, if there are as many. */
+static void name_by_array(Span array, Dialect *dialect) {
+    Walk walk;
+    walk_start(&walk, array);
+    if (walk_next(&walk) && walk.storage.members.count == dialect->width)
+        dialect_name_columns(dialect, walk.storage.members.values, dialect->width);
+    records_free(&walk.storage);
+}
+
+/* pandas writes a column as an object from row number to value. With other keys, the objects
+ * could as well be rows. */
+static bool same_row_numbers(const char *a, const char *b, const char *end) {
+    for (Span key_a, key_b;; a = json_skip_value(a, end), b = json_skip_value(b, end)) {
+        a = a ? json_next_member(a, end, &key_a) : NULL;
+        b = b ? json_next_member(b, end, &key_b) : NULL;
+        if (!a || !b || !span_equal(key_a, key_b) || !text_is_digit(key_a.text[1]))
+            return !a && !b;
+    }
+}
+
+/* The members that open with `opener` are the columns. */
+static bool describe_columns(Span object, char opener, size_t width, Dialect *dialect,
+                             Fault *fault) {
+    const char *end = span_end(object);
+    const char *last = object.text;
+    Buffer names = {0};
+    size_t count = 0;
+    bool aligned = true;
+    dialect->cursors = NEW(const char *, width);
+    Span key;
+    for (const char *at; (at = json_next_member(last, end, &key)) && at < end;
+         last = json_skip_value(at, end)) {
+        if (*at != opener)
+            continue;
+        padded_add(&names, span_of(count ? "," : "["));
+        padded_add(&names, key);
+        dialect->cursors[count++] = at;
+        aligned &= opener == '[' || same_row_numbers(at, dialect->cursors[0], end);
+    }
+    padded_add(&names, span_of("]"));
+    dialect->form = FORM_JSON_COLUMNS;
+    dialect->opener = '[';
+    dialect_name_columns(dialect, NULL, count);
+    name_by_array(buffer_span(&names), dialect);
+    buffer_free(&names);
+    if (json_skip_space(last, end) != end - 1 || end[-1] != '}' || !dialect->has_header)
+        return fault_set(fault, last, 0, ": this is not valid JSON");
+    return aligned || fault_set(fault, NULL, 0,
+                                ": the JSON object holds no array of records; pick one with jq");
+}
+
+/* What stands before the records is valid if it makes an object, once that is closed. */
+static bool check_wrapper(Span opening, Fault *fault) {
+    Buffer object = {0};
+    padded_add(&object, opening);
+    padded_add(&object, span_of("0}"));
+    cJSON *parsed = cJSON_ParseWithLength(object.bytes, object.length);
+    bool valid = parsed != NULL;
+    cJSON_Delete(parsed);
+    buffer_free(&object);
+    return valid || fault_set(fault, opening.text, 0, ": the JSON before the records is not valid");
+}
+
+static bool describe(Span head, bool no_header, const CellStyle *style, Dialect *dialect,
+                     Fault *fault) {
+    const char *end = span_end(head);
+    const char *start = dialect->data = json_skip_space(head.text, end);
+    const char *stop = json_skip_value(start, end);
+    Outline outline = *start == '{' ? outline_object(start, end) : (Outline){.records = start};
+    bool followed = stop && text_among(*json_skip_space(stop, end), *start == '{' ? "{" : "[");
+    bool objects = outline.members > 0 && outline.objects == outline.members;
+    if (followed || (!outline.records && !(stop && (outline.arrays > 0 || objects)))) {
+        dialect->form = FORM_JSON_LINES;
+        return describe_records(end, no_header, style, dialect, fault);
+    }
+    if (!outline.records) {
+        if (json_skip_space(stop, end) < end)
+            return fault_set(fault, stop, 0, ": more text follows the JSON object");
+        return describe_columns(span_between(start, stop), objects ? '{' : '[',
+                                objects ? outline.objects : outline.arrays, dialect, fault);
+    }
+    dialect->form = FORM_JSON_ARRAY;
+    dialect->wrapped = *start == '{';
+    dialect->data = outline.records + 1;
+    if ((dialect->wrapped && !check_wrapper(span_between(start, outline.records), fault)) ||
+        !describe_records(end, no_header, style, dialect, fault))
+        return false;
+    if (outline.names && !dialect->has_header)
+        name_by_array(span_between(outline.names, end), dialect);
+    return true;
+}
+
+bool dialect_of_json(Span head, const ReadOptions *options, const CellStyle *style,
+                     Dialect *dialect, Fault *fault) {
+    if (!describe(head, options->no_header, style, dialect, fault))
+        return false;
+    return dialect->width > 0 || fault_set(fault, NULL, 0, ": the JSON records are empty");
+}

@@ -1,0 +1,43 @@
+#include "read/table/role_names.h"
+
+#include "read/bytes/text.h"
+
+/* In lower case, with only their letters. */
+static const char *const USUAL_NAMES[N_COUNT_ROLES] = {
+    [ROLE_SUCCESSES] = "successes success heads head hits hit alt alts wins correct positives "
+                       "methylated meth conversions",
+    [ROLE_FAILURES] = "failures failure fails tails tail misses miss ref refs losses incorrect "
+                      "negatives unmethylated unmeth",
+    [ROLE_TRIALS] = "trials tosses flips total depth attempts throws coverage dp",
+};
+static const char *const PREFIXES[] = {"", "n", "num", "number", "numberof", "count", "total"};
+static const char *const SUFFIXES[] = {"", "count", "counts", "reads", "depth"};
+
+static Role role_of_stem(Span stem) {
+    Role role = 0;
+    while ((int)role < N_COUNT_ROLES && !text_is_any(stem, USUAL_NAMES[role]))
+        role++;
+    return (int)role < N_COUNT_ROLES ? role : N_ROLES;
+}
+
+/* n_heads, altCount and "Total reads" are all usual names. */
+Role role_names_find(Span name) {
+    char letters[32] = {0};
+    size_t length = 0;
+    for (size_t i = 0; i < name.length && length < sizeof letters; i++)
+        if (!text_among(name.text[i], " _.-#"))
+            letters[length++] = text_lower(name.text[i]);
+    for (size_t p = 0; p < sizeof PREFIXES / sizeof *PREFIXES; p++) {
+        for (size_t s = 0; s < sizeof SUFFIXES / sizeof *SUFFIXES; s++) {
+            size_t before = strlen(PREFIXES[p]);
+            size_t after = strlen(SUFFIXES[s]);
+            if (before + after >= length || memcmp(letters, PREFIXES[p], before) != 0 ||
+                memcmp(letters + length - after, SUFFIXES[s], after) != 0)
+                continue;
+            Role role = role_of_stem((Span){letters + before, length - before - after});
+            if (role != N_ROLES)
+                return role;
+        }
+    }
+    return N_ROLES;
+}
