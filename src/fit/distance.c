@@ -11,7 +11,7 @@ static double larger(double a, double b) {
 }
 
 double param_magnitude(const Mixture *mixture, const Param *param) {
-    double largest = 0;
+    double largest = param == &mixture->model->params[1] ? 0 : 1;
     for (size_t k = 0; param->domain == DOMAIN_NONNEGATIVE && k < mixture->k; k++)
         largest = larger(largest, mixture_component(mixture, k)[param->offset]);
     return largest > 0 ? largest : 1;

@@ -3,8 +3,9 @@
 
 #include "model/mixture.h"
 
-/* The size against which a value of a non-negative parameter counts as small: 1 for a chance, and
- * otherwise its largest value in any component. */
+/* The size against which a value of a non-negative parameter counts as small. That is its largest
+ * value in any component, but at least 1 for a chance, or for a family's second parameter, which
+ * has no units. */
 double param_magnitude(const Mixture *mixture, const Param *param);
 
 /* The largest relative difference between component `i` of `a` and `j` of `b`, weights aside. */

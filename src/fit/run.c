@@ -9,7 +9,9 @@
 enum {
     HANDFUL = 5,
     MAX_NEWTON_SIZE = 150, /* coordinates */
-    QUIET_STEPS = 3, /* steps with a gain lost in rounding, before a flat direction is left be */
+    /* Steps whose gain is lost in rounding, before a flat direction is left as it is. */
+    QUIET_NEWTON_STEPS = 3,
+    QUIET_BFGS_STEPS = 20,
     HOPE = 100,      /* a run may yet gain this many times its recent pace, */
     FAINT_HOPE = 5,  /* or this many if it is far behind */
     FAIR_CHANCE = 3, /* after this many steps */
@@ -170,7 +172,7 @@ static Outcome climb_fast(Ascent *ascent) {
     ascent->measured = ascent->run->iterations;
     for (;;) {
         Outlook outlook = leaper_plan(ascent->leaper, ascent->walk);
-        if (ascent->quiet >= QUIET_STEPS)
+        if (ascent->quiet >= (ascent->leaper->curvature.size ? QUIET_NEWTON_STEPS : QUIET_BFGS_STEPS))
             outlook.distance = 0;
         bool settled = is_settled(ascent, outlook);
         if (should_measure(ascent, settled)) {

@@ -65,6 +65,13 @@ TEST(boundaries_are_exact) {
     ck_assert_str_eq(probs, "[0,0]\n");
 }
 
+/* Both clusters vary less than a Poisson does. */
+TEST(every_dispersion_can_be_zero_at_once) {
+    const char *dispersions = command_output("echo [1,2,2,3,4,5,6,7,8,9,9,10,11] | emfit -m negbinomial --init 2,9 -f json | "
+                                             "jq -c '[.components[].dispersion]'");
+    ck_assert_str_eq(dispersions, "[0,0]\n");
+}
+
 TEST_EACH(a_start_on_a_boundary_leaves_it, 4) {
     const char *starts[] = {"0,0.5", "1,0.5", "0,1", "0.6,0.5 --init-weights 1,0"};
     const cJSON *fit = command_json("emfit data/coins.csv -f json --init %s", starts[_i]);
