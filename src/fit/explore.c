@@ -21,7 +21,7 @@ static const double FAR_BEHIND = 100;
 static const double SHORT_TOL = 1e-4;
 static const double THREADS_FROM = 3e7; /* work done, before threads are worth starting */
 
-typedef enum { GIVEN, GREEDY_SPREAD, SPREAD, PARTITION, RESEAT, GROW } Method;
+typedef enum { GIVEN, GREEDY_SPREAD, SPREAD, PARTITION, SCATTER, RESEAT, GROW } Method;
 
 typedef struct {
     Method method;
@@ -31,12 +31,13 @@ typedef struct {
 
 /* The order of starts, over and over. Each kind finds maxima that the others miss. */
 static const Plan ROTA[] = {
-    {.method = GREEDY_SPREAD},  {.method = PARTITION},       {RESEAT, SEAT_AT_PEAK, 0},
-    {.method = SPREAD},         {.method = GREEDY_SPREAD},   {RESEAT, SEAT_IN_SPLIT, 0},
-    {RESEAT, SEAT_ANYWHERE, 0}, {RESEAT, SEAT_IN_SPLIT, 0},  {RESEAT, SEAT_AT_MISFIT, 0},
-    {RESEAT, SEAT_ANYWHERE, 1}, {RESEAT, SEAT_IN_SPLIT, 1},  {RESEAT, SEAT_ANYWHERE, 0},
-    {.method = PARTITION},      {RESEAT, SEAT_AT_MISFIT, 2}, {RESEAT, SEAT_IN_SPLIT, 2},
-    {RESEAT, SEAT_ANYWHERE, 0},
+    {.method = GREEDY_SPREAD},   {.method = PARTITION},     {RESEAT, SEAT_AT_PEAK, 0},
+    {.method = SPREAD},          {.method = GREEDY_SPREAD}, {RESEAT, SEAT_IN_SPLIT, 0},
+    {RESEAT, SEAT_ANYWHERE, 0},  {.method = SCATTER},       {RESEAT, SEAT_IN_SPLIT, 0},
+    {RESEAT, SEAT_AT_MISFIT, 0}, {.method = SCATTER},       {RESEAT, SEAT_ANYWHERE, 1},
+    {RESEAT, SEAT_IN_SPLIT, 1},  {.method = SCATTER},       {RESEAT, SEAT_ANYWHERE, 0},
+    {RESEAT, SEAT_AT_MISFIT, 2}, {.method = SCATTER},       {RESEAT, SEAT_IN_SPLIT, 2},
+    {RESEAT, SEAT_ANYWHERE, 0},  {.method = SCATTER},
 };
 
 static const Plan GROWTH[] = {
@@ -98,10 +99,16 @@ static void make_start(Explorer *explorer, Worker *worker, size_t task, Mixture 
     }
     if (plan.method == PARTITION)
         seeder_partition(seeder);
+    else if (plan.method == SCATTER)
+        seeder_scatter(seeder);
     else
         seeder_spread(seeder, plan.method == GREEDY_SPREAD);
-    seeder_estimate(seeder, start);
-    for (size_t k = 0; expedition->options->init_weights && k < start->k; k++)
+    seeder_estimate(seeder,
+                    plan.method == SCATTER ? seeder_between(seeder, 0.02, 0.5)
+                                           : seeder_between(seeder, 3e-4, 0.1),
+                    start);
+    for (size_t k = 0;
+         (expedition->options->init_weights || plan.method == SCATTER) && k < start->k; k++)
         *mixture_component(start, k) = mixture_weight(expedition->blank, k);
 }
 
@@ -173,7 +180,7 @@ static bool is_sure(const Explorer *explorer) {
     bool evident =
         field->rivals == 0 && field->best[0].fresh_hits >= 2 && standing >= EVIDENT_STARTS;
     return (double)standing >= patience ||
-           (evident && explorer->work >= explorer->expedition->budget / 20);
+           (evident && explorer->work >= explorer->expedition->budget / 40);
 }
 
 /* Rounds are small at first, so that an evident answer costs little. */

@@ -95,7 +95,8 @@ static size_t choose_row(Seeder *seeder, const Layout *layout, Seat seat) {
 /* Deals the mover some of the rows nearest to `centre`. */
 static void deal_neighbours(Seeder *seeder, size_t centre, size_t mover) {
     size_t rows = seeder->atlas->rows;
-    double fewest = 1 + sqrt((double)seeder->blank->model->size - 2);
+    double fewest =
+        1 + sqrt((double)seeder->blank->model->size - 2) * random_uniform(seeder->random);
     double wanted =
         seeder_between(seeder, fewest, fmax(2 * fewest, (double)rows / (double)seeder->blank->k));
     seeder_measure_from(seeder, centre);
@@ -128,7 +129,7 @@ static void set_weight(Mixture *mixture, size_t k, double weight) {
 }
 
 /* Puts back all of the fit but the components that were dealt rows. */
-static void restore_others(const Seeder *seeder, const Mixture *fit, size_t mover, size_t host,
+static void restore_others(Seeder *seeder, const Mixture *fit, size_t mover, size_t host,
                            Mixture *start) {
     const Model *model = fit->model;
     for (size_t k = 0; k < fit->k; k++)
@@ -139,7 +140,9 @@ static void restore_others(const Seeder *seeder, const Mixture *fit, size_t move
     double total = seeder->atlas->binding->total;
     set_weight(start, host, seeder->masses[host] / total + seeder->spill[host]);
     set_weight(start, mover,
-               (host == mover ? 0.5 : 1) * seeder->masses[mover] / total + seeder->spill[mover]);
+               (host == mover ? seeder_between(seeder, 0.02, 0.7) : 1) * seeder->masses[mover] /
+                       total +
+                   seeder->spill[mover]);
 }
 
 static void take_seat(Seeder *seeder, const Layout *layout, size_t mover, Seat seat,
@@ -156,7 +159,7 @@ static void take_seat(Seeder *seeder, const Layout *layout, size_t mover, Seat s
             deal_neighbours(seeder, centre, mover);
         else
             deal_split(seeder, layout, centre, mover);
-        seeder_estimate(seeder, start);
+        seeder_estimate(seeder, seeder_between(seeder, 3e-5, 0.1), start);
         restore_others(seeder, fit, mover, host, start);
     }
     mixture_normalise_weights(start);

@@ -7,7 +7,7 @@
 #include "fit/subsample.h"
 
 /* Work, in the units of pass_cost(): about 4e10 a second on one core. */
-static const double BUDGET = 5e10;
+static const double BUDGET = 1e11;
 static const double EVIDENT_BUDGET = 2e9; /* on all rows, after a sample left no doubt */
 static const double SAMPLE_FROM = 4e6;    /* a dearer pass is worth a sample */
 static const double SEARCHABLE = 5e7;     /* a dearer pass is too dear for many starts */

@@ -115,9 +115,16 @@ void seeder_partition(Seeder *seeder) {
     }
 }
 
+void seeder_scatter(Seeder *seeder) {
+    for (size_t row = 0; row < seeder->atlas->rows; row++)
+        seeder->owner[row] = LABEL_UNKNOWN;
+    for (size_t k = 0; k < seeder->blank->k; k++)
+        seeder->owner[gsl_rng_uniform_int(seeder->random, seeder->atlas->rows)] = (int32_t)k;
+}
+
 /* A little of all the data spills into each component. That keeps starts off the boundaries, and
  * gives a component of few rows a width. */
-void seeder_estimate(Seeder *seeder, Mixture *start) {
+void seeder_estimate(Seeder *seeder, double softness, Mixture *start) {
     const Binding *binding = seeder->atlas->binding;
     const Dataset *data = binding->data;
     memset(seeder->masses, 0, start->k * sizeof(double));
@@ -127,7 +134,6 @@ void seeder_estimate(Seeder *seeder, Mixture *start) {
         if (seeder->owner[row] != LABEL_UNKNOWN)
             seeder->masses[seeder->owner[row]] += dataset_freq(data, row);
     }
-    double softness = seeder_between(seeder, 3e-4, 0.1);
     for (size_t k = 0; k < start->k; k++) {
         double share = seeder->masses[k] / binding->total;
         seeder->spill[k] = softness * (share > 0 ? share : 1 / (double)data->rows);

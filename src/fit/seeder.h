@@ -29,8 +29,12 @@ void seeder_spread(Seeder *seeder, bool greedy);
 /* A random partition of some of the rows. */
 void seeder_partition(Seeder *seeder);
 
-/* Sets `start` to the M-step on the rows as dealt. Known labels override the deal. */
-void seeder_estimate(Seeder *seeder, Mixture *start);
+/* One row for each component, with rare and common rows equally likely. */
+void seeder_scatter(Seeder *seeder);
+
+/* Sets `start` to the M-step on the rows as dealt. Known labels override the deal. Each component
+ * also gets a share of all the rows, weighing `softness` times its own. */
+void seeder_estimate(Seeder *seeder, double softness, Mixture *start);
 
 /* A random number between `low` and `high`, even on a log scale. */
 double seeder_between(Seeder *seeder, double low, double high);
