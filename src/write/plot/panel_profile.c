@@ -24,28 +24,42 @@ static double highest_share(const Mixture *mixture, const Shares *shares) {
     return highest;
 }
 
+static bool starts_column(const Shares *shares, size_t i) {
+    return i == 0 || shares->outcomes[i].column != shares->outcomes[i - 1].column;
+}
+
+/* Parts one question's levels from those above. */
+static void draw_divider(FILE *out, const Frame *frame, size_t outcome) {
+    double y = (place(frame, outcome - 1, 0).y + place(frame, outcome, 0).y) / 2;
+    svg_rule(out, (Point){frame->box.left - GAP, y}, (Point){frame->box.left + frame->box.width, y},
+             "divider");
+}
+
 static void draw_outcome(FILE *out, const Frame *frame, const Shares *shares, size_t i,
                          double level_width) {
     const Outcome *outcome = &shares->outcomes[i];
     Point start = place(frame, i, 0), end = place(frame, i, outcome->observed);
     double height = fmin(0.7 * frame->box.height / (double)shares->count, MOST_BAR_HEIGHT);
     svg_rule(out, start, place(frame, i, frame->x.range.high), "grid");
+    if (i > 0 && outcome->level && !outcome->follows)
+        draw_divider(out, frame, i);
     svg_bar(out, (Box){start.x, start.y - height / 2, end.x - start.x, height});
     Point label = {start.x - GAP, start.y + 4};
     if (outcome->level)
         svg_text(out, label, "note end", MOST_LABEL_WIDTH, "%s", outcome->level);
     label.x -= level_width;
-    if (i == 0 || outcome->column != outcome[-1].column)
+    if (starts_column(shares, i))
         svg_text(out, label, "end", MOST_LABEL_WIDTH, "%s", outcome->column);
 }
 
+/* A line runs from column to column. Among one question's levels it would only tangle. */
 static void draw_component(FILE *out, const Frame *frame, const Shares *shares,
                            const Mixture *mixture, size_t k) {
     Point link[2] = {0};
     for (size_t i = 0; i < shares->count; i++) {
         link[0] = link[1];
         link[1] = place(frame, i, mixture_component(mixture, k)[shares->outcomes[i].index]);
-        if (shares->outcomes[i].follows)
+        if (shares->outcomes[i].follows && starts_column(shares, i))
             svg_line(out, k, link, 2);
         svg_marker(out, k, link[1], 3.8, 1);
     }

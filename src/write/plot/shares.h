@@ -9,7 +9,7 @@ typedef struct {
     const char *level; /* NULL if the columns themselves are the outcomes */
     size_t index;      /* of its probability within a component */
     double observed;
-    bool follows; /* it belongs on one line with the outcome before it */
+    bool follows; /* it is in one group with the outcome before it */
 } Outcome;
 
 typedef struct {

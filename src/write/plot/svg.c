@@ -27,7 +27,7 @@ static const char STYLE[] = "text{font:12px sans-serif;fill:#222}"
                             ".note{font-size:11px;fill:#555}"
                             ".middle,.upright{text-anchor:middle}.end{text-anchor:end}"
                             ".bar{fill:#d0d0d0}.grid{stroke:#ececec}.axis{stroke:#555}"
-                            "polyline{fill:none;stroke-linejoin:round}";
+                            ".divider{stroke:#999}polyline{fill:none;stroke-linejoin:round}";
 
 void svg_document(FILE *out, double width, double height, const char *body) {
     fprintf(out,

@@ -30,7 +30,7 @@ double svg_text_width(const char *text);
 
 void svg_bar(FILE *out, Box box);
 
-/* `style` is grid or axis. */
+/* `style` is grid, divider or axis. */
 void svg_rule(FILE *out, Point from, Point to, const char *style);
 
 /* Each series has its own colour, and its own marker and dashes for those who cannot tell them. */
