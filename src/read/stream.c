@@ -1,8 +1,10 @@
 #include "read/stream.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 
 #include "base/memory.h"
+#include "model/model.h"
 #include "read/bytes/text.h"
 #include "read/load.h"
 #include "read/rows/complaint.h"
@@ -156,8 +158,18 @@ static bool prepare(Table *table, const InputShape *shape, Plan *plan, Error *er
            match_schema(plan, options->schema, error) && match_groups(plan, options->groups, error);
 }
 
-bool stream_table(Source *source, const ReadOptions *options, const InputShape *shape,
-                  const StreamSink *sink, StreamReport *report, Error *error) {
+/* Components with no labels go by their numbers, as in the `source` of a sample. */
+static Names number_components(void) {
+    Names numbers = {0};
+    for (int k = 1; k <= MAX_COMPONENTS; k++) {
+        char text[16];
+        names_add(&numbers, text, (size_t)snprintf(text, sizeof text, "%d", k));
+    }
+    return numbers;
+}
+
+static bool run(Source *source, const ReadOptions *options, const InputShape *shape,
+                const StreamSink *sink, StreamReport *report, Error *error) {
     Table table;
     Plan plan = {0};
     *report = (StreamReport){0};
@@ -170,5 +182,18 @@ bool stream_table(Source *source, const ReadOptions *options, const InputShape *
     }
     plan_free(&plan);
     table_close(&table);
+    return done;
+}
+
+bool stream_table(Source *source, const ReadOptions *options, const InputShape *shape,
+                  const StreamSink *sink, StreamReport *report, Error *error) {
+    if (!options->roles[ROLE_LABEL] || options->schema->labels.count > 0)
+        return run(source, options, shape, sink, report, error);
+    Schema schema = *options->schema;
+    ReadOptions numbered = *options;
+    schema.labels = number_components();
+    numbered.schema = &schema;
+    bool done = run(source, &numbered, shape, sink, report, error);
+    names_free(&schema.labels);
     return done;
 }

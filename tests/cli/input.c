@@ -52,3 +52,10 @@ TEST(endless_input_without_records_is_refused) {
     ASSERT_CONTAINS(command_refusal(1, "yes | tr -d '\\n' | emfit"), "16 MiB");
     ASSERT_CONTAINS(command_refusal(1, "emfit data"), "directory");
 }
+
+TEST(unlabelled_components_go_by_their_numbers) {
+    command_write("m.json", "{\"model\":\"binomial\",\"components\":[{\"p\":0.1},{\"p\":0.9}]}");
+    command_write("new.csv", "heads,tails,coin\n0,5,2\n0,5,\n0,5,3\n");
+    ck_assert_str_eq(command_output("emfit predict m.json new.csv --label coin | cut -d, -f4"),
+                     "component\n2\n1\n\n");
+}
