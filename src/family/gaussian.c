@@ -31,7 +31,7 @@ static size_t cov_size(const Model *model) {
 
 /* Where column j's variance is within `cov`. */
 static size_t variance_at(const Model *model, size_t j) {
-    return is_matrix(model) ? j * (model->schema->n_columns + 1) : j % cov_size(model);
+    return is_matrix(model) ? j * (model->schema->n_columns + 1) : cov_size(model) > 1 ? j : 0;
 }
 
 static const Scale *scale_of(const Binding *binding, size_t j) {
@@ -138,11 +138,10 @@ static void raise_eigenvalues(const Binding *binding, double *cov, double *scrat
     double *units = values + d;
     for (size_t j = 0; j < d; j++)
         units[j] = floor_unit(binding, cov, j);
-    for (size_t i = 0; i < d * d; i++) {
-        vectors[i] = cov[i] / units[i / d] / units[i % d];
-        if (!isfinite(vectors[i]))
-            return;
-    }
+    for (size_t i = 0; i < d; i++)
+        for (size_t j = 0; j < d; j++)
+            if (!isfinite(vectors[i * d + j] = cov[i * d + j] / units[i] / units[j]))
+                return;
     matrix_eigen(vectors, d, values);
     for (size_t e = 0; e < d && values[e] < FLOOR; e++) {
         double *vector = vectors + e * d;

@@ -2,8 +2,6 @@
 
 #include <string.h>
 
-#include "base/memory.h"
-
 /* Each row names the Family that one file of this folder defines. */
 #define EVERY_FAMILY(ROW)                                                                          \
     ROW(BINOMIAL)                                                                                  \
@@ -20,7 +18,7 @@
 EVERY_FAMILY(DECLARE)
 
 const Family *const FAMILIES[] = {EVERY_FAMILY(ADDRESS)};
-const size_t N_FAMILIES = LENGTH(FAMILIES);
+const size_t N_FAMILIES = sizeof FAMILIES / sizeof(const Family *);
 
 const Family *family_named(const char *name) {
     for (size_t i = 0; i < N_FAMILIES; i++)

@@ -27,9 +27,11 @@ static void warn_if_unsound(Summary *summary, Pass *pass, const Run *run) {
                      "constant or dependent column");
     Redundancy redundancy = redundancy_of(pass, &run->mixture, run->loglik, 10 * NO_GAIN);
     if (redundancy.found && redundancy.component == redundancy.twin)
-        summary_warn(summary, WARNING_REDUNDANT_COMPONENT,
-                     "component %zu is empty; use a smaller -k, or another start",
-                     redundancy.component + 1);
+        summary_warn(summary, WARNING_REDUNDANT_COMPONENT, "component %zu is empty; %s",
+                     redundancy.component + 1,
+                     mixture_holds(&run->mixture, redundancy.component, 1)
+                         ? "no row needs its held values"
+                         : "use a smaller -k, or another start");
     else if (redundancy.found)
         summary_warn(summary, WARNING_REDUNDANT_COMPONENT,
                      "components %zu and %zu coincide; use a smaller -k, or another start",
@@ -61,21 +63,27 @@ static double gain_of_one_more(const Runner *runner, const Run *run, double para
     return gain;
 }
 
-/* One more component has two parameters, so BIC improves if it gains more than log n. */
+/* One more component has two parameters, so BIC improves if it gains more than log n. Where the
+ * last component is held, the user has settled what the components are. */
 static void check_gain(Summary *summary, Runner *runner, const Run *run, bool chosen_k) {
     const Binding *binding = runner->walk.pass.binding;
     Peak peak = gain_peak(&runner->walk.pass, &run->mixture);
     summary->max_gain = peak.gain > NO_GAIN + 1e-12 * binding->total ? peak.gain : 0;
     double needed = fmax(log(binding->total), NO_GAIN);
     if (chosen_k || peak.gain <= needed || run->status != STATUS_CONVERGED ||
-        mixture_holds(&run->mixture, summary->k - 1, 0) ||
+        run->mixture.held[summary->k - 1] ||
         (double)summary->n_params + 2 > capacity_of(binding, summary->k + 1))
         return;
     double gain = gain_of_one_more(runner, run, peak.parameter);
-    if (gain > needed)
+    if (gain > needed + 0.025)
         summary_warn(summary, WARNING_MORE_COMPONENTS,
-                     "one more component would lower BIC by at least %.3g; try -k auto",
+                     "one more component would lower BIC by %.1f or more; try -k auto, or a model "
+                     "with overdispersion",
                      2 * (gain - needed));
+}
+
+double criterion_penalty(Criterion criterion, size_t n_params, double n) {
+    return (double)n_params * (criterion == CRITERION_AIC ? 2 : log(n));
 }
 
 Summary diagnose(Runner *runner, const Winner *winner, bool chosen_k) {
@@ -91,11 +99,11 @@ Summary diagnose(Runner *runner, const Winner *winner, bool chosen_k) {
                        .passes = run->passes,
                        .starts = winner->starts,
                        .starts_agreeing = winner->starts_agreeing};
-    double params = (double)summary.n_params;
-    summary.criteria[CRITERION_AIC] = -2 * summary.loglik + 2 * params;
-    summary.criteria[CRITERION_BIC] = -2 * summary.loglik + params * log(pass->binding->total);
-    summary.criteria[CRITERION_ICL] =
-        summary.criteria[CRITERION_BIC] + 2 * bound_entropy(pass, &run->mixture);
+    for (Criterion criterion = 0; criterion < N_CRITERIA; criterion++)
+        summary.criteria[criterion] =
+            criterion_penalty(criterion, summary.n_params, pass->binding->total) -
+            2 * summary.loglik;
+    summary.criteria[CRITERION_ICL] += 2 * bound_entropy(pass, &run->mixture);
     warn_if_unidentifiable(&summary, pass->binding);
     warn_if_unsound(&summary, pass, run);
     if (gain_applies(pass->binding) && isfinite(summary.loglik))

@@ -9,42 +9,59 @@
 
 enum {
     MAX_ROUND = FIELD_SIZE,
-    SEEDING_PASSES = 4, /* about what making a start costs */
-    CAUTIOUS_STEPS = 8,
+    MAX_STARTS = 2000,
     EVIDENT_STARTS = 8,
-    SHORT_RUN = 200,
+    SEEDING_PASSES = 4, /* about what making a start costs */
+    CAUTIOUS_STEPS = 8, /* of plain EM, before a run may leap */
+    SHORT_RUN = 200,    /* iterations */
     SHORT_PLAIN_RUN = 1000,
-    MAX_STARTS = 2000
+    SHARED_ROWS = 50000, /* with more, threads share each run and not each round */
 };
 
-static const double FAR_BEHIND = 100;
 static const double SHORT_TOL = 1e-4;
-static const double THREADS_FROM = 3e7; /* work done, before threads are worth starting */
+static const double FAR_BEHIND = 100;
+static const double EVIDENT_FROM = 2.5e9; /* work done, before evidence may cut the search short */
+static const double THREADS_FROM = 3e7;   /* work done, before threads are worth starting */
 
-typedef enum { GIVEN, GREEDY_SPREAD, SPREAD, PARTITION, SCATTER, RESEAT, GROW } Method;
+typedef enum { GIVEN, FRESH, RESEAT, GROW } Method;
 
 typedef struct {
     Method method;
-    Seat seat;
+    Deal deal;    /* FRESH, and the fallback where no component may be reseated */
+    Seat seat;    /* RESEAT and GROW */
     size_t which; /* GIVEN: the start. RESEAT: the contender to begin from */
 } Plan;
 
 /* The order of starts, over and over. Each kind finds maxima that the others miss. */
 static const Plan ROTA[] = {
-    {.method = GREEDY_SPREAD},   {.method = PARTITION},     {RESEAT, SEAT_AT_PEAK, 0},
-    {.method = SPREAD},          {.method = GREEDY_SPREAD}, {RESEAT, SEAT_IN_SPLIT, 0},
-    {RESEAT, SEAT_ANYWHERE, 0},  {.method = SCATTER},       {RESEAT, SEAT_IN_SPLIT, 0},
-    {RESEAT, SEAT_AT_MISFIT, 0}, {.method = SCATTER},       {RESEAT, SEAT_ANYWHERE, 1},
-    {RESEAT, SEAT_IN_SPLIT, 1},  {.method = SCATTER},       {RESEAT, SEAT_ANYWHERE, 0},
-    {RESEAT, SEAT_AT_MISFIT, 2}, {.method = SCATTER},       {RESEAT, SEAT_IN_SPLIT, 2},
-    {RESEAT, SEAT_ANYWHERE, 0},  {.method = SCATTER},
+    {FRESH, .deal = DEAL_KMEANS},
+    {FRESH, .deal = DEAL_PARTITION},
+    {RESEAT, .seat = SEAT_AT_PEAK},
+    {FRESH, .deal = DEAL_SPREAD},
+    {FRESH, .deal = DEAL_KMEANS},
+    {RESEAT, .seat = SEAT_IN_SPLIT},
+    {RESEAT, .seat = SEAT_ANYWHERE},
+    {FRESH, .deal = DEAL_SCATTER},
+    {RESEAT, .seat = SEAT_IN_SPLIT},
+    {RESEAT, .seat = SEAT_AT_MISFIT},
+    {FRESH, .deal = DEAL_SCATTER},
+    {RESEAT, .seat = SEAT_ANYWHERE, .which = 1},
+    {RESEAT, .seat = SEAT_IN_SPLIT, .which = 1},
+    {FRESH, .deal = DEAL_SCATTER},
+    {RESEAT, .seat = SEAT_ANYWHERE},
+    {RESEAT, .seat = SEAT_AT_MISFIT, .which = 2},
+    {FRESH, .deal = DEAL_SCATTER},
+    {RESEAT, .seat = SEAT_IN_SPLIT, .which = 2},
+    {RESEAT, .seat = SEAT_ANYWHERE},
+    {FRESH, .deal = DEAL_SCATTER},
 };
 
+/* These come first, where there is a fit of K - 1. */
 static const Plan GROWTH[] = {
-    {GROW, SEAT_AT_PEAK, 0},
-    {GROW, SEAT_IN_SPLIT, 0},
-    {GROW, SEAT_IN_SPLIT, 0},
-    {GROW, SEAT_ANYWHERE, 0},
+    {GROW, .seat = SEAT_AT_PEAK},
+    {GROW, .seat = SEAT_IN_SPLIT},
+    {GROW, .seat = SEAT_IN_SPLIT},
+    {GROW, .seat = SEAT_ANYWHERE},
 };
 
 typedef struct {
@@ -58,7 +75,7 @@ typedef struct {
     Field *field;
     Atlas atlas;
     Worker *workers;
-    bool by_rows; /* the data is large, so threads share each run and not each round */
+    bool by_rows;
     size_t done;
     double work;
     Goal goal;
@@ -91,25 +108,15 @@ static void make_start(Explorer *explorer, Worker *worker, size_t task, Mixture 
         *seeder = seeder_new(&explorer->atlas, expedition->blank, &worker->runner.walk.pass);
     random_seed(seeder->random, expedition->options->seed,
                 expedition->stream + explorer->done + task);
-    if (plan.method >= RESEAT) {
+    if (plan.method != FRESH) {
         const Mixture *fit = plan.method == GROW ? expedition->grown
                                                  : &explorer->field->best[plan.which].run.mixture;
         if (reseat(seeder, &worker->runner, fit, plan.seat, start))
             return;
     }
-    if (plan.method == PARTITION)
-        seeder_partition(seeder);
-    else if (plan.method == SCATTER)
-        seeder_scatter(seeder);
-    else
-        seeder_spread(seeder, plan.method == GREEDY_SPREAD);
-    seeder_estimate(seeder,
-                    plan.method == SCATTER ? seeder_between(seeder, 0.02, 0.5)
-                                           : seeder_between(seeder, 3e-4, 0.1),
-                    start);
-    for (size_t k = 0;
-         (expedition->options->init_weights || plan.method == SCATTER) && k < start->k; k++)
-        *mixture_component(start, k) = mixture_weight(expedition->blank, k);
+    seeder_start(seeder, plan.deal, start);
+    if (expedition->options->init_weights)
+        mixture_copy_weights(start, expedition->blank);
 }
 
 static void run_start(void *context, size_t task, size_t index) {
@@ -124,8 +131,7 @@ static void run_start(void *context, size_t task, size_t index) {
         (Contender){.run = run,
                     .soundness = soundness_of(&worker->runner.walk.pass, &run.mixture, run.loglik),
                     .hits = 1,
-                    .fresh_hits = explorer->plans[task].method != RESEAT &&
-                                  explorer->plans[task].method != GIVEN};
+                    .fresh_hits = explorer->plans[task].method == FRESH};
 }
 
 static Plan plan_of(const Explorer *explorer, size_t number) {
@@ -179,8 +185,8 @@ static bool is_sure(const Explorer *explorer) {
     size_t standing = field->starts - field->led_since;
     bool evident =
         field->rivals == 0 && field->best[0].fresh_hits >= 2 && standing >= EVIDENT_STARTS;
-    return (double)standing >= patience ||
-           (evident && explorer->work >= explorer->expedition->budget / 40);
+    return (field->count > 0 && (double)standing >= patience) ||
+           (evident && explorer->work >= EVIDENT_FROM);
 }
 
 /* Rounds are small at first, so that an evident answer costs little. */
@@ -192,8 +198,10 @@ static size_t next_round(const Explorer *explorer) {
     size_t size = made < 8 || explorer->by_rows ? 2 : made < 32 ? 4 : 8;
     if (expedition->starts)
         return expedition->starts - made < size ? expedition->starts - made : size;
+    if (made < expedition->fewest && !is_sure(explorer))
+        return size;
     bool spent = explorer->work >= expedition->budget || made >= MAX_STARTS;
-    return explorer->done > 0 && (spent || is_sure(explorer)) ? 0 : size;
+    return spent || is_sure(explorer) ? 0 : size;
 }
 
 void explore(const Expedition *expedition, Field *field) {
@@ -203,12 +211,13 @@ void explore(const Expedition *expedition, Field *field) {
         .expedition = expedition,
         .field = field,
         .workers = NEW(Worker, MAX_ROUND),
-        .by_rows = expedition->binding->data->rows > 50000,
+        .by_rows = expedition->binding->data->rows > SHARED_ROWS,
         .goal = {.max_iter = options->max_iter < short_run ? options->max_iter : short_run,
                  .tol = SHORT_TOL * field->scale},
     };
     for (size_t size = next_round(&explorer); size > 0; size = next_round(&explorer))
         run_round(&explorer, size);
+    field->cut_short = !is_sure(&explorer);
     for (Worker *worker = explorer.workers; worker < explorer.workers + MAX_ROUND; worker++) {
         if (worker->seeder.atlas)
             seeder_free(&worker->seeder);

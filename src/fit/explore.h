@@ -14,6 +14,7 @@ typedef struct {
     uint64_t stream;                  /* where the numbering of random streams begins */
     size_t starts; /* exactly this many besides the given ones; or 0 to stop when sure */
     double budget; /* the work after which to stop, sure or not */
+    size_t fewest; /* starts, besides the given ones, that the budget may not cut */
 } Expedition;
 
 void explore(const Expedition *expedition, Field *field);

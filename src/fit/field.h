@@ -21,6 +21,7 @@ typedef struct {
     size_t starts;
     size_t led_since; /* the number of starts when the leader came */
     size_t rivals;    /* other maxima met, that were nearly as high as the leader */
+    bool cut_short;   /* the search stopped before it was sure */
 } Field;
 
 /* Takes over the contender's run. */

@@ -34,21 +34,6 @@ static Result result_of(Runner *runner, Winner *winner) {
     return result;
 }
 
-static Result fit_k(const Binding *binding, size_t k, const FitOptions *options,
-                    const Result *smaller) {
-    Error error;
-    Mixture blank;
-    if (!start_new(binding, k, options, &blank, &error))
-        return result_failed(error.message);
-    Runner runner = runner_new(binding, k, options, options->threads);
-    Winner winner = search(&runner, &blank, smaller && !smaller->error ? smaller : NULL);
-    Result result = result_of(&runner, &winner);
-    run_free(&winner.run);
-    runner_free(&runner);
-    mixture_free(&blank);
-    return result;
-}
-
 /* A K that is not sound never wins over one that is, whatever its criterion. */
 static int flaws(const Summary *summary) {
     if (summary->status == STATUS_FAILED)
@@ -56,6 +41,31 @@ static int flaws(const Summary *summary) {
     if (summary->warnings[WARNING_UNIDENTIFIABLE] || summary->warnings[WARNING_REDUNDANT_COMPONENT])
         return 2;
     return summary->warnings[WARNING_DEGENERATE] != NULL;
+}
+
+/* ICL is never below BIC, so BIC's penalty serves for it too. */
+static double loglik_to_win(const Summary *best, const Mixture *blank, Criterion criterion,
+                            double n) {
+    double penalty = criterion_penalty(criterion, mixture_free_params(blank), n);
+    return flaws(best) ? -INFINITY : (penalty - best->criteria[criterion]) / 2;
+}
+
+/* `smaller` and `best` are the last fit and the best so far, or NULL for the first K. */
+static Result fit_k(const Binding *binding, size_t k, const FitOptions *options,
+                    const Result *smaller, const Summary *best) {
+    Error error;
+    Mixture blank;
+    if (!start_new(binding, k, options, &blank, &error))
+        return result_failed(error.message);
+    Runner runner = runner_new(binding, k, options, options->threads);
+    Rivalry rivalry = {smaller,
+                       best ? loglik_to_win(best, &blank, options->criterion, binding->total) : 0};
+    Winner winner = search(&runner, &blank, smaller && !smaller->error ? &rivalry : NULL);
+    Result result = result_of(&runner, &winner);
+    run_free(&winner.run);
+    runner_free(&runner);
+    mixture_free(&blank);
+    return result;
 }
 
 static bool improves(const Summary *summary, const Summary *best, Criterion criterion) {
@@ -79,7 +89,8 @@ static Result choose_k(const Binding *binding, const FitOptions *options) {
     size_t count = 0;
     size_t best = 0;
     while (first + count <= options->k_max && !(options->k_auto && count > best + AUTO_PATIENCE)) {
-        fits[count] = fit_k(binding, first + count, options, count ? &fits[count - 1] : NULL);
+        fits[count] = fit_k(binding, first + count, options, count ? &fits[count - 1] : NULL,
+                            count ? &fits[best].summary : NULL);
         if (improves(&fits[count].summary, &fits[best].summary, options->criterion))
             best = count;
         count++;
@@ -115,7 +126,7 @@ static Result fit_binding(const Binding *binding, const FitOptions *options) {
     if (binding->model->family->check && !binding->model->family->check(binding, &error))
         return result_failed(error.message);
     Result result = chooses_k(options) ? choose_k(binding, options)
-                                       : fit_k(binding, options->k_min, options, NULL);
+                                       : fit_k(binding, options->k_min, options, NULL, NULL);
     if (result.error)
         return result;
     if ((options->se || chooses_k(options)) && has_fractional_freq(binding->data))

@@ -91,9 +91,9 @@ void mixture_constrain(Mixture *mixture, const Pass *pass) {
 bool mixture_collapsed(const Mixture *mixture, const Pass *pass) {
     for (size_t k = 0; k < mixture->k; k++)
         if (has_floor(mixture, k) &&
-            mixture->model->family->collapsed(pass->binding, mixture_params(mixture, k),
-                                              mixture_weight(mixture, k) * pass->binding->total,
-                                              pass->expected.scratch))
+            mixture->model->family->collapsed(
+                pass->binding, mixture_params(mixture, k),
+                mixture_weight(mixture, k) * pass->binding->observations, pass->expected.scratch))
             return true;
     return false;
 }

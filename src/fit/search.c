@@ -8,13 +8,21 @@
 
 /* Work, in the units of pass_cost(): about 4e10 a second on one core. */
 static const double BUDGET = 1e11;
+static const double LOSER_BUDGET = 4e9;   /* for a K that is far from being chosen */
 static const double EVIDENT_BUDGET = 2e9; /* on all rows, after a sample left no doubt */
 static const double SAMPLE_FROM = 4e6;    /* a dearer pass is worth a sample */
 static const double SEARCHABLE = 5e7;     /* a dearer pass is too dear for many starts */
 
+static const double LOSER_MARGIN = 6;
 static const double FINAL_MARGIN = 0.05; /* contenders this close to the leader are finished too */
 
-enum { TEXTBOOK_STEPS = 10, MIN_SAMPLE = 3000, PILOT_STARTS = 2, RUN_PASSES = 30 };
+enum {
+    TEXTBOOK_STEPS = 10,
+    MIN_SAMPLE = 3000,
+    PILOT_STARTS = 2,
+    FEWEST_STARTS = 8,
+    RUN_PASSES = 30
+};
 
 /* Each stage has its own random streams. */
 typedef enum { STAGE_ALL_ROWS, STAGE_PILOT, STAGE_SAMPLE, STAGE_WIDER } Stage;
@@ -34,7 +42,7 @@ static Mixture grow(const Mixture *blank, const Mixture *smaller) {
             if (mixture_holds(blank, k, p))
                 continue;
             if (k < smaller->k || param->shared)
-                memcpy(values, mixture_component(smaller, k % smaller->k) + param->offset,
+                memcpy(values, mixture_component(smaller, param->shared ? 0 : k) + param->offset,
                        param->size * sizeof(double));
             else if (p == 0)
                 *values = 0;
@@ -58,6 +66,7 @@ static Field explore_sample(Pass *pass, Expedition expedition, Stage stage, size
     random_seed(random, expedition.options->seed, first_stream(stage, k));
     Dataset sample = subsample_new(pass, pilot, rows, random);
     Binding binding = binding_new(pass->binding->model, &sample, 1);
+    binding.observations = (double)sample.rows;
     FitOptions options = *expedition.options;
     options.trace = options.plain = false;
     options.max_iter = FIT_DEFAULT_MAX_ITER;
@@ -76,7 +85,7 @@ static Field explore_sample(Pass *pass, Expedition expedition, Stage stage, size
 static Expedition carry_on(Expedition expedition, const Field *field, double cost) {
     for (size_t i = 0; i < field->count; i++)
         if (i == 0 || (field_is_close(field, &field->best[i], RIVAL_MARGIN) &&
-                       (double)i * cost * RUN_PASSES < BUDGET))
+                       (double)i * cost * RUN_PASSES < expedition.budget))
             expedition.given[expedition.n_given++] = &field->best[i].run.mixture;
     return expedition;
 }
@@ -99,35 +108,47 @@ static void widen(Pass *pass, const Expedition *expedition, Stage stage, size_t 
     *field = wider;
 }
 
-/* A quick pilot fit shows which rows a sample must keep. If that sample leaves rivals, it is too
- * small to rank them, and the search goes on with as many rows as it can afford. */
+/* A quick pilot fit shows which rows the sample must keep. */
+static Field scout(Pass *pass, const Expedition *expedition, size_t rows) {
+    Expedition pilot = *expedition;
+    pilot.starts = expedition->starts == 1 ? 1 : PILOT_STARTS;
+    Field field = explore_sample(pass, pilot, STAGE_PILOT, rows, NULL);
+    if (expedition->starts == pilot.starts)
+        return field;
+    Expedition rest = *expedition;
+    rest.starts -= rest.starts ? pilot.starts : 0;
+    widen(pass, &rest, STAGE_SAMPLE, rows, &field);
+    return field;
+}
+
+/* A sample that leaves rivals is too small to rank them, so the search goes on with as many rows as
+ * it can afford. The best fits then start on all the rows. */
 static void explore_large(Pass *pass, Expedition expedition, size_t rows, Field *field) {
+    Field scouted = scout(pass, &expedition, rows);
     double cost = pass_cost(pass->binding, pass->k);
-    Expedition rest = expedition;
-    expedition.starts = expedition.starts == 1 ? 1 : PILOT_STARTS;
-    Field scouted = explore_sample(pass, expedition, STAGE_PILOT, rows, NULL);
-    rest.budget = rest.starts && rest.starts <= PILOT_STARTS ? 0 : BUDGET;
-    rest.starts = rest.starts > PILOT_STARTS ? rest.starts - PILOT_STARTS : 0;
-    widen(pass, &rest, STAGE_SAMPLE, rows, &scouted);
-    bool free_hand = expedition.options->starts == 0;
     size_t affordable = (size_t)((double)pass->binding->data->rows * SEARCHABLE / cost);
-    if (free_hand && scouted.rivals > 0 && cost > 2 * SEARCHABLE && affordable > 2 * rows)
-        widen(pass, &rest, STAGE_WIDER, affordable, &scouted);
-    Expedition last = carry_on(rest, &scouted, cost);
+    bool too_large = cost > 2 * SEARCHABLE;
+    bool settled = scouted.rivals == 0;
+    expedition.fewest = 0;
+    if (!expedition.starts && !settled && too_large && affordable > 2 * rows)
+        widen(pass, &expedition, STAGE_WIDER, affordable, &scouted);
+    Expedition last = carry_on(expedition, &scouted, cost);
     last.starts = 0;
-    last.budget = !free_hand || cost > 2 * SEARCHABLE ? 0
-                  : scouted.rivals > 0                ? BUDGET
-                                                      : EVIDENT_BUDGET;
+    if (expedition.starts || too_large)
+        last.budget = 0;
+    else if (settled)
+        last.budget = EVIDENT_BUDGET;
     explore(&last, field);
+    field->cut_short = scouted.cut_short || (field->cut_short && !settled);
     inherit(field, &scouted, last.n_given);
 }
 
 /* Finishing can show that the leader collapses, so it goes on until a finished run leads. */
-static Winner finish(Runner *runner, Field *field) {
+static Winner finish(Runner *runner, Field *field, double margin) {
     Goal goal = goal_of(runner->options);
     for (size_t i = 0; i < field->count;) {
         Contender *contender = &field->best[i++];
-        if (contender->finished || !field_is_close(field, contender, FINAL_MARGIN))
+        if (contender->finished || !field_is_close(field, contender, margin))
             continue;
         run_advance(&contender->run, runner, &goal);
         contender->soundness =
@@ -170,33 +191,57 @@ static bool falls_short(Pass *pass, const Run *run, const Result *smaller) {
            run->loglik < smaller->summary.loglik - 1e-8 - 1e-13 * fabs(smaller->summary.loglik);
 }
 
-Winner search(Runner *runner, const Mixture *blank, const Result *smaller) {
-    const FitOptions *options = runner->options;
+/* `cut_short` tells whether the budget ran out before the search was sure. */
+static Winner search_within(Runner *runner, const Expedition *expedition, bool *cut_short) {
     Pass *pass = &runner->walk.pass;
-    if (options->init || options->start || is_unmixed(pass->binding->data, blank->k))
-        return run_alone(runner, blank);
-    Mixture grown = smaller ? grow(blank, &smaller->mixture) : (Mixture){0};
-    Expedition expedition = {.binding = pass->binding,
-                             .options = options,
-                             .blank = blank,
-                             .grown = smaller ? &grown : NULL,
-                             .stream = first_stream(STAGE_ALL_ROWS, blank->k),
-                             .starts = options->starts,
-                             .budget = BUDGET};
-    Field field = {.scale = fmin(1, pass->binding->total / (double)pass->binding->data->rows)};
-    size_t rows = sample_rows(pass->binding, blank->k);
+    const Binding *binding = pass->binding;
+    Field field = {.scale = fmin(1, binding->total / (double)binding->data->rows)};
+    size_t rows = sample_rows(binding, pass->k);
     if (rows)
-        explore_large(pass, expedition, rows, &field);
+        explore_large(pass, *expedition, rows, &field);
     else
-        explore(&expedition, &field);
-    Winner winner = finish(runner, &field);
-    if (smaller && falls_short(pass, &winner.run, smaller)) {
-        run_free(&winner.run);
-        winner.run = run_alone(runner, &grown).run;
-        winner.starts++;
-        winner.starts_agreeing = 1;
-    }
+        explore(expedition, &field);
+    *cut_short = field.cut_short && !expedition->starts;
+    Winner winner =
+        finish(runner, &field, *cut_short && expedition->budget < BUDGET ? 0 : FINAL_MARGIN);
     field_free(&field);
+    return winner;
+}
+
+/* Too many components make the roughest surfaces. So a K gets the full budget only once a brief
+ * search has shown that it could be chosen. */
+static Winner search_larger(Runner *runner, Expedition expedition, const Rivalry *rivalry) {
+    Mixture grown = grow(expedition.blank, &rivalry->smaller->mixture);
+    bool cut_short = false;
+    expedition.grown = &grown;
+    expedition.budget = LOSER_BUDGET;
+    Winner winner = search_within(runner, &expedition, &cut_short);
+    if (cut_short && winner.run.loglik > rivalry->loglik_to_win - LOSER_MARGIN) {
+        run_free(&winner.run);
+        expedition.budget = BUDGET;
+        winner = search_within(runner, &expedition, &cut_short);
+    }
+    if (falls_short(&runner->walk.pass, &winner.run, rivalry->smaller)) {
+        run_free(&winner.run);
+        winner = (Winner){run_alone(runner, &grown).run, winner.starts + 1, 1};
+    }
     mixture_free(&grown);
     return winner;
+}
+
+Winner search(Runner *runner, const Mixture *blank, const Rivalry *rivalry) {
+    const FitOptions *options = runner->options;
+    const Binding *binding = runner->walk.pass.binding;
+    if (options->init || options->start || is_unmixed(binding->data, blank->k))
+        return run_alone(runner, blank);
+    Expedition expedition = {.binding = binding,
+                             .options = options,
+                             .blank = blank,
+                             .stream = first_stream(STAGE_ALL_ROWS, blank->k),
+                             .starts = options->starts,
+                             .budget = BUDGET,
+                             .fewest = FEWEST_STARTS};
+    bool cut_short = false;
+    return rivalry ? search_larger(runner, expedition, rivalry)
+                   : search_within(runner, &expedition, &cut_short);
 }

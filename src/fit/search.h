@@ -8,6 +8,11 @@ typedef struct {
     size_t starts, starts_agreeing;
 } Winner;
 
-/* `blank` comes from start_new(). `smaller` is the fit of K - 1, or NULL; the winner is no worse.
- */
-Winner search(Runner *runner, const Mixture *blank, const Result *smaller);
+/* What smaller K have reached, when K is being chosen. */
+typedef struct {
+    const Result *smaller; /* the fit of K - 1; the winner is no worse */
+    double loglik_to_win;  /* any less, and this K is not chosen */
+} Rivalry;
+
+/* `blank` comes from start_new(). `rivalry` may be NULL. */
+Winner search(Runner *runner, const Mixture *blank, const Rivalry *rivalry);

@@ -87,7 +87,7 @@ static size_t choose_centre(Seeder *seeder, bool first, size_t trials) {
     return best;
 }
 
-void seeder_spread(Seeder *seeder, bool greedy) {
+static void deal_spread(Seeder *seeder, bool greedy) {
     const Atlas *atlas = seeder->atlas;
     size_t count = seeder->blank->k;
     size_t trials = greedy ? 1 + (size_t)(2 * log((double)count)) : 1;
@@ -104,7 +104,7 @@ void seeder_spread(Seeder *seeder, bool greedy) {
 }
 
 /* A partition of many rows gives nearly equal components, so the number of rows is random too. */
-void seeder_partition(Seeder *seeder) {
+static void deal_partition(Seeder *seeder) {
     double rows = (double)seeder->atlas->rows;
     double count = (double)seeder->blank->k;
     double each = 2 + sqrt((double)seeder->blank->model->size);
@@ -115,7 +115,7 @@ void seeder_partition(Seeder *seeder) {
     }
 }
 
-void seeder_scatter(Seeder *seeder) {
+static void deal_scatter(Seeder *seeder) {
     for (size_t row = 0; row < seeder->atlas->rows; row++)
         seeder->owner[row] = LABEL_UNKNOWN;
     for (size_t k = 0; k < seeder->blank->k; k++)
@@ -141,4 +141,18 @@ void seeder_estimate(Seeder *seeder, double softness, Mixture *start) {
     mixture_assign(start, seeder->blank);
     pass_assign(seeder->pass, start, seeder->owner, seeder->spill);
     mixture_maximise(start, seeder->pass);
+}
+
+void seeder_start(Seeder *seeder, Deal deal, Mixture *start) {
+    if (deal == DEAL_SCATTER) {
+        deal_scatter(seeder);
+        seeder_estimate(seeder, seeder_between(seeder, 0.02, 0.5), start);
+        mixture_copy_weights(start, seeder->blank);
+        return;
+    }
+    if (deal == DEAL_PARTITION)
+        deal_partition(seeder);
+    else
+        deal_spread(seeder, deal == DEAL_KMEANS);
+    seeder_estimate(seeder, seeder_between(seeder, 3e-4, 0.1), start);
 }

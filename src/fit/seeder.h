@@ -21,19 +21,18 @@ typedef struct {
 Seeder seeder_new(const Atlas *atlas, const Mixture *blank, Pass *pass);
 void seeder_free(Seeder *seeder);
 
-/* Each of these sets seeder->owner. */
+typedef enum {
+    DEAL_KMEANS,    /* k-means++ with several tries for each centre, then steps of k-means */
+    DEAL_SPREAD,    /* plain k-means++, by frequency */
+    DEAL_PARTITION, /* a random partition of some of the rows */
+    DEAL_SCATTER,   /* one row each and equal weights, with rare and common rows equally likely */
+} Deal;
 
-/* k-means++ by frequency. `greedy` tries several rows for each centre and then runs k-means. */
-void seeder_spread(Seeder *seeder, bool greedy);
+/* Makes a start that owes nothing to any fit. */
+void seeder_start(Seeder *seeder, Deal deal, Mixture *start);
 
-/* A random partition of some of the rows. */
-void seeder_partition(Seeder *seeder);
-
-/* One row for each component, with rare and common rows equally likely. */
-void seeder_scatter(Seeder *seeder);
-
-/* Sets `start` to the M-step on the rows as dealt. Known labels override the deal. Each component
- * also gets a share of all the rows, weighing `softness` times its own. */
+/* Sets `start` to the M-step on the rows as seeder->owner deals them. Known labels override the
+ * deal. Each component also gets a share of all the rows, weighing `softness` times its own. */
 void seeder_estimate(Seeder *seeder, double softness, Mixture *start);
 
 /* A random number between `low` and `high`, even on a log scale. */

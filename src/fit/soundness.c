@@ -27,7 +27,7 @@ Redundancy redundancy_of(Pass *pass, const Mixture *mixture, double loglik, doub
     const Binding *binding = pass->binding;
     size_t labelled = binding->data->label ? mixture->model->schema->labels.count : 0;
     for (size_t k = 0; k < mixture->k; k++)
-        if (mixture_weight(mixture, k) * fmax(binding->total, 1) < tolerance &&
+        if (mixture_weight(mixture, k) * binding->observations < tolerance &&
             !mixture_holds(mixture, k, 0))
             return (Redundancy){true, k, k};
     for (size_t b = labelled; b < mixture->k; b++)

@@ -12,7 +12,7 @@
 static size_t *match_columns(const Schema *schema, const Schema *saved) {
     size_t count = schema->n_columns;
     size_t *source = NEW(size_t, count);
-    bool by_name = !saved->unnamed;
+    bool by_name = !saved->unnamed && saved->n_columns == count;
     for (size_t column = 0; column < count && by_name; column++) {
         by_name = false;
         for (size_t step = 0; step < count && !by_name; step++) {
@@ -108,7 +108,7 @@ bool mixture_adopt(const Model *model, const Mixture *saved, Mixture *adopted, E
                          saved_schema->n_columns, schema->n_columns);
     if (!model_check_size(model, saved->k, error))
         return false;
-    size_t *columns = by_column ? match_columns(schema, saved_schema) : NULL;
+    size_t *columns = match_columns(schema, saved_schema);
     size_t *components = match_components(&schema->labels, &saved_schema->labels, saved->k);
     *adopted = mixture_new(model, saved->k);
     for (size_t k = 0; k < saved->k; k++)

@@ -105,6 +105,7 @@ Binding binding_new(const Model *model, const Dataset *data, int threads) {
                        .data = data,
                        .total = dataset_total(data),
                        .n_blocks = (data->rows + BLOCK_ROWS - 1) / BLOCK_ROWS};
+    binding.observations = fmax(binding.total, (double)data->rows);
     model->family->bind(&binding);
     size_t rows = binding.n_blocks * BLOCK_ROWS;
     binding.features = memory_aligned(rows * binding.n_features, sizeof(double));

@@ -9,7 +9,8 @@ typedef struct Binding Binding;
 struct Binding {
     const Model *model;
     const Dataset *data;
-    double total; /* the sum of the frequencies */
+    double total;        /* the sum of the frequencies */
+    double observations; /* the same, unless the frequencies are weights and not counts */
 
     /* Set by the family's bind(). */
     size_t n_features, n_codes;  /* of an encoded row */

@@ -27,6 +27,11 @@ void mixture_assign(Mixture *to, const Mixture *from) {
     memcpy(to->held, from->held, from->k);
 }
 
+void mixture_copy_weights(Mixture *to, const Mixture *from) {
+    for (size_t k = 0; k < from->k; k++)
+        *mixture_component(to, k) = mixture_weight(from, k);
+}
+
 void mixture_normalise_weights(Mixture *mixture) {
     double available = 1;
     double estimated = 0;

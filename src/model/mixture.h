@@ -35,6 +35,8 @@ static inline bool mixture_holds(const Mixture *mixture, size_t k, size_t param)
     return (mixture->held[k] >> param) & 1;
 }
 
+void mixture_copy_weights(Mixture *to, const Mixture *from);
+
 /* Scales the estimated weights so that all weights sum to 1. */
 void mixture_normalise_weights(Mixture *mixture);
 

@@ -57,7 +57,7 @@ static void set_up(int shape, double lowest_cell, double highest_cell) {
 #define FOR_EACH_KERNEL(variant)                                                                   \
     const Kernel *variants[MAX_KERNELS + 1] = {0};                                                 \
     kernel_variants(variants);                                                                     \
-    for (const Kernel **at = variants, *variant = *at; (variant); (variant) = *++at)
+    for (const Kernel **at = variants, *(variant) = *at; (variant); (variant) = *++at)
 
 static double feature(size_t j, size_t row) {
     return bench.features[j * BLOCK_ROWS + row];

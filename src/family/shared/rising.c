@@ -91,8 +91,10 @@ static RisingSlopes gap_slopes(double a, double step, double from, double to) {
 
 void rising_tails(const Ranks *ranks, const double *histogram, double *tails) {
     double above = 0;
-    for (size_t rank = ranks->count; rank-- > 0; above += histogram[rank])
+    for (size_t rank = ranks->count; rank-- > 0;) {
         tails[rank] = above;
+        above += histogram[rank];
+    }
 }
 
 RisingSlopes rising_slopes(const Ranks *ranks, const double *tails, double a, double step) {

@@ -25,7 +25,7 @@ typedef uint64_t Bits __attribute__((vector_size(LANES * sizeof(double))));
 #define INLINE static inline __attribute__((always_inline))
 
 /* A loop of constant length, unrolled so that arrays indexed by it live in registers. */
-#define UNROLLED(i, count) _Pragma("GCC unroll 16") for (size_t i = 0; i < (count); i++)
+#define UNROLLED(i, count) _Pragma("GCC unroll 16") for (size_t i = 0; (i) < (count); (i)++)
 
 /* Calls function(n, ...) with n = min(remaining, GROUP) as a constant. */
 #define WITH_GROUP(remaining, function, ...)                                                       \
