@@ -51,7 +51,8 @@ static bool check_loaded(FileJob *file, const Options *options, Error *error) {
         !holds_check_model(&options->fit, &file->model, &cause))
         return error_set(error, "%s: %s", input_name(&file->input), cause.message);
     bool json = options->output.format == FORMAT_JSON || options->output.save;
-    return !json || check_for_json(file, error);
+    const char *na = options->read.na;
+    return !json || (check_for_json(file, error) && (!na || check_utf8(file, span_of(na), error)));
 }
 
 static bool load(FileJob *file, const Options *options, int threads, Error *error) {
@@ -196,6 +197,7 @@ Report job_report(const FitJob *fit, const Options *options) {
                     .result = &fit->result,
                     .data = group ? &group->data : NULL,
                     .rows_skipped = group ? group->rows_skipped : 0,
+                    .na = options->read.na,
                     .criterion = options->fit.criterion,
                     .se = options->fit.se,
                     .bound = options->output.bound};

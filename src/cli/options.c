@@ -91,6 +91,7 @@ static bool settle_delimiter(const char *text, char *delimiter, Error *error) {
 static bool settle_reading(Options *options, Error *error) {
     char *const *given = options->arguments->given;
     const char *decimal = given[OPTION_DECIMAL];
+    const char *saved_na = options->saved ? options->saved->na : NULL;
     uint64_t size = 0;
     uint64_t skip = 0;
     if (!take_whole(options, OPTION_SIZE, 1, MAX_COUNT, &size, error) ||
@@ -109,7 +110,7 @@ static bool settle_reading(Options *options, Error *error) {
                                   .size = (double)size,
                                   .columns = given[OPTION_COLUMNS],
                                   .exclude = given[OPTION_EXCLUDE],
-                                  .na = given[OPTION_NA],
+                                  .na = given[OPTION_NA] ? given[OPTION_NA] : saved_na,
                                   .by = given[OPTION_BY],
                                   .decimal = *(decimal ? decimal : ""),
                                   .no_header = given[OPTION_NO_HEADER],

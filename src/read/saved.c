@@ -27,7 +27,7 @@ typedef struct {
 /* Most of a result is its trace and figures, which are slow to parse and of no use here. */
 static cJSON *parse_model_fields(Buffer *kept, const char **cursor, const char *end) {
     static const char FIELDS[] = "\"format\" \"group\" \"model\" \"columns\" \"status\" \"size\" "
-                                 "\"covariance\" \"held\" \"components\"";
+                                 "\"na\" \"covariance\" \"held\" \"components\"";
     const char *at = *cursor;
     kept->length = 0;
     padded_add(kept, span_of("{\"\":0"));
@@ -67,7 +67,7 @@ static bool has_failed(const cJSON *object) {
 }
 
 static bool agrees(const Loader *loader, const cJSON *object, Error *error) {
-    static const char *const SHARED[] = {"model", "columns", "size", "covariance"};
+    static const char *const SHARED[] = {"model", "columns", "size", "na", "covariance"};
     for (size_t i = 0; i < LENGTH(SHARED); i++) {
         const cJSON *first = saved_field(loader->first, SHARED[i]);
         const cJSON *field = saved_field(object, SHARED[i]);
@@ -75,6 +75,19 @@ static bool agrees(const Loader *loader, const cJSON *object, Error *error) {
             return error_set(error, "\"%s\" differs from that of the first model", SHARED[i]);
     }
     return true;
+}
+
+static bool read_na(const cJSON *na, Saved *saved, Error *error) {
+    Buffer list = {0};
+    bool sound = !na || cJSON_IsArray(na);
+    for (const cJSON *item = na ? na->child : NULL; sound && item; item = item->next) {
+        sound = cJSON_IsString(item) && !strchr(item->valuestring, ',');
+        if (sound)
+            buffer_add_item(&list, ",", item->valuestring);
+    }
+    saved->na = list.length > 0 ? memory_string(buffer_string(&list)) : NULL;
+    buffer_free(&list);
+    return sound || error_set(error, "\"na\" must be an array of strings without commas");
 }
 
 /* Reads what the groups share. */
@@ -93,7 +106,8 @@ static bool describe(Loader *loader, cJSON *object, Error *error) {
     if (!saved->model.family) {
         saved->model = (Model){.family = family, .schema = &saved->schema};
         loader->first = object;
-        if (!saved_schema_read(object, &saved->model, &saved->schema, error))
+        if (!saved_schema_read(object, &saved->model, &saved->schema, error) ||
+            !read_na(saved_field(object, "na"), saved, error))
             return false;
     }
     return agrees(loader, object, error) &&
@@ -277,6 +291,7 @@ void saved_free(Saved *saved) {
     for (size_t group = 0; group < saved->groups.keys.count; group++)
         mixture_free(&saved->mixtures[group]);
     free(saved->mixtures);
+    free(saved->na);
     groups_free(&saved->groups);
     schema_free(&saved->schema);
     free(saved);

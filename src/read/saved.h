@@ -12,6 +12,7 @@ typedef struct {
     Schema schema; /* no labels if the components are merely numbered */
     Model model;
     Groups groups;
+    char *na;          /* the spellings of a missing value, as a LIST; or NULL */
     Mixture *mixtures; /* [groups.keys.count], with their holds; k is 0 where the fit had failed */
 } Saved;
 

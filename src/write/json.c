@@ -72,6 +72,17 @@ static void put_model(cJSON *fit, const Model *model) {
         number(model->prior.weight_shape > 0 ? model->prior.weight_shape : NAN));
 }
 
+static void put_na(cJSON *fit, const char *list) {
+    cJSON *spellings = put(fit, "na", list ? cJSON_CreateArray() : string(NULL));
+    while (list) {
+        const char *end = strchrnul(list, ',');
+        Buffer text = {0};
+        cell_text(&text, FORMAT_JSON, span_between(list, end));
+        push(spellings, raw(&text));
+        list = *end ? end + 1 : NULL;
+    }
+}
+
 static void put_holds(cJSON *fit, const Mixture *mixture) {
     cJSON *estimated = put(fit, "estimated", cJSON_CreateArray());
     cJSON *held = put(fit, "held", cJSON_CreateArray());
@@ -205,6 +216,7 @@ void json_write(Buffer *out, const Report *report, unsigned tables, Table *scrat
     put(fit, "model", string(report->model->family->name));
     put(fit, "k", number(result->summary.k > 0 ? (double)result->summary.k : NAN));
     put_model(fit, report->model);
+    put_na(fit, report->na);
     put(fit, "status", string(STATUS_NAMES[result->summary.status]));
     if (report_failed(report))
         put(fit, "error", any_text(result->error));

@@ -20,6 +20,7 @@ typedef struct {
     const Result *result;
     const Dataset *data; /* read only if the fit has estimates */
     size_t rows_skipped;
+    const char *na; /* the LIST of --na, or NULL */
 
     Criterion criterion;
     bool se, bound;

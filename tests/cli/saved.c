@@ -59,3 +59,24 @@ TEST(labels_survive_saving) {
                      "component B A A B A\n");
     ck_assert_str_eq(json_text_at(score("m.json", "coins"), "components/1/label"), "B");
 }
+
+/* Without 99 and ?, the counts are 1 and 3. */
+TEST(missing_values_survive_saving) {
+    command_write("in.csv", "x\n1\n99\n3\n?\n");
+    command_output("emfit in.csv -m poisson -k 1 --na '99, ?' --save m.json");
+    ck_assert_str_eq(command_output("emfit predict m.json in.csv | cut -d, -f1,2 | xargs"),
+                     "x,component 1,1 99, 3,1 ?,\n");
+    const cJSON *fit = command_json("emfit in.csv --init-from m.json -f json");
+    ASSERT_NEAR(json_number_at(fit, "components/0/rate"), 2, 1e-9);
+    ck_assert_str_eq(json_text_at(fit, "na/0"), "99");
+    fit = command_json("emfit in.csv --init-from m.json --na '?' -f json");
+    ASSERT_NEAR(json_number_at(fit, "components/0/rate"), 103.0 / 3, 1e-9);
+}
+
+TEST_EACH(malformed_missing_values_are_refused, 3) {
+    const char *const values[] = {"\"99\"", "[99]", "[\"9,9\"]"};
+    command_output("echo '{\"model\": \"poisson\", \"na\": %s, "
+                   "\"components\": [{\"weight\": 1, \"rate\": 2}]}' > m.json",
+                   values[_i]);
+    ASSERT_CONTAINS(command_refusal(1, "emfit sample m.json -n 1"), "\"na\"");
+}
