@@ -44,8 +44,19 @@ static bool check_for_json(const FileJob *file, Error *error) {
            check_all_utf8(file, groups->keys.text, groups->keys.length, groups->keys.count, error);
 }
 
+static bool check_grouping(const FileJob *file, const Options *options, Error *error) {
+    const Saved *saved = options->saved;
+    const char *lacking = saved ? groups_lacking(&file->loaded.groups, &saved->groups) : NULL;
+    return !lacking ||
+           error_set(error,
+                     "%s: the fits in %s are grouped by '%.60s', so --by must include that column",
+                     input_name(&file->input), options->arguments->model_path, lacking);
+}
+
 static bool check_loaded(FileJob *file, const Options *options, Error *error) {
     Error cause;
+    if (!check_grouping(file, options, error))
+        return false;
     model_init(&file->model);
     if (!model_check_size(&file->model, 1, &cause) ||
         !holds_check_model(&options->fit, &file->model, &cause))

@@ -22,6 +22,13 @@ static size_t find_column(const Groups *groups, const char *name) {
     return found;
 }
 
+const char *groups_lacking(const Groups *groups, const Groups *within) {
+    for (size_t i = 0; i < within->n_columns; i++)
+        if (find_column(groups, within->columns[i]) == NAMES_ABSENT)
+            return within->columns[i];
+    return NULL;
+}
+
 size_t groups_match(const Groups *groups, size_t group, const Groups *within) {
     Buffer key = {0};
     bool complete = true;

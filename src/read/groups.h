@@ -13,6 +13,9 @@ typedef struct {
 
 const char *groups_text(const Groups *groups, size_t group, size_t column);
 
+/* The first of within's columns that `groups` does not have, or NULL. */
+const char *groups_lacking(const Groups *groups, const Groups *within);
+
 /* The group of `within` that agrees with `group` on all of within's columns, or NAMES_ABSENT. */
 size_t groups_match(const Groups *groups, size_t group, const Groups *within);
 

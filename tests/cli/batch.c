@@ -116,3 +116,12 @@ TEST(a_frequency_table_from_sql_fits_as_the_rows_do) {
     for (size_t i = 0; i < LENGTH(paths); i++)
         ASSERT_NEAR(json_number_at(tallied, paths[i]), json_number_at(whole, paths[i]), 1e-6);
 }
+
+TEST(a_start_that_is_grouped_otherwise_names_its_column) {
+    command_write("in.csv", "a,b,heads,tails\nx,1,1,3\ny,2,2,2\n");
+    command_output("emfit in.csv -k 1 --by a --save m.json");
+    Command run = command_run("emfit in.csv --init-from m.json --by b");
+    ck_assert_int_eq(run.status, 1);
+    ASSERT_CONTAINS(run.err, "grouped by 'a'");
+    ck_assert_str_eq(strchr(run.err, '\n'), "\n");
+}
