@@ -107,8 +107,13 @@ void context_columns(Table *table, const Report *report) {
 }
 
 void context_error(Table *table, const Report *report) {
-    if (table->format != FORMAT_TEXT)
-        table_text(table, NAMED("error"), report->result->error);
+    if (table->format == FORMAT_TEXT)
+        return;
+    /* An error quotes the broken file, whose bytes must not spoil the table of all the others. */
+    Buffer message = {0};
+    if (report->result->error)
+        cell_escape(&message, span_of(report->result->error));
+    put_list(table, "error", &message);
 }
 
 void context_failed_row(Table *table, const Report *report) {

@@ -125,3 +125,11 @@ TEST(a_start_that_is_grouped_otherwise_names_its_column) {
     ASSERT_CONTAINS(run.err, "grouped by 'a'");
     ck_assert_str_eq(strchr(run.err, '\n'), "\n");
 }
+
+TEST(a_broken_file_leaves_the_table_plain_text) {
+    command_write("bad.csv", "heads,tails\n1,2\n\"\xe9\033\n3\",4\n");
+    Command run = command_run("emfit data/coins.csv bad.csv -f csv > out.csv");
+    ck_assert_int_eq(run.status, 1);
+    ASSERT_CONTAINS(command_read("out.csv"), "\\xe9\\x1b");
+    ck_assert_str_eq(command_output("LC_ALL=C tr -d ' -~' < out.csv"), "\n\n\n\n");
+}
