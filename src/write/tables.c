@@ -6,7 +6,8 @@
 #include "write/context.h"
 #include "write/estep.h"
 
-enum { LONGEST_WHOLE_TRACE = 100 };
+/* The steps from a start that the user chose are of more interest than those of a search. */
+enum { LONGEST_WHOLE_TRACE = 100, LONGEST_WHOLE_SEARCH = 20 };
 
 /* The scale of log-likelihoods and of all that is measured against them. */
 static const double NATS = 1;
@@ -47,7 +48,9 @@ static bool is_round(size_t iteration) {
 
 static void fill_trace(Table *table, const Report *report) {
     size_t length = report->result->trace.length;
-    bool thin = report->thin_trace && length > LONGEST_WHOLE_TRACE + 1;
+    size_t longest =
+        report->result->summary.starts > 1 ? LONGEST_WHOLE_SEARCH : LONGEST_WHOLE_TRACE;
+    bool thin = report->thin_trace && length > longest + 1;
     if (report_failed(report))
         context_failed_row(table, report);
     for (size_t iteration = 0; iteration < length; iteration++)
@@ -55,6 +58,7 @@ static void fill_trace(Table *table, const Report *report) {
             put_trace_row(table, report, iteration);
 }
 
+/* A limit has the decimals of its estimate, or more if it takes more to show the interval. */
 static void put_uncertainty(Table *table, const Report *report, size_t k) {
     const Result *result = report->result;
     const char *const prefixes[] = {"se", "lower", "upper"};
@@ -62,9 +66,13 @@ static void put_uncertainty(Table *table, const Report *report, size_t k) {
     for (size_t e = 0; e < report->n_entries; e++) {
         size_t index = k * report->model->size + report->entries[e].index;
         double se = result->se ? result->se[index] : NAN;
+        double scale = isnan(se)
+                           ? se
+                           : fmin(100 * se, report_scale(report->model, &report->entries[e],
+                                                         mixture_component(&result->mixture, k)));
         for (size_t i = 0; i < 3; i++)
             table_number(table, (Heading){prefixes[i], report->entries[e].name, 0},
-                         arrays[i] ? arrays[i][index] : NAN, se);
+                         arrays[i] ? arrays[i][index] : NAN, i == 0 ? se : scale);
     }
 }
 

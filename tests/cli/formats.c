@@ -65,6 +65,22 @@ TEST(a_long_trace_is_thinned_only_by_default) {
     ck_assert_str_eq(command_output(LONG_RUN " --show trace --omit-header | wc -l"), "235\n");
 }
 
+TEST(the_trace_of_a_search_is_thinned_sooner) {
+#define COUNT_STEPS "emfit data/coins.csv --plain --tol 0 --max-iter 45 %s | grep -c ' em '"
+    ck_assert_str_eq(command_output(COUNT_STEPS, "--starts 4"), "14\n");
+    ck_assert_str_eq(command_output(COUNT_STEPS, "--init 0.6,0.5"), "45\n");
+}
+
+/* p is 0.5 with a standard error of 0.5 / sqrt(trials), and the limits are 1.96 of those away. */
+TEST(limits_have_the_decimals_that_show_the_interval) {
+#define LIMITS                                                                                     \
+    "echo %s | emfit --successes 1 --failures 2 -k 1 --se --show params --omit-header | awk '{ "   \
+    "print $3, $8, $9 }'"
+    ck_assert_str_eq(command_output(LIMITS, "500000,500000"), "0.5000 0.4990 0.5010\n");
+    ck_assert_str_eq(command_output(LIMITS, "5000000000,5000000000"),
+                     "0.5000 0.4999902 0.5000098\n");
+}
+
 TEST(selection_marks_the_lowest_criterion) {
     const cJSON *fit = command_json("emfit data/faithful.csv -m gaussian -k 1-3 -f json");
     ck_assert_int_eq(cJSON_GetArraySize(json_at(fit, "selection")), 3);
