@@ -79,6 +79,9 @@ static const char *shift_operand(Arguments *arguments) {
 }
 
 static void take_command(Arguments *arguments) {
+    if (arguments->n_files > 0 && strcmp(arguments->files[0], "help") == 0 &&
+        !arguments->given[OPTION_HELP])
+        arguments->given[OPTION_HELP] = memory_string("");
     for (CommandId command = 0; arguments->n_files > 0 && command < N_COMMANDS; command++) {
         if (strcmp(arguments->files[0], COMMAND_NAMES[command]) == 0) {
             arguments->command = command;

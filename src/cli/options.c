@@ -27,6 +27,18 @@ static bool take_whole(const Options *options, OptionId id, uint64_t lowest, uin
     return !text || value_whole(id, span_of(text), lowest, highest, number, error);
 }
 
+/* What to do instead of giving an option that the family does not take. */
+static const char *advice(const Options *options, size_t id) {
+    bool defaulted = !options->saved && !options->arguments->given[OPTION_MODEL];
+    if (id == OPTION_COLUMNS || id == OPTION_EXCLUDE)
+        return defaulted ? ", which is the default; name its counts with --successes and --trials "
+                           "or --failures, or choose another with -m"
+                         : "; name its counts with --successes and --trials or --failures";
+    if (defaulted)
+        return ", which is the default; choose another with -m";
+    return id == OPTION_SUCCESSES ? "; name its data with --columns" : "";
+}
+
 static bool settle_family(Options *options, Error *error) {
     const Arguments *arguments = options->arguments;
     size_t index = 0;
@@ -40,10 +52,7 @@ static bool settle_family(Options *options, Error *error) {
         const OptionSpec *spec = &OPTION_TABLE[id];
         if (arguments->given[id] && spec->applies && !spec->applies(family, arguments->command))
             return error_usage(error, "--%s does not apply to the %s model%s", spec->name,
-                               family->name,
-                               options->saved || arguments->given[OPTION_MODEL]
-                                   ? ""
-                                   : ", which is the default; choose another with -m");
+                               family->name, advice(options, id));
     }
     options->model.family = family;
     index = options->saved ? options->saved->model.covariance : COVARIANCE_FULL;

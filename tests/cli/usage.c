@@ -38,6 +38,9 @@ static const struct {
     {"--covariance diag", "does not apply"},
     {"--exposure t", "does not apply"},
     {"-c a", "does not apply"},
+    {"-c 5,6", "--successes"},
+    {"-m betabinomial --exclude id", "--successes"},
+    {"-m poisson --successes a", "--columns"},
     {"-m poisson --size 5", "does not apply"},
     {"-m gaussian --successes a", "does not apply"},
     {"--size 10 --trials n", "one of them"},
@@ -123,6 +126,7 @@ TEST(help_opens_with_examples_and_names_everything) {
     for (size_t i = 0; i < N_FAMILIES; i++)
         ASSERT_CONTAINS(help, FAMILIES[i]->name);
     ck_assert_str_eq(command_output("emfit -h | awk 'length > 80'"), "");
+    ck_assert(strcmp(command_output("emfit help predict"), help) == 0);
     ASSERT_CONTAINS(command_output("emfit -V"), "emfit 1.");
 }
 
