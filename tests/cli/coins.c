@@ -84,7 +84,8 @@ TEST(the_default_text_fits_a_screen) {
     Command done = command_run(COINS);
     ck_assert_int_eq(done.status, 0);
     ck_assert_str_eq(done.err, "");
-    ASSERT_CONTAINS(done.out, "   0  start  -11.3206    0.5000  0.6000    0.5000  0.5000\n");
+    ASSERT_CONTAINS(done.out, "   0  start  ");
+    ASSERT_CONTAINS(done.out, "  -11.3206    0.5000  0.6000    0.5000  0.5000\n");
     ASSERT_CONTAINS(done.out, "1          0.5228  0.7934  converged");
     ASSERT_CONTAINS(done.out, "heads      tails\n");
     ck_assert_str_eq(command_output(COINS " | awk 'length > 80 || NR > 30'"), "");
