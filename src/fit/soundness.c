@@ -6,8 +6,6 @@
 #include "fit/point.h"
 #include "model/family.h"
 
-static const double CLOSE = 0.05; /* components further apart than this are never tested */
-
 /* The log-likelihood with components a and b both at their weighted mean. */
 static double merged_loglik(Pass *pass, const Mixture *mixture, size_t a, size_t b) {
     Mixture merged = mixture_clone(mixture);
@@ -32,7 +30,7 @@ Redundancy redundancy_of(Pass *pass, const Mixture *mixture, double loglik, doub
             return (Redundancy){true, k, k};
     for (size_t b = labelled; b < mixture->k; b++)
         for (size_t a = 0; a < b; a++)
-            if (component_distance(mixture, a, mixture, b) < CLOSE &&
+            if (component_distance(mixture, a, mixture, b) < TWIN_DISTANCE &&
                 merged_loglik(pass, mixture, a, b) > loglik - tolerance - 1e-13 * fabs(loglik))
                 return (Redundancy){true, a, b};
     return (Redundancy){0};

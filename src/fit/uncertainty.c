@@ -8,6 +8,7 @@
 #include "base/matrix.h"
 #include "base/memory.h"
 #include "fit/curvature.h"
+#include "fit/distance.h"
 
 /* A value with more than this share of its variation in flat directions is not identified. */
 static const double FLAT_SHARE = 1e-4;
@@ -57,6 +58,18 @@ static bool propagate(const CurvatureSite *site, const Curvature *curvature, dou
             se[i] = deviation[i];
     free(rates);
     return n == 0 || curvature->values[0] > CURVATURE_FLAT;
+}
+
+/* Components that coincide can trade rows freely, so no error of either means anything. */
+static void drop_twins(const Mixture *fit, double *se) {
+    size_t size = fit->model->size;
+    for (size_t a = 0; a < fit->k; a++)
+        for (size_t b = 0; b < fit->k; b++) {
+            bool twins = a != b && mixture_weight(fit, b) > 0 &&
+                         component_distance(fit, a, fit, b) < TWIN_DISTANCE;
+            for (size_t i = 0; twins && i < size; i++)
+                se[a * size + i] = NAN;
+        }
 }
 
 static bool estimate_errors(Result *result, Walk *walk) {
@@ -119,5 +132,7 @@ void uncertainty_add(Result *result, Walk *walk) {
         summary_warn(summary, WARNING_NO_STANDARD_ERRORS,
                      "the likelihood has no peak along some parameters, so they have no standard "
                      "errors; try a smaller -k");
+    if (summary->warnings[WARNING_REDUNDANT_COMPONENT])
+        drop_twins(&result->mixture, result->se);
     add_intervals(result);
 }

@@ -85,3 +85,15 @@ TEST(a_value_on_a_boundary_has_no_error) {
     result_free(&result);
     problem_free(problem);
 }
+
+TEST(coincident_components_have_no_errors) {
+    double values[] = {4, 10, 4, 10, 5, 10};
+    Problem *problem = problem_blank((Recipe){family_named("binomial"), .k = 2});
+    Result result = fit_with_errors(problem, values, 3, 2);
+    ck_assert_ptr_nonnull(result.summary.warnings[WARNING_REDUNDANT_COMPONENT]);
+    for (size_t k = 0; k < 2; k++)
+        if (mixture_weight(&result.mixture, k) < 1)
+            ck_assert(isnan(result.se[2 * k]) && isnan(result.se[2 * k + 1]));
+    result_free(&result);
+    problem_free(problem);
+}
