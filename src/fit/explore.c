@@ -43,7 +43,7 @@ static const Plan ROTA[] = {
     {RESEAT, .seat = SEAT_ANYWHERE},
     {FRESH, .deal = DEAL_SCATTER},
     {RESEAT, .seat = SEAT_IN_SPLIT},
-    {RESEAT, .seat = SEAT_AT_MISFIT},
+    {RESEAT, .seat = SEAT_AT_PEAK},
     {FRESH, .deal = DEAL_SCATTER},
     {RESEAT, .seat = SEAT_ANYWHERE, .which = 1},
     {RESEAT, .seat = SEAT_IN_SPLIT, .which = 1},

@@ -6,6 +6,7 @@
 #include <string.h>
 
 #include "base/memory.h"
+#include "fit/distance.h"
 #include "fit/gain.h"
 
 enum { SETTLING_STEPS = 12 };
@@ -67,14 +68,30 @@ static size_t choose_mover(Seeder *seeder, const Layout *layout) {
     return odds[mover] > 0 ? mover : fit->k;
 }
 
+static size_t nearest_other(const Mixture *fit, size_t k) {
+    size_t nearest = k == 0;
+    for (size_t other = nearest + 1; other < fit->k; other++)
+        if (other != k &&
+            component_distance(fit, k, fit, other) < component_distance(fit, k, fit, nearest))
+            nearest = other;
+    return nearest;
+}
+
+static void set_weight(Mixture *mixture, size_t k, double weight) {
+    if (!mixture_holds(mixture, k, 0))
+        *mixture_component(mixture, k) = weight;
+}
+
 /* Lets the others close the gap that the mover leaves, or it would only be drawn back there. */
 static void settle_without(Runner *runner, size_t mover, Layout *layout) {
     Mixture *fit = &layout->run.mixture;
     if (mixture_holds(fit, mover, 0) || mixture_weight(fit, mover) == 0)
         return;
     uint8_t held = fit->held[mover];
+    size_t heir = nearest_other(fit, mover);
+    set_weight(fit, heir, mixture_weight(fit, heir) + mixture_weight(fit, mover));
+    set_weight(fit, mover, 0);
     fit->held[mover] |= 1;
-    *mixture_component(fit, mover) = 0;
     mixture_normalise_weights(fit);
     run_advance(&layout->run, runner, &(Goal){.max_iter = SETTLING_STEPS, .tol = 0.1});
     fit->held[mover] = held;
@@ -123,11 +140,6 @@ static void deal_split(Seeder *seeder, const Layout *layout, size_t centre, size
                                                                               : host;
 }
 
-static void set_weight(Mixture *mixture, size_t k, double weight) {
-    if (!mixture_holds(mixture, k, 0))
-        *mixture_component(mixture, k) = weight;
-}
-
 /* Puts back all of the fit but the components that were dealt rows. */
 static void restore_others(Seeder *seeder, const Mixture *fit, size_t mover, size_t host,
                            Mixture *start) {
@@ -145,13 +157,29 @@ static void restore_others(Seeder *seeder, const Mixture *fit, size_t mover, siz
                    seeder->spill[mover]);
 }
 
+/* At the peak, a small enough weight is sure to gain. The best may be a single row's. */
+static void seat_at_peak(Pass *pass, const Mixture *fit, size_t mover, Mixture *start) {
+    double parameter = gain_peak(pass, fit).parameter;
+    double weight = 0.1;
+    double last = -INFINITY;
+    for (;;) {
+        mixture_assign(start, fit);
+        *mixture_params(start, mover) = parameter;
+        set_weight(start, mover, weight);
+        mixture_normalise_weights(start);
+        double loglik = pass_expect(pass, start);
+        if (!(loglik > last) || weight * pass->binding->observations < 0.5)
+            return;
+        last = loglik;
+        weight /= 4;
+    }
+}
+
 static void take_seat(Seeder *seeder, const Layout *layout, size_t mover, Seat seat,
                       Mixture *start) {
     const Mixture *fit = &layout->run.mixture;
     if (seat == SEAT_AT_PEAK && gain_applies(layout->pass->binding)) {
-        mixture_assign(start, fit);
-        *mixture_params(start, mover) = gain_peak(layout->pass, fit).parameter;
-        set_weight(start, mover, seeder_between(seeder, 1e-3, 0.1));
+        seat_at_peak(layout->pass, fit, mover, start);
     } else {
         size_t centre = choose_row(seeder, layout, seat);
         size_t host = seat == SEAT_IN_SPLIT ? (size_t)layout->home[centre] : mover;
