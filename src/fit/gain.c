@@ -18,15 +18,22 @@ enum {
     MAX_PLACES = 4096,
 };
 
-static const double SPACING = 0.75;
-static const double FINE = 2e-3;       /* a peak missed by this much is 2e-6 higher at most */
+static const double SPACING = 1;
+static const double PRECISION = 1e-4;  /* relative, of the height that a peak might still hide */
 static const double GRID_BUDGET = 5e7; /* rows times places */
 
 /* Between grid points, a peak can be this much higher in log S than its neighbours. */
 static const double HIDDEN_RISE = SPACING * SPACING / 8;
 
+/* Where one thread measures a batch. */
+typedef struct {
+    Estep estep;
+    Workspace workspace;
+} Desk;
+
 typedef struct {
     const Pass *pass;
+    Desk *desks;    /* [pass->threads] */
     double *loglik; /* [rows in blocks], under the fit */
     size_t count;
     const double *places;
@@ -46,32 +53,28 @@ static double keep_loglik(void *context, size_t index, const Workspace *workspac
 }
 
 static void measure_batch(void *context, size_t batch, size_t worker) {
-    (void)worker;
     const Survey *survey = context;
     const Binding *binding = survey->pass->binding;
     size_t first = batch * BATCH;
     size_t count = survey->count - first < BATCH ? survey->count - first : BATCH;
     double values[BATCH][2];
-    ScaledSum totals[BATCH];
+    ScaledSum totals[BATCH] = {0};
     for (size_t i = 0; i < count; i++) {
         values[i][0] = 1;
         values[i][1] = binding->model->family->parameter_at(binding, survey->places[first + i]);
-        totals[i] = (ScaledSum){-INFINITY, 0};
     }
     Mixture candidates = {binding->model, count, *values, NULL};
-    Estep estep = estep_new(binding, count);
-    Workspace workspace = workspace_new(binding, count);
-    estep_prepare(&estep, &candidates);
-    Tile tile = estep_tile(&estep, &workspace);
+    Estep *estep = &survey->desks[worker].estep;
+    const Workspace *workspace = &survey->desks[worker].workspace;
+    estep_prepare(estep, &candidates);
+    Tile tile = estep_tile(estep, workspace);
     for (size_t index = 0; index < binding->n_blocks; index++) {
         Block block = binding_block(binding, index);
-        estep_log_densities(&estep, index, &workspace);
+        estep_log_densities(estep, index, workspace);
         kernel->ratios(&block, &tile, survey->loglik + index * BLOCK_ROWS, totals);
     }
     for (size_t i = 0; i < count; i++)
         survey->heights[first + i] = totals[i].shift + log(totals[i].sum / binding->total);
-    workspace_free(&workspace);
-    estep_free(&estep);
 }
 
 static void measure(Survey *survey, const double *places, size_t count, double *heights) {
@@ -111,23 +114,28 @@ static size_t worst_rows(const Survey *survey, double low, double high, size_t c
     return kept;
 }
 
-static bool has_higher_rate(const Dataset *data, size_t a, size_t b) {
-    return dataset_row(data, a)[0] * dataset_row(data, b)[1] >
-           dataset_row(data, b)[0] * dataset_row(data, a)[1];
+/* The places of the rows with the lowest and the highest rate. */
+static void find_range(const Binding *binding, double *low, double *high) {
+    size_t ends[2] = {0, 0};
+    double lowest = INFINITY;
+    double highest = 0;
+    for (size_t row = 0; row < binding->data->rows; row++) {
+        double rate = dataset_row(binding->data, row)[0] / dataset_row(binding->data, row)[1];
+        ends[0] = rate < lowest ? row : ends[0];
+        ends[1] = rate > highest ? row : ends[1];
+        lowest = rate < lowest ? rate : lowest;
+        highest = rate > highest ? rate : highest;
+    }
+    *low = place_of(binding, ends[0]);
+    *high = place_of(binding, ends[1]);
 }
 
 /* Ascending places that cover the rows: S only falls outside them. */
 static size_t lay_grid(const Survey *survey, double **places) {
     const Binding *binding = survey->pass->binding;
-    const Dataset *data = binding->data;
-    size_t lowest = 0;
-    size_t highest = 0;
-    for (size_t row = 1; row < data->rows; row++) {
-        lowest = has_higher_rate(data, lowest, row) ? row : lowest;
-        highest = has_higher_rate(data, row, highest) ? row : highest;
-    }
-    double low = place_of(binding, lowest);
-    double high = place_of(binding, highest);
+    double low = 0;
+    double high = 0;
+    find_range(binding, &low, &high);
     double affordable =
         fmin(fmax(GRID_BUDGET / (double)binding->data->rows, MIN_PLACES), MAX_PLACES);
     double cells = ceil((high - low) / SPACING);
@@ -205,7 +213,9 @@ static Summit refine(Survey *survey, Summit *summits, size_t count) {
         size_t open = 0;
         for (size_t i = 0; i < count; i++) {
             double miss = fabs(summits[i].aim - summits[i].place) + summits[i].width;
-            if (miss > FINE && summits[i].height + miss * miss >= top.height)
+            double hidden = miss * miss / 2;
+            if (hidden > PRECISION * (0.02 + top.height) &&
+                summits[i].height + 2 * hidden >= top.height)
                 summits[open++] = summits[i];
         }
         count = open;
@@ -217,6 +227,9 @@ Peak gain_peak(Pass *pass, const Mixture *fit) {
     const Binding *binding = pass->binding;
     Survey survey = {.pass = pass,
                      .loglik = memory_aligned(binding->n_blocks * BLOCK_ROWS, sizeof(double))};
+    survey.desks = NEW(Desk, (size_t)pass->threads);
+    for (int i = 0; i < pass->threads; i++)
+        survey.desks[i] = (Desk){estep_new(binding, BATCH), workspace_new(binding, BATCH)};
     pass_visit(pass, fit, keep_loglik, &survey);
     double *places = NULL;
     size_t count = lay_grid(&survey, &places);
@@ -226,6 +239,11 @@ Peak gain_peak(Pass *pass, const Mixture *fit) {
     Summit top = refine(&survey, summits, find_summits(places, heights, count, summits));
     free(heights);
     free(places);
+    for (int i = 0; i < pass->threads; i++) {
+        estep_free(&survey.desks[i].estep);
+        workspace_free(&survey.desks[i].workspace);
+    }
+    free(survey.desks);
     free(survey.loglik);
     return (Peak){binding->total * fmax(top.height, 0),
                   binding->model->family->parameter_at(binding, top.place)};

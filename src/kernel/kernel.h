@@ -21,7 +21,7 @@ typedef struct {
     double shift, sum;
 } ScaledSum;
 
-/* Adds freq * exp(cell + base - loglik[row]) over the rows to totals[k]. */
+/* Adds freq * exp(cell + base - loglik[row]) over the rows to totals[k], which start as {0}. */
 typedef void RatioLoop(const Block *block, const Tile *tile, const double *loglik,
                        ScaledSum *totals);
 

@@ -7,7 +7,8 @@
 #include "base/memory.h"
 
 Mixture mixture_new(const Model *model, size_t k) {
-    return (Mixture){model, k, NEW(double, k * model->size), NEW(uint8_t, k)};
+    double *values = memory_zeroed(k, model->size * sizeof(double) + sizeof(uint8_t));
+    return (Mixture){model, k, values, (uint8_t *)(values + k * model->size)};
 }
 
 Mixture mixture_clone(const Mixture *mixture) {
@@ -18,7 +19,6 @@ Mixture mixture_clone(const Mixture *mixture) {
 
 void mixture_free(Mixture *mixture) {
     free(mixture->values);
-    free(mixture->held);
     *mixture = (Mixture){0};
 }
 

@@ -50,24 +50,32 @@ double LOOP(posteriors)(const Block *block, const Tile *tile, const double *log_
     return vector_sum(total);
 }
 
+/* The sum with `shift` taken off each exponent. The largest exponent left goes to `excess`. */
+INLINE double shifted_ratios(const Block *block, const Vector *cells, const double *loglik,
+                             double shift, Vector *excess) {
+    Vector sum = {0};
+    for (size_t v = 0; v < block->rows / LANES; v++) {
+        Vector exponent = cells[v] + column(block->base, 0)[v] - column(loglik, 0)[v] - shift;
+        *excess = vector_max(*excess, exponent);
+        sum += column(block->freq, 0)[v] * vector_exp(exponent);
+    }
+    return vector_sum(sum);
+}
+
+/* The shift stays as it is unless a term comes near to overflowing. */
 void LOOP(ratios)(const Block *block, const Tile *tile, const double *loglik, ScaledSum *totals) {
-    size_t vectors = block->rows / LANES;
-    const Vector *freq = column(block->freq, 0);
+    const double safe = 300;
     for (size_t k = 0; k < tile->k; k++) {
-        Vector *cells = column(tile->cells, k);
-        Vector top = splat(totals[k].shift);
-        for (size_t v = 0; v < vectors; v++) {
-            cells[v] += column(block->base, 0)[v] - column(loglik, 0)[v];
-            top = vector_max(top, cells[v]);
+        Vector excess = splat(safe);
+        double sum =
+            shifted_ratios(block, column(tile->cells, k), loglik, totals[k].shift, &excess);
+        if (vector_sum(excess) > safe * LANES) {
+            double rise = 0;
+            UNROLLED (lane, LANES)
+                rise = fmax(rise, excess[lane]);
+            totals[k] = (ScaledSum){totals[k].shift + rise, totals[k].sum * exp(-rise)};
+            sum = shifted_ratios(block, column(tile->cells, k), loglik, totals[k].shift, &excess);
         }
-        double shift = top[0];
-        UNROLLED (lane, LANES)
-            shift = top[lane] > shift ? top[lane] : shift;
-        Vector sum = {0};
-        for (size_t v = 0; v < vectors; v++)
-            sum += freq[v] * vector_exp(cells[v] - shift);
-        if (totals[k].sum > 0 && shift > totals[k].shift)
-            totals[k].sum *= exp(totals[k].shift - shift);
-        totals[k] = (ScaledSum){shift, totals[k].sum + vector_sum(sum)};
+        totals[k].sum += sum;
     }
 }
