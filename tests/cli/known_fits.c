@@ -67,8 +67,9 @@ TEST(boundaries_are_exact) {
 
 /* Both clusters vary less than a Poisson does. */
 TEST(every_dispersion_can_be_zero_at_once) {
-    const char *dispersions = command_output("echo [1,2,2,3,4,5,6,7,8,9,9,10,11] | emfit -m negbinomial --init 2,9 -f json | "
-                                             "jq -c '[.components[].dispersion]'");
+    const char *dispersions = command_output(
+        "echo [1,2,2,3,4,5,6,7,8,9,9,10,11] | emfit -m negbinomial --init 2,9 -f json | "
+        "jq -c '[.components[].dispersion]'");
     ck_assert_str_eq(dispersions, "[0,0]\n");
 }
 
