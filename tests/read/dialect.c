@@ -155,3 +155,12 @@ TEST_EACH(other_formats_are_named, LENGTH(FOREIGN)) {
     helper_check_words(helper_show(FOREIGN[_i].bytes, &(ReadOptions){0}, &TRIALS),
                        FOREIGN[_i].words);
 }
+
+TEST(a_name_with_a_stray_nul_can_be_found_again) {
+    Buffer text = {0};
+    buffer_repeat(&text, '\n', 5000); /* past where a NUL marks a binary file */
+    buffer_add(&text, (Span)BYTES("x \0junk,y\n1,2\n"));
+    ck_assert_str_eq(helper_show(buffer_span(&text), &(ReadOptions){.columns = "x"}, &REALS),
+                     "x | 1");
+    buffer_free(&text);
+}
