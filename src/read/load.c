@@ -100,6 +100,7 @@ static bool settle_pair(const Plan *plan, Schema *schema, Dataset *data, Error *
 
 static bool check_repeats(const Plan *plan, const Schema *schema, const Dataset *data,
                           Error *error) {
+    ColumnList doubted = {0};
     for (size_t i = 0; i < schema->n_columns; i++) {
         size_t levels = schema->levels[i].count;
         double answers = 0;
@@ -107,13 +108,9 @@ static bool check_repeats(const Plan *plan, const Schema *schema, const Dataset 
             answers +=
                 dataset_row(data, row)[i] == LEVEL_MISSING ? 0 : ceil(dataset_freq(data, row));
         if (levels > 1 && answers <= (double)levels)
-            return columns_fail(
-                &plan->columns, error,
-                "column \"%s\" has no repeats, so it may not be an answer; leave it "
-                "out with --exclude, or name the answers with --columns",
-                text_excerpt(span_of(schema->columns[i])).text);
+            columns_append(&doubted, plan->data.at[i]);
     }
-    return true;
+    return columns_doubt_answers(&plan->columns, &doubted, "no repeats", error);
 }
 
 /* Among text, nothing but recurrence tells a first row of answers from a header. */

@@ -145,6 +145,7 @@ static const struct {
     {BYTES("x\0\n\0"), "UTF-16"},
     {BYTES("PK\3\4\0"), "workbook|CSV"},
     {BYTES("\xd0\xcf\x11\xe0"), "workbook"},
+    {BYTES("\1\2\3\4\5\6\7\16\17\20\21\22\23"), "binary"},
     {BYTES("BZh91AY&SY"), "bzip2"},
     {BYTES("\3757zXZ\0"), "xz"},
     {BYTES("\x28\xb5\x2f\xfd"), "zstd"},

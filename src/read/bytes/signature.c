@@ -47,10 +47,22 @@ static bool holds_at(Span head, size_t offset, Span bytes) {
            memcmp(head.text + offset, bytes.text, bytes.length) == 0;
 }
 
+/* Text has line ends and tabs, and perhaps a few other control characters as separators. */
+static bool has_many_controls(Span head) {
+    enum { MOST_KINDS = 12 };
+    unsigned kinds = 0;
+    for (size_t i = 0; i < head.length && i < INSPECTED_BYTES; i++)
+        if ((unsigned char)head.text[i] < ' ')
+            kinds |= 1U << head.text[i];
+    return __builtin_popcount(kinds) > MOST_KINDS;
+}
+
 bool signature_check(Span head, const char *name, Error *error) {
     for (size_t i = 0; i < LENGTH(SIGNATURES); i++)
         if (holds_at(head, SIGNATURES[i].offset, SIGNATURES[i].bytes))
             return error_set(error, "%s: this is %s", name, SIGNATURES[i].advice);
+    if (has_many_controls(head))
+        return error_set(error, "%s: this is binary data, not text; export the table as CSV", name);
     if (memchr(head.text, 0, head.length < INSPECTED_BYTES ? head.length : INSPECTED_BYTES))
         return error_set(error,
                          "%s: this has NUL bytes, so it is binary or UTF-16, not UTF-8 text; save "

@@ -100,10 +100,29 @@ ColumnNames columns_describe(const Columns *columns, const ColumnList *list) {
             snprintf(end, room, " and %zu more", count - i);
             break;
         }
-        Excerpt name = text_excerpt(span_of(columns->names[list ? list->at[i] : i]));
+        size_t column = list ? list->at[i] : i;
+        const char *first = columns->profile.columns[column].first;
+        Excerpt name = text_excerpt(span_of(columns->names[column]));
+        if (first && !columns->table->dialect.has_header) /* a number alone says little */
+            snprintf(name.text, sizeof name.text, "%zu (\"%.20s\")", column + 1, first);
         length += (size_t)snprintf(end, room, "%s%s", i ? ", " : "", name.text);
     }
     return names;
+}
+
+bool columns_doubt_answers(const Columns *columns, ColumnList *doubted, const char *why,
+                           Error *error) {
+    Buffer list = {0};
+    for (size_t i = 0; i < doubted->count; i++)
+        buffer_add_item(&list, ",", columns->names[doubted->at[i]]);
+    bool none =
+        doubted->count == 0 || columns_fail(columns, error,
+                                            "a column with %s may not be an answer; name the "
+                                            "answers with --columns, or give --exclude '%s'",
+                                            why, buffer_string(&list));
+    buffer_free(&list);
+    free(doubted->at);
+    return none;
 }
 
 static size_t by_name(const Columns *columns, Span name, bool *shared) {
@@ -137,6 +156,12 @@ static size_t by_name_or_number(const Columns *columns, Span col, bool *shared) 
     return column != NO_COLUMN ? column : by_number(columns, col);
 }
 
+static const char *hint_at_absence(const Columns *columns, const char *option, Span col) {
+    if (strcmp(option, ROLE_NAMES[ROLE_TRIALS]) == 0 && col.length > 0 && text_is_digit(*col.text))
+        return "; to give every row that many trials, use --size";
+    return columns->table->dialect.has_header ? "" : ", as there is no header";
+}
+
 bool columns_find(const Columns *columns, const char *option, Span col, size_t *column,
                   Error *error) {
     bool shared = false;
@@ -149,7 +174,7 @@ bool columns_find(const Columns *columns, const char *option, Span col, size_t *
                             text_excerpt(col).text);
     return columns_fail(columns, error, "--%s: there is no column \"%s\"; the columns are %s%s",
                         option, text_excerpt(col).text, columns_describe(columns, NULL).text,
-                        columns->table->dialect.has_header ? "" : ", as there is no header");
+                        hint_at_absence(columns, option, col));
 }
 
 /* Either end may be a number or a name, and a name may hold hyphens of its own. */

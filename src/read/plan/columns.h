@@ -39,6 +39,10 @@ typedef struct {
 } ColumnNames;
 ColumnNames columns_describe(const Columns *columns, const ColumnList *list);
 
+/* Fails if there are such columns, naming all of them. Frees the list. */
+MUST_USE bool columns_doubt_answers(const Columns *columns, ColumnList *doubted, const char *why,
+                                    Error *error);
+
 /* The column that a saved model calls `name`, or NO_COLUMN. */
 size_t columns_named(const Columns *columns, Span name);
 

@@ -13,6 +13,7 @@ static void note_cell(ColumnProfile *column, Span cell, const CellStyle *style) 
     cell = text_trim(cell);
     CellKind kind = cell_kind(cell, style);
     column->kinds[kind]++;
+    column->first = column->first ? column->first : text_copy(cell);
     column->sequences |= kind == KIND_TOSSES && cell.length > 2;
     if (kind == KIND_TEXT || kind == KIND_TOSSES) {
         column->totals += cell_is_total(cell);
@@ -69,8 +70,10 @@ Profile profile_new(const Table *table) {
 }
 
 void profile_free(Profile *profile) {
-    for (size_t column = 0; column < profile->width; column++)
+    for (size_t column = 0; column < profile->width; column++) {
+        free(profile->columns[column].first);
         free(profile->columns[column].word);
+    }
     free(profile->columns);
     *profile = (Profile){0};
 }

@@ -6,6 +6,7 @@
 typedef struct {
     CellKind kind;
     size_t kinds[N_KINDS];
+    char *first;           /* the cell of the first row */
     char *word;            /* the first text */
     bool varied;           /* there are other texts */
     bool sequences;        /* some cell has three tosses or more */

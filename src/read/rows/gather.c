@@ -144,23 +144,20 @@ static bool share_levels(const Gathering *gathering, Share *share, const Coder *
                          Error *error) {
     const Plan *plan = gathering->plan;
     const Schema *schema = &gathering->loaded->schema;
+    ColumnList doubted = {0};
     for (size_t i = 0; i < schema->n_columns; i++) {
         if (coders[i].met.count == share->n_levels[i])
             continue;
         share_names(&coders[i].met, &schema->levels[i], &share->shared.levels[i],
                     &share->n_levels[i]);
         if (plan->inferred && schema->levels[i].count > MOST_INFERRED_LEVELS)
-            return columns_fail(
-                &plan->columns, error,
-                "column \"%s\" has more than %d levels, so it may not be an answer; "
-                "leave it out with --exclude, or name the answers with --columns",
-                text_excerpt(span_of(schema->columns[i])).text, MOST_INFERRED_LEVELS);
-        if (schema->levels[i].count > MAX_LEVELS)
+            columns_append(&doubted, plan->data.at[i]);
+        if (!plan->inferred && schema->levels[i].count > MAX_LEVELS)
             return columns_fail(&plan->columns, error,
                                 "column \"%s\" is past the limit of %d levels",
                                 text_excerpt(span_of(schema->columns[i])).text, MAX_LEVELS);
     }
-    return true;
+    return columns_doubt_answers(&plan->columns, &doubted, "more than 20 levels", error);
 }
 
 static bool share_codes(const Gathering *gathering, Share *share, const Converter *converter,
