@@ -172,7 +172,8 @@ static Outcome climb_fast(Ascent *ascent) {
     ascent->measured = ascent->run->iterations;
     for (;;) {
         Outlook outlook = leaper_plan(ascent->leaper, ascent->walk);
-        if (ascent->quiet >= (ascent->leaper->curvature.size ? QUIET_NEWTON_STEPS : QUIET_BFGS_STEPS))
+        if (ascent->quiet >=
+            (ascent->leaper->curvature.size ? QUIET_NEWTON_STEPS : QUIET_BFGS_STEPS))
             outlook.distance = 0;
         bool settled = is_settled(ascent, outlook);
         if (should_measure(ascent, settled)) {
