@@ -58,8 +58,9 @@ static double deviance(double count, double mean) {
     if (!(fabs(v) < 0.1))
         return count * log(count / mean) - excess;
     double series = 0;
+#pragma GCC unroll 9
     for (int odd = 19; odd >= 3; odd -= 2)
-        series = (series + 1.0 / odd) * v * v;
+        series = (series + 1.0 / odd) * (v * v);
     return v * (excess + 2 * count * series);
 }
 

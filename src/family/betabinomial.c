@@ -41,7 +41,7 @@ static double encode(const Binding *binding, const double *row, EncodedRow out) 
     for (size_t i = 0; i < N_TABLES; i++)
         out.codes[i * BLOCK_ROWS] = (uint32_t)(i * ranks->count) + ranks_find(ranks, counts[i]);
     /* The three tables cancel at about n log n, however few the successes. */
-    return row[1] > HUGE_BASE / 5 ? INFINITY : log_choose(row[1], row[0]);
+    return row[1] > HUGE_TERM / 5 ? HUGE_ROW : log_choose(row[1], row[0]);
 }
 
 static void prepare(const Binding *binding, const double *params, double *tables) {

@@ -19,7 +19,8 @@ static double encode(const Binding *binding, const double *row, EncodedRow out) 
     (void)binding;
     out.features[0] = row[0];
     out.features[BLOCK_ROWS] = row[1] - row[0];
-    return log_choose(row[1], row[0]);
+    double base = log_choose(row[1], row[0]);
+    return base > HUGE_TERM ? HUGE_ROW : base;
 }
 
 static void prepare(const Binding *binding, const double *p, double *constants) {

@@ -32,7 +32,7 @@ static double encode(const Binding *binding, const double *row, EncodedRow out) 
         out.features[j * BLOCK_ROWS] = row[j];
         base -= log_factorial(row[j]);
     }
-    return size > HUGE_BASE / 10 ? INFINITY : base;
+    return size > HUGE_TERM / 10 ? HUGE_ROW : base;
 }
 
 static void prepare(const Binding *binding, const double *probs, double *constants) {

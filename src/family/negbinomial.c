@@ -30,7 +30,8 @@ static void bind(Binding *binding) {
 
 static double encode(const Binding *binding, const double *row, EncodedRow out) {
     out.codes[0] = ranks_find(binding->own, row[0]);
-    return -log_factorial(row[0]);
+    /* The table rounds each factor on its own, so its errors do not pile up as x log m would. */
+    return row[0] > 2 * HUGE_TERM ? HUGE_ROW : -log_factorial(row[0]);
 }
 
 static void prepare(const Binding *binding, const double *params, double *table) {

@@ -19,7 +19,8 @@ static double encode(const Binding *binding, const double *row, EncodedRow out) 
     (void)binding;
     out.features[0] = row[EVENTS];
     out.features[BLOCK_ROWS] = row[EXPOSURE];
-    return row[EVENTS] * log_or_zero(row[EXPOSURE]) - log_factorial(row[EVENTS]);
+    double base = row[EVENTS] * log_or_zero(row[EXPOSURE]) - log_factorial(row[EVENTS]);
+    return fabs(base) > HUGE_TERM || row[EVENTS] > HUGE_TERM / 10 ? HUGE_ROW : base;
 }
 
 static void prepare(const Binding *binding, const double *rate, double *constants) {

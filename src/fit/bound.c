@@ -21,7 +21,7 @@ static double block_q(void *context, size_t index, const Workspace *posteriors) 
 
 double bound_q(Pass *pass, const Mixture *before, const Mixture *after) {
     Estep estep = estep_new(pass->binding, after->k);
-    estep_prepare(&estep, after);
+    estep_prepare(&estep, after, 1);
     double q = pass_visit(pass, before, block_q, &estep);
     estep_free(&estep);
     return q;

@@ -66,7 +66,7 @@ static void measure_batch(void *context, size_t batch, size_t worker) {
     Mixture candidates = {binding->model, count, *values, NULL};
     Estep *estep = &survey->desks[worker].estep;
     const Workspace *workspace = &survey->desks[worker].workspace;
-    estep_prepare(estep, &candidates);
+    estep_prepare(estep, &candidates, 1);
     Tile tile = estep_tile(estep, workspace);
     for (size_t index = 0; index < binding->n_blocks; index++) {
         Block block = binding_block(binding, index);

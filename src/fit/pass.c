@@ -37,7 +37,10 @@ static size_t count_slices(const Binding *binding, size_t k) {
 Pass pass_new(const Binding *binding, size_t k, int threads) {
     Pass pass = {.binding = binding, .k = k, .estep = estep_new(binding, k)};
     pass.n_slices = count_slices(binding, k);
-    pass.threads = (size_t)threads < pass.n_slices ? threads : (int)pass.n_slices;
+    size_t dear_components = binding->component_cost > SLICE_COST ? k : 1;
+    size_t tasks = dear_components > pass.n_slices ? dear_components : pass.n_slices;
+    pass.threads = (size_t)threads < tasks ? threads : (int)tasks;
+    pass.component_threads = dear_components > 1 ? pass.threads : 1;
     /* Two spare cache lines keep neighbouring slices from slowing each other's threads. */
     pass.slice_size = ((1 + k + k * binding->n_stats) / DOUBLES_PER_LINE + 3) * DOUBLES_PER_LINE;
     pass.slices = memory_aligned(pass.n_slices * pass.slice_size, sizeof(double));
@@ -102,7 +105,7 @@ static void sweep_slice(void *context, size_t slice, size_t worker) {
 
 static double run_sweep(Pass *pass, const Mixture *mixture, Sweep sweep) {
     sweep.pass = pass;
-    estep_prepare(&pass->estep, mixture);
+    estep_prepare(&pass->estep, mixture, pass->component_threads);
     parallel_for(pass->n_slices, pass->threads, sweep_slice, &sweep);
     for (size_t slice = 1; slice < pass->n_slices; slice++)
         vector_add(pass->slices, 1, pass->slices + slice * pass->slice_size, pass->slice_size);

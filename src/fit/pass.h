@@ -8,7 +8,8 @@ typedef struct {
     const Binding *binding;
     size_t k;
     int threads;
-    size_t count; /* E-steps so far */
+    int component_threads; /* for the work on each component between sweeps */
+    size_t count;          /* E-steps so far */
     Estep estep;
     Expected expected; /* what the last E-step gathered */
 

@@ -6,6 +6,7 @@
 
 #include "base/matrix.h"
 #include "base/memory.h"
+#include "base/parallel.h"
 #include "base/special.h"
 #include "model/family.h"
 #include "model/prior.h"
@@ -44,14 +45,27 @@ void point_expect(Point *point, Pass *pass) {
     point->objective = point->loglik + log_prior(point, pass);
 }
 
+typedef struct {
+    Mixture *mixture;
+    const Pass *pass;
+} Mstep;
+
+static void maximise_component(void *context, size_t k, size_t worker) {
+    const Mstep *step = context;
+    Expected expected = step->pass->expected;
+    expected.scratch = step->pass->workspaces[worker].scratch;
+    step->mixture->model->family->maximise(step->pass->binding, &expected, step->mixture, k);
+}
+
+/* A shared parameter is a family's last, and needs the components in order. */
 void mixture_maximise(Mixture *mixture, const Pass *pass) {
     const Model *model = mixture->model;
+    int threads = model->params[model->n_params - 1].shared ? 1 : pass->component_threads;
+    parallel_for(mixture->k, threads, maximise_component, &(Mstep){mixture, pass});
     double pseudo_rows = fmax(model->prior.weight_shape - 1, 0);
-    for (size_t k = 0; k < mixture->k; k++) {
-        model->family->maximise(pass->binding, &pass->expected, mixture, k);
+    for (size_t k = 0; k < mixture->k; k++)
         if (!mixture_holds(mixture, k, 0))
             *mixture_component(mixture, k) = pass->expected.rows[k] + pseudo_rows;
-    }
     mixture_normalise_weights(mixture);
 }
 

@@ -22,6 +22,7 @@ typedef struct {
     const double *features; /* [n_features][BLOCK_ROWS] */
     size_t n_codes;
     const uint32_t *codes; /* [n_codes][BLOCK_ROWS]: places in a component's table */
+    const double *next;    /* the features that will be read next, or NULL */
 } Block;
 
 /* One number for each component and row of a block: first log densities, then posteriors. */

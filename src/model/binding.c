@@ -32,6 +32,9 @@ Block binding_block(const Binding *binding, size_t index) {
         .n_features = binding->n_features,
         .features = binding->features + first * binding->n_features,
         .n_codes = binding->n_codes,
+        .next = index + 3 < binding->n_blocks
+                    ? binding->features + (first + BLOCK_ROWS) * binding->n_features
+                    : NULL,
         .codes = binding->codes + first * binding->n_codes,
     };
 }
@@ -89,7 +92,7 @@ static void mark_huge_rows(Binding *binding) {
     size_t last = binding->n_blocks - 1;
     size_t rows = last * BLOCK_ROWS + binding_block(binding, last).rows;
     for (size_t row = 0; row < rows; row++) {
-        if (fabs(binding->base[row]) > HUGE_BASE) {
+        if (binding->base[row] == HUGE_ROW) {
             if (!binding->huge)
                 binding->huge = NEW(bool, rows);
             binding->huge[row] = true;

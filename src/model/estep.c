@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "base/memory.h"
+#include "base/parallel.h"
 #include "kernel/kernel.h"
 #include "model/family.h"
 
@@ -25,14 +26,18 @@ void workspace_free(Workspace *workspace) {
     free(workspace->cells);
 }
 
-void estep_prepare(Estep *estep, const Mixture *mixture) {
+static void prepare_component(void *context, size_t k, size_t worker) {
+    (void)worker;
+    const Estep *estep = context;
     const Binding *binding = estep->binding;
+    estep->log_weights[k] = log_or_zero(mixture_weight(estep->mixture, k));
+    binding->model->family->prepare(binding, mixture_params(estep->mixture, k),
+                                    estep->constants + k * binding->n_constants);
+}
+
+void estep_prepare(Estep *estep, const Mixture *mixture, int threads) {
     estep->mixture = mixture;
-    for (size_t k = 0; k < mixture->k; k++) {
-        estep->log_weights[k] = log_or_zero(mixture_weight(mixture, k));
-        binding->model->family->prepare(binding, mixture_params(mixture, k),
-                                        estep->constants + k * binding->n_constants);
-    }
+    parallel_for(mixture->k, threads, prepare_component, estep);
 }
 
 Tile estep_tile(const Estep *estep, const Workspace *workspace) {

@@ -26,7 +26,7 @@ Workspace workspace_new(const Binding *binding, size_t k);
 void workspace_free(Workspace *workspace);
 
 /* `mixture` must stay as it is while the Estep is in use. */
-void estep_prepare(Estep *estep, const Mixture *mixture);
+void estep_prepare(Estep *estep, const Mixture *mixture, int threads);
 
 Tile estep_tile(const Estep *estep, const Workspace *workspace);
 

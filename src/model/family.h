@@ -18,7 +18,9 @@ typedef struct {
                           double *scratch);
 } PriorShape;
 
-#define HUGE_BASE 1e6
+/* Terms of this size in a log density would cancel away more than 1e-10. */
+#define HUGE_TERM 1e6
+#define HUGE_ROW __builtin_inf()
 
 struct Family {
     const char *name;
@@ -41,7 +43,7 @@ struct Family {
     /* Adds each row, weighted by tile[k][row], to stats[k][binding->n_stats]. */
     void (*accumulate)(const Binding *binding, const Block *block, const Tile *tile, double *stats);
     /* Optional. The whole log density, in a form that keeps its precision at huge counts. It serves
-     * rows for which encode() returned more than HUGE_BASE in size, as that much would cancel. */
+     * the rows for which encode() returned HUGE_ROW. */
     double (*exact_log_density)(const Binding *binding, const double *params, const double *row);
 
     /* ---- After the pass. `mixture` holds the parameters at which `expected` was gathered. */

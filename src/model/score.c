@@ -15,7 +15,7 @@ void score_rows(const Mixture *mixture, const Dataset *data, double *posterior, 
     Estep estep = estep_new(&binding, mixture->k);
     Workspace workspace = workspace_new(&binding, mixture->k);
     double *totals = NEW(double, mixture->k);
-    estep_prepare(&estep, mixture);
+    estep_prepare(&estep, mixture, 1);
     for (size_t index = 0; index < binding.n_blocks; index++) {
         estep_posteriors(&estep, index, &workspace, totals);
         size_t rows = binding_block_rows(&binding, index);

@@ -47,8 +47,8 @@ static void set_up(int shape, double lowest_cell, double highest_cell) {
         bench.stats[i] = 1;
     memcpy(bench.before, bench.cells, sizeof bench.cells);
     size_t rows = BLOCK_STEP * (1 + (size_t)shape % (BLOCK_ROWS / BLOCK_STEP));
-    bench.block =
-        (Block){rows, bench.freq, bench.base, bench.d, bench.features, bench.d, bench.codes};
+    bench.block = (Block){rows,           bench.freq, bench.base,  bench.d,
+                          bench.features, bench.d,    bench.codes, bench.features};
     bench.tile =
         (Tile){1 + (size_t)shape % MOST_K, bench.cells, TABLE, bench.constants, bench.scratch};
     random_free(random);

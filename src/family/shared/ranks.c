@@ -8,7 +8,7 @@
 #include "base/memory.h"
 #include "family/shared/hooks.h"
 
-enum { DENSE_PER_ROW = 32, SHORT_GAP = 24 };
+enum { DENSE_PER_ROW = 32, SHORT_GAP = 16 };
 
 static int ascending(const void *a, const void *b) {
     return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);

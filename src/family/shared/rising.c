@@ -11,7 +11,7 @@
 #include "kernel/kernel.h"
 
 static bool can_leap(double term, double step, double gap) {
-    return gap > 8 && term > 30 * step;
+    return gap > 4 && term > 30 * step;
 }
 
 /* The sum of log(term + j step) for j below n. */

@@ -38,10 +38,8 @@ INLINE void diagonal_group(size_t n, const Block *block, const Vector *weight, c
             first[j] += weighted;
             second[j] += weighted * centred;
         }
-    UNROLLED (j, n) {
-        stats[from + j] += vector_sum(first[j]);
-        stats[block->n_features + from + j] += vector_sum(second[j]);
-    }
+    add_sums(n, first, stats + from);
+    add_sums(n, second, stats + block->n_features + from);
 }
 
 void LOOP(diagonal_moments)(const Block *block, const Tile *tile, double *stats, size_t n_stats) {
@@ -100,8 +98,7 @@ INLINE void moments_group(size_t n, const Block *block, const double *root, cons
             column(scaled, from + i)[v] = value;
             first[i] += value * column(root, 0)[v];
         }
-    UNROLLED (i, n)
-        stats[from + i] += vector_sum(first[i]);
+    add_sums(n, first, stats + from);
     size_t d = block->n_features;
     const double *own = scaled + from * BLOCK_ROWS;
     double *second = stats + d + from * d;

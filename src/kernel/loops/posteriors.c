@@ -2,6 +2,8 @@
 #include "kernel/loops/loops.h"
 #include "kernel/loops/vector.h"
 
+enum { LINE = 8 }; /* doubles in a cache line */
+
 /* The largest term of each row goes to `top`. */
 INLINE void find_top(const Tile *tile, const double *log_weights, size_t at, Vector *top) {
     Vector best[STRIP];
@@ -24,10 +26,16 @@ double LOOP(posteriors)(const Block *block, const Tile *tile, const double *log_
         UNROLLED (v, STRIP)
             scale[at + v] = splat(0);
     }
+    /* The exponentials leave the memory bus idle, so they fetch the next block meanwhile. */
+    const double *ahead = block->next;
+    size_t steps = tile->k * vectors;
+    size_t lines_each = ahead ? (block->n_features * BLOCK_ROWS / LINE + steps / 2) / steps : 0;
     for (size_t k = 0; k < tile->k; k++) {
         Vector *cells = column(tile->cells, k);
         double log_weight = log_weights[k];
         for (size_t v = 0; v < vectors; v++) {
+            for (size_t line = 0; line < lines_each; line++, ahead += LINE)
+                __builtin_prefetch(ahead, 0, 2);
             cells[v] = vector_exp(cells[v] + log_weight - top[v]);
             scale[v] += cells[v];
         }

@@ -15,9 +15,7 @@ INLINE void products_tile(size_t n_right, size_t n_left, bool triangle, size_t r
                 if (!triangle || j <= i)
                     sum[i][j] += column(left, i)[v] * column(right, j)[v];
     UNROLLED (i, n_left)
-        UNROLLED (j, n_right)
-            if (!triangle || j <= i)
-                out[i * stride + j] += vector_sum(sum[i][j]);
+        add_sums(triangle ? i + 1 : n_right, sum[i], out + i * stride);
 }
 
 /* `n_left` is a constant up to GROUP, and `n_right` is any number. */

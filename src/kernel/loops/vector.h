@@ -53,20 +53,41 @@ INLINE Vector vector_max(Vector a, Vector b) {
 #endif
 }
 
-/* Adds by halves, which compiles to a few shuffles. */
-INLINE double vector_sum(Vector v) {
-    typedef double Pair __attribute__((vector_size(2 * sizeof(double))));
 #if defined __AVX512F__
-    __m256d half = _mm512_extractf64x4_pd(v, 0) + _mm512_extractf64x4_pd(v, 1);
+INLINE __m256d four_lanes(Vector v) {
+    return _mm512_extractf64x4_pd(v, 0) + _mm512_extractf64x4_pd(v, 1);
+}
 #elif defined __AVX2__
-    __m256d half = v;
+INLINE __m256d four_lanes(Vector v) {
+    return v;
+}
 #endif
+
+/* out[i] += the sum of the lanes of vectors[i], for i below a constant n of at most 4. Summing them
+ * together takes half the shuffles. */
+INLINE void add_sums(size_t n, const Vector *vectors, double *out) {
 #ifdef __AVX2__
-    Pair pair = _mm256_extractf128_pd(half, 0) + _mm256_extractf128_pd(half, 1);
+    __m256d v[4];
+    UNROLLED (i, 4)
+        v[i] = four_lanes(vectors[i < n ? i : n - 1]);
+    __m256d front = _mm256_unpacklo_pd(v[0], v[1]) + _mm256_unpackhi_pd(v[0], v[1]);
+    __m256d back = _mm256_unpacklo_pd(v[2], v[3]) + _mm256_unpackhi_pd(v[2], v[3]);
+    __m256d sums = _mm256_blend_pd(front, back, 0xc) + _mm256_permute2f128_pd(front, back, 0x21);
+    if (n == 4)
+        _mm256_storeu_pd(out, _mm256_loadu_pd(out) + sums);
+    else
+        UNROLLED (i, n)
+            out[i] += sums[i];
 #else
-    Pair pair = v;
+    UNROLLED (i, n)
+        out[i] += vectors[i][0] + vectors[i][1];
 #endif
-    return pair[0] + pair[1];
+}
+
+INLINE double vector_sum(Vector v) {
+    double sum = 0;
+    add_sums(1, &v, &sum);
+    return sum;
 }
 
 static const double LN2_HIGH = 0x1.62e42fee00000p-1; /* exact when multiplied by an exponent */
