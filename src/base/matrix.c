@@ -18,12 +18,6 @@ bool matrix_cholesky(double *matrix, size_t n) {
     return definite;
 }
 
-void matrix_solve(const double *factor, size_t n, double *vector) {
-    gsl_matrix_const_view matrix = gsl_matrix_const_view_array(factor, n, n);
-    gsl_vector_view view = gsl_vector_view_array(vector, n);
-    gsl_linalg_cholesky_svx(&matrix.matrix, &view.vector);
-}
-
 void matrix_invert_lower(double *lower, size_t n) {
     gsl_matrix_view view = gsl_matrix_view_array(lower, n, n);
     gsl_linalg_tri_invert(CblasLower, CblasNonUnit, &view.matrix);

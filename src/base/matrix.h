@@ -8,9 +8,6 @@
  * definite and finite. */
 bool matrix_cholesky(double *matrix, size_t n);
 
-/* Replaces `vector` by the solution of (factor factor') x = vector. */
-void matrix_solve(const double *factor, size_t n, double *vector);
-
 /* Inverts a lower triangular matrix in place. */
 void matrix_invert_lower(double *lower, size_t n);
 

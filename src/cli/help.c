@@ -53,7 +53,7 @@ static void print_option(FILE *out, const OptionSpec *spec) {
     buffer_add_text(&help, spec->help);
     if (spec->choices) {
         buffer_add_text(&help, ": ");
-        option_list_choices(&help, spec->choices, ", ");
+        option_list_choices(&help, spec->choices);
     }
     print_wrapped(out, buffer_string(&help), column, OPTION_INDENT);
     buffer_free(&help);

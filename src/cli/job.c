@@ -89,7 +89,6 @@ void job_load(FileJob *file, const Options *options, int threads) {
     file->model.schema = &file->loaded.schema;
     if (!load(file, options, threads, &error)) {
         file->error = memory_string(error.message);
-        file->misused = error.usage;
         model_init(&file->model);
     }
     file->n_entries = model_entries_new(&file->model, &file->entries);

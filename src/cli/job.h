@@ -8,8 +8,7 @@
 
 typedef struct {
     Input input;
-    char *error;  /* why the whole file failed; then it has one fit, which fails */
-    bool misused; /* the error is one of usage */
+    char *error; /* why the whole file failed; then it has one fit, which fails */
     Loaded loaded;
     Model model;
     size_t n_entries;

@@ -156,9 +156,9 @@ bool option_takes_path(const OptionSpec *spec) {
     return spec->argument && (strstr(spec->argument, "FILE") || strstr(spec->argument, "MODEL"));
 }
 
-void option_list_choices(Buffer *list, Choices *choices, const char *separator) {
+void option_list_choices(Buffer *list, Choices *choices) {
     for (size_t index = 0; choices(index); index++) {
-        buffer_add_text(list, index > 0 ? separator : "");
+        buffer_add_text(list, index > 0 ? ", " : "");
         buffer_add_text(list, choices(index));
     }
 }

@@ -86,4 +86,5 @@ extern const OptionSpec OPTION_TABLE[N_OPTIONS];
 bool option_takes_list(const OptionSpec *spec);
 bool option_takes_path(const OptionSpec *spec);
 
-void option_list_choices(Buffer *list, Choices *choices, const char *separator);
+/* Appends the names, with commas between them. */
+void option_list_choices(Buffer *list, Choices *choices);

@@ -27,7 +27,6 @@ static void print_failure(const FitJob *fit) {
 
 void outcome_add(Outcome *outcome, const FitJob *fit, const Options *options) {
     const Summary *summary = &fit->result.summary;
-    outcome->misused = fit->file->misused && (outcome->fits == 0 || outcome->misused);
     outcome->fits++;
     if (summary->status == STATUS_FAILED) {
         if (outcome->failed++ < MOST_FAILURES_LISTED)
@@ -67,6 +66,6 @@ ExitStatus outcome_finish(Outcome *outcome, const Options *options) {
                           ? "; the csv, tsv and json formats give the error of each"
                           : "");
     if (outcome->failed > 0)
-        return outcome->misused ? EXIT_USAGE : EXIT_FAILED;
+        return EXIT_FAILED;
     return doubtful ? EXIT_DOUBTFUL : EXIT_OK;
 }

@@ -13,7 +13,6 @@ typedef struct {
 /* Starts as {0}. */
 typedef struct {
     size_t fits, failed;
-    bool misused;
     Trouble stopped; /* at --max-iter */
     Trouble warnings[N_WARNINGS];
 } Outcome;

@@ -49,7 +49,6 @@ bool side_files_finish(SideFiles *files, bool keep, Error *error) {
          replacement_commit(&files->model, error) && replacement_commit(&files->picture, error));
     replacement_free(&files->model);
     replacement_free(&files->picture);
-    if (files->sheet)
-        plot_sheet_free(files->sheet);
+    plot_sheet_free(files->sheet);
     return finished;
 }

@@ -89,7 +89,7 @@ bool value_choice(OptionId id, Span text, size_t *index, Error *error) {
             strncasecmp(choices(*index), text.text, text.length) == 0)
             return true;
     Buffer names = {0};
-    option_list_choices(&names, choices, ", ");
+    option_list_choices(&names, choices);
     error_usage(error, "--%s: '%.*s' is not one of %s", OPTION_TABLE[id].name, quoted_length(text),
                 text.text, buffer_string(&names));
     buffer_free(&names);

@@ -58,13 +58,11 @@ static bool take(void *context, Worker *worker, Error *error) {
     for (size_t row = 0; stream->grouped && row < records->rows; row++)
         notes->group[row] =
             converter->group[row] < 0 ? NAMES_ABSENT : (size_t)converter->group[row];
-    char delimiter = converter->plan->columns.table->dialect.delimiter;
     StreamRows rows = {.n_cells = records->width,
                        .cells = records->cells,
                        .data = converter->data,
                        .state = converter->state,
-                       .group = stream->grouped ? notes->group : NULL,
-                       .separator = (char)(records->plain ? delimiter : 0)};
+                       .group = stream->grouped ? notes->group : NULL};
     if (sink->format(sink->context, worker->thread, &rows) < MOST_HELD_BYTES)
         return true;
     return pipeline_await_turn(worker) && sink->deliver(sink->context, worker->thread, error);

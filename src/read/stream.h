@@ -24,8 +24,6 @@ typedef struct {
     Dataset data;         /* coded by the schema; all zeros where a row is not ROW_USABLE */
     const uint8_t *state; /* [data.rows], each a RowState */
     const size_t *group;  /* [data.rows], in options->groups or NAMES_ABSENT; NULL without groups */
-    /* If not 0, no cell was quoted, and a row's cells lie in memory with this byte between them. */
-    char separator;
 } StreamRows;
 
 typedef struct {

@@ -49,7 +49,6 @@ typedef struct {
     const char *text;
     size_t start; /* of the next cell */
     const uint32_t *mark;
-    bool plain;
 } Cutter;
 
 /* Cuts a cell that is bare, or quoted with no mark inside. Returns the mark that follows it. */
@@ -64,7 +63,6 @@ ALWAYS_INLINE char cut_cell(Cutter *cutter, bool spaces, char expected, Span *ce
         if (text[close] != '"' || cutter->mark[1] != close + 1)
             return '"';
         *cell = (Span){text + end + 1, close - end - 1};
-        cutter->plain = false;
         cutter->mark += 2;
         end = close + 1;
     }
@@ -104,7 +102,7 @@ ALWAYS_INLINE void cut_records(Records *records, bool spaces, char delimiter) {
     const size_t width = records->width;
     const size_t capacity = records->capacity;
     Cutter cutter = {chunk.text, (size_t)(records->at - chunk.text),
-                     records->marks + records->next_mark, records->plain && !spaces};
+                     records->marks + records->next_mark};
     size_t row = records->rows;
     for (Span *cells = records->cells + row * width; row < capacity && cutter.start < chunk.length;
          row++, cells += width) {
@@ -117,7 +115,6 @@ ALWAYS_INLINE void cut_records(Records *records, bool spaces, char delimiter) {
     }
     records->lines += row - records->rows;
     records->rows = row;
-    records->plain = cutter.plain;
     records->at = chunk.text + cutter.start;
     records->next_mark = (size_t)(cutter.mark - records->marks);
 }
@@ -149,10 +146,8 @@ static bool read_unusual_record(Records *records, char delimiter) {
                          record.count == 1 ? "" : "s", records->width,
                          *start == '#' ? "; comments may stand only above the data"
                                        : width_hint(&record, records->width, delimiter));
-    if (!record.blank) {
+    if (!record.blank)
         records->starts[records->rows++] = start;
-        records->plain = false;
-    }
     records->at = cursor.at;
     for (uint32_t end = (uint32_t)(cursor.at - records->chunk.text);
          records->marks[records->next_mark] < end; records->next_mark++) {
@@ -163,7 +158,6 @@ static bool read_unusual_record(Records *records, char delimiter) {
 }
 
 void csv_split(Records *records, char delimiter) {
-    records->plain = true;
     do {
         if (delimiter == CSV_SPACES)
             cut_records(records, true, CSV_SPACES);

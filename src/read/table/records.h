@@ -30,7 +30,6 @@ typedef struct {
     size_t rows, width;
     Span *cells;                    /* [rows][width] */
     const char *starts[BATCH_ROWS]; /* of each record */
-    bool plain;                     /* no quotes, and single delimiters between the cells */
     size_t earlier;                 /* records of this chunk before the batch */
     bool first;                     /* this is the first chunk */
     Fault fault;                    /* what stopped the splitting */
