@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/memory.h"
+#include "base/text.h"
 
 /* FNV-1a, with the well-mixed high bits folded down to where the mask takes them. */
 static size_t hash(const char *text, size_t length) {
@@ -38,7 +39,7 @@ size_t names_add(Names *names, const char *text, size_t length) {
         grow(names);
     uint32_t *slot = slot_of(names, text, length);
     if (!*slot) {
-        names->text[names->count] = memcpy(NEW(char, length + 1), text, length);
+        names->text[names->count] = text_copy((Span){text, length});
         names->length[names->count] = length;
         *slot = (uint32_t)++names->count;
     }

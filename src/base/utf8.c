@@ -1,15 +1,11 @@
 #include "base/utf8.h"
 
-static bool is_continuation(char byte) {
-    return (byte & 0xC0) == 0x80;
-}
-
 /* Refuses overlong forms, surrogates and what lies past Unicode's end. */
 static uint32_t decode(const char *bytes, size_t length) {
     static const uint32_t LOWEST[] = {[2] = 0x80, [3] = 0x800, [4] = 0x10000};
     uint32_t code = (unsigned char)bytes[0] & (0xFFU >> length);
     for (size_t i = 1; i < length; i++) {
-        if (!is_continuation(bytes[i]))
+        if (!utf8_is_continuation(bytes[i]))
             return UTF8_INVALID;
         code = code << 6 | ((unsigned char)bytes[i] & 0x3FU);
     }
@@ -36,6 +32,6 @@ bool utf8_is_valid(Span text) {
 size_t utf8_count(Span text) {
     size_t count = 0;
     for (size_t i = 0; i < text.length; i++)
-        count += !is_continuation(text.text[i]);
+        count += !utf8_is_continuation(text.text[i]);
     return count;
 }

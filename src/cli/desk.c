@@ -4,10 +4,11 @@
 #include <stdlib.h>
 
 #include "base/memory.h"
+#include "base/text.h"
 #include "base/utf8.h"
 #include "model/score.h"
 
-enum { QUOTED_ROW_BYTES = 80, MEMO_BYTES = 8 << 20, WIDEST_MEMO_ROW = 12 };
+enum { MEMO_BYTES = 8 << 20, WIDEST_MEMO_ROW = 12 };
 
 /* The rows at hand. */
 typedef struct {
@@ -23,11 +24,11 @@ typedef struct {
 static char *quote_row(const RowBatch *batch, size_t row) {
     const StreamRows *rows = batch->rows;
     Buffer text = {0};
-    for (size_t i = 0; i < rows->n_cells && text.length < QUOTED_ROW_BYTES; i++) {
+    for (size_t i = 0; i < rows->n_cells && text.length < sizeof(Excerpt); i++) {
         buffer_repeat(&text, ',', i > 0);
         buffer_add(&text, rows->cells[row * rows->n_cells + i]);
     }
-    char *quoted = memory_format("'%.*s' in %s", QUOTED_ROW_BYTES, buffer_string(&text),
+    char *quoted = memory_format("'%s' in %s", text_excerpt(buffer_span(&text)).text,
                                  input_name(batch->file->input));
     buffer_free(&text);
     return quoted;

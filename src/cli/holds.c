@@ -15,8 +15,8 @@ static bool find_param(const Model *model, Span name, size_t *param, Error *erro
             return true;
     for (size_t p = 1; p < model->n_params; p++)
         buffer_add_item(&names, ", ", model->params[p].name);
-    error_usage(error, "--fix: the %s model has no parameter '%.*s'; it has weights, %s",
-                model->family->name, (int)name.length, name.text, buffer_string(&names));
+    error_usage(error, "--fix: the %s model has no parameter '%s'; it has weights, %s",
+                model->family->name, text_excerpt(name).text, buffer_string(&names));
     buffer_free(&names);
     return false;
 }
@@ -39,8 +39,8 @@ static bool parse_hold(const Model *model, Span item, Hold *hold, Error *error) 
         if (!value_whole(OPTION_FIX, span_between(dot + 1, equals), 1, MAX_COMPONENTS, &number,
                          error))
             return error_usage(error,
-                               "--fix %.*s: a component's number must follow the dot, as in %s.1",
-                               (int)item.length, item.text, param->name);
+                               "--fix %s: a component's number must follow the dot, as in %s.1",
+                               text_excerpt(item).text, param->name);
         hold->component = (size_t)number - 1;
     }
     if (equals == span_end(item))
@@ -81,7 +81,7 @@ bool holds_settle(Options *options, Error *error) {
     model.schema = &(Schema){0};
     model_init(&model);
     Hold *holds = NULL;
-    for (Span item; value_next_item(&list, &item); fit->n_holds++) {
+    for (Span item; text_next_item(&list, &item); fit->n_holds++) {
         fit->holds = holds = memory_resize(holds, fit->n_holds + 1, sizeof *holds);
         if (!parse_hold(&model, item, &holds[fit->n_holds], error) ||
             !check_hold(options, &model, &holds[fit->n_holds], error))

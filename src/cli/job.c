@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "base/memory.h"
+#include "base/text.h"
 #include "base/utf8.h"
 #include "cli/holds.h"
 #include "cli/message.h"
@@ -18,7 +19,8 @@ static bool check_utf8(const FileJob *file, Span text, Error *error) {
     while (utf8_take(&rest) != UTF8_INVALID)
         if (rest.text[-1] == '\0')
             text = rest; /* a group's key has a NUL after each column's text */
-    return error_set(error, "%s: '%.60s' " MESSAGE_NOT_UTF8, input_name(&file->input), text.text);
+    return error_set(error, "%s: '%s' " MESSAGE_NOT_UTF8, input_name(&file->input),
+                     text_excerpt(span_of(text.text)).text);
 }
 
 static bool check_all_utf8(const FileJob *file, char *const *texts, const size_t *lengths,
@@ -49,8 +51,9 @@ static bool check_grouping(const FileJob *file, const Options *options, Error *e
     const char *lacking = saved ? groups_lacking(&file->loaded.groups, &saved->groups) : NULL;
     return !lacking ||
            error_set(error,
-                     "%s: the fits in %s are grouped by '%.60s', so --by must include that column",
-                     input_name(&file->input), options->arguments->model_path, lacking);
+                     "%s: the fits in %s are grouped by '%s', so --by must include that column",
+                     input_name(&file->input), options->arguments->model_path,
+                     text_excerpt(span_of(lacking)).text);
 }
 
 static bool check_loaded(FileJob *file, const Options *options, Error *error) {

@@ -71,7 +71,7 @@ static bool settle_prior(Options *options, Error *error) {
         return false;
     prior->given = list != NULL;
     size_t count = 0;
-    for (Span item; value_next_item(&list, &item); count++)
+    for (Span item; text_next_item(&list, &item); count++)
         if (count < shape->count && !value_number(OPTION_PRIOR, item, shape->lowest[count],
                                                   (double)MAX_COUNT, &prior->values[count], error))
             return false;
@@ -89,7 +89,7 @@ static bool settle_delimiter(const char *text, char *delimiter, Error *error) {
     for (size_t i = 0; i < LENGTH(WORDS); i++)
         if (strcasecmp(text, WORDS[i].word) == 0)
             *delimiter = WORDS[i].byte;
-    if (!text[1] && (unsigned char)text[0] < 0x80 && !strchr("\"\r\n0123456789", text[0]))
+    if (!text[1] && (unsigned char)text[0] < 0x80 && !text_among(text[0], "\"\r\n0123456789"))
         *delimiter = text[0];
     return *delimiter || error_usage(error,
                                      "--delimiter: '%s' is not tab, space or one ASCII character "

@@ -33,7 +33,7 @@ static bool settle_shown(Options *options, Error *error) {
     output->by_default = !list;
     if (output->by_default)
         show_defaults(options);
-    for (Span item; value_next_item(&list, &item);) {
+    for (Span item; text_next_item(&list, &item);) {
         size_t id = 0;
         if (!value_choice(OPTION_SHOW, item, &id, error))
             return false;

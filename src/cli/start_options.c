@@ -22,9 +22,9 @@ static bool settle_components(const char *text, FitOptions *fit, Error *error) {
         !value_whole(OPTION_COMPONENTS, span_of(*dash ? dash + 1 : text), low, MAX_COMPONENTS,
                      &high, error))
         return error_usage(error,
-                           "--components: '%.60s' is not a number from 1 to the limit of %d, a "
+                           "--components: '%s' is not a number from 1 to the limit of %d, a "
                            "rising range such as 1-6, or auto",
-                           text, MAX_COMPONENTS);
+                           text_excerpt(span_of(text)).text, MAX_COMPONENTS);
     fit->k_min = (size_t)low;
     fit->k_max = (size_t)high;
     return true;
@@ -47,7 +47,7 @@ static bool read_start(Options *options, OptionId id, const Param *param, double
                        Error *error) {
     const char *list = options->arguments->given[id];
     size_t count = 0;
-    for (Span item; value_next_item(&list, &item); count++) {
+    for (Span item; text_next_item(&list, &item); count++) {
         *numbers = memory_resize(*numbers, count + 1, sizeof **numbers);
         if (!value_of_param(id, item, param, *numbers + count, error))
             return false;

@@ -4,25 +4,6 @@
 #include <inttypes.h>
 #include <math.h>
 #include <stdlib.h>
-#include <strings.h>
-
-enum { QUOTED_BYTES = 60 };
-
-static int quoted_length(Span text) {
-    return text.length < QUOTED_BYTES ? (int)text.length : QUOTED_BYTES;
-}
-
-bool value_next_item(const char **list, Span *item) {
-    if (!*list)
-        return false;
-    const char *start = *list + strspn(*list, " ");
-    const char *end = start + strcspn(start, ",");
-    *list = *end ? end + 1 : NULL;
-    while (end > start && end[-1] == ' ')
-        end--;
-    *item = span_between(start, end);
-    return true;
-}
 
 /* NAN unless the text is one finite decimal number. Something that no number holds follows it. */
 static double parse(Span text) {
@@ -36,14 +17,14 @@ static double parse(Span text) {
 bool value_number(OptionId id, Span text, double lowest, double highest, double *number,
                   Error *error) {
     const char *name = OPTION_TABLE[id].name;
-    int length = quoted_length(text);
+    Excerpt typed = text_excerpt(text);
     *number = parse(text);
     if (isnan(*number))
-        return error_usage(error, "--%s: '%.*s' is not a number", name, length, text.text);
+        return error_usage(error, "--%s: '%s' is not a number", name, typed.text);
     if (*number < lowest)
-        return error_usage(error, "--%s: %.*s is below %g", name, length, text.text, lowest);
+        return error_usage(error, "--%s: %s is below %g", name, typed.text, lowest);
     if (*number > highest)
-        return error_usage(error, "--%s: %.*s is above %g", name, length, text.text, highest);
+        return error_usage(error, "--%s: %s is above %g", name, typed.text, highest);
     return true;
 }
 
@@ -57,8 +38,8 @@ bool value_of_param(OptionId id, Span text, const Param *param, double *number, 
         range = *number < 0 ? "0 or more" : NULL;
     else if (param->domain == DOMAIN_COVARIANCE)
         range = *number <= 0 ? "above 0" : NULL;
-    return !range || error_usage(error, "--%s: %s must be %s, not %.*s", OPTION_TABLE[id].name,
-                                 param->name, range, quoted_length(text), text.text);
+    return !range || error_usage(error, "--%s: %s must be %s, not %s", OPTION_TABLE[id].name,
+                                 param->name, range, text_excerpt(text).text);
 }
 
 static bool parse_whole(Span text, uint64_t *number) {
@@ -77,21 +58,20 @@ bool value_whole(OptionId id, Span text, uint64_t lowest, uint64_t highest, uint
                  Error *error) {
     if (parse_whole(text, number) && *number >= lowest && *number <= highest)
         return true;
-    return error_usage(
-        error, "--%s: '%.*s' is not a whole number from %" PRIu64 " to the limit of %" PRIu64,
-        OPTION_TABLE[id].name, quoted_length(text), text.text, lowest, highest);
+    return error_usage(error,
+                       "--%s: '%s' is not a whole number from %" PRIu64 " to the limit of %" PRIu64,
+                       OPTION_TABLE[id].name, text_excerpt(text).text, lowest, highest);
 }
 
 bool value_choice(OptionId id, Span text, size_t *index, Error *error) {
     Choices *choices = OPTION_TABLE[id].choices;
     for (*index = 0; choices(*index); ++*index)
-        if (strlen(choices(*index)) == text.length &&
-            strncasecmp(choices(*index), text.text, text.length) == 0)
+        if (text_is(text, choices(*index)))
             return true;
     Buffer names = {0};
     option_list_choices(&names, choices);
-    error_usage(error, "--%s: '%.*s' is not one of %s", OPTION_TABLE[id].name, quoted_length(text),
-                text.text, buffer_string(&names));
+    error_usage(error, "--%s: '%s' is not one of %s", OPTION_TABLE[id].name,
+                text_excerpt(text).text, buffer_string(&names));
     buffer_free(&names);
     return false;
 }

@@ -1,10 +1,8 @@
 /* Reads the value of an option. Each failure is a usage error that names both. */
 #pragma once
 
+#include "base/text.h"
 #include "cli/option_table.h"
-
-/* Takes the next item off a list, without the spaces around it. Returns false when none is left. */
-bool value_next_item(const char **list, Span *item);
 
 /* A finite number from `lowest` to `highest`. */
 MUST_USE bool value_number(OptionId id, Span text, double lowest, double highest, double *number,

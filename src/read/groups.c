@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-#include "read/bytes/text.h"
+#include "base/text.h"
 
 const char *groups_text(const Groups *groups, size_t group, size_t column) {
     const char *text = groups->keys.text[group];

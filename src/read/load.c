@@ -4,8 +4,8 @@
 #include <stdlib.h>
 
 #include "base/memory.h"
+#include "base/text.h"
 #include "read/bytes/number.h"
-#include "read/bytes/text.h"
 #include "read/rows/gather.h"
 #include "read/rows/sort.h"
 #include "read/table/role_names.h"

@@ -4,8 +4,8 @@
 #include <stdlib.h>
 
 #include "base/memory.h"
+#include "base/text.h"
 #include "read/bytes/signature.h"
-#include "read/bytes/text.h"
 #include "read/saved_schema.h"
 #include "read/saved_values.h"
 #include "read/source.h"

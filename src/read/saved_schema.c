@@ -5,7 +5,7 @@
 #include <stdlib.h>
 
 #include "base/memory.h"
-#include "read/bytes/text.h"
+#include "base/text.h"
 #include "read/limits.h"
 
 const cJSON *saved_field(const cJSON *object, const char *name) {

@@ -5,7 +5,7 @@
 #include <stdlib.h>
 
 #include "base/memory.h"
-#include "read/bytes/text.h"
+#include "base/text.h"
 #include "read/saved_schema.h"
 
 /* A sum this near 1 differs by rounding alone, and is left so that values load exactly. */

@@ -4,8 +4,8 @@
 #include <stdlib.h>
 
 #include "base/memory.h"
+#include "base/text.h"
 #include "model/model.h"
-#include "read/bytes/text.h"
 #include "read/load.h"
 #include "read/rows/complaint.h"
 #include "read/rows/pipeline.h"

@@ -1,9 +1,9 @@
 #include "write/aligner.h"
 
-#include <ctype.h>
 #include <stdlib.h>
 
 #include "base/memory.h"
+#include "base/text.h"
 
 enum { HELD_LINES = 1000, HELD_BYTES = 1 << 20 };
 
@@ -49,8 +49,8 @@ static void release(Aligner *aligner, Buffer *out) {
 /* A column with a word in it is set to the left. */
 static void notice_words(Aligner *aligner) {
     for (size_t i = 0; i < aligner->n_columns; i++) {
-        unsigned char first = (unsigned char)aligner->cells[i].text[0];
-        aligner->columns[i].right &= isdigit(first) || first == '-';
+        char first = aligner->cells[i].text[0];
+        aligner->columns[i].right &= text_is_digit(first) || first == '-';
     }
 }
 

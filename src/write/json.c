@@ -4,6 +4,7 @@
 #include <math.h>
 
 #include "base/memory.h"
+#include "base/text.h"
 #include "model/family.h"
 
 /* cJSON's printer would change the last digit of many doubles, so numbers go in as raw text. */
@@ -22,9 +23,9 @@ static cJSON *raw(Buffer *text) {
 }
 
 /* For text that need not be UTF-8, such as a file's name or a message that quotes a cell. */
-static cJSON *any_text(const char *bytes) {
+static cJSON *any_text(Span bytes) {
     Buffer text = {0};
-    cell_text(&text, FORMAT_JSON, span_of(bytes));
+    cell_text(&text, FORMAT_JSON, bytes);
     return raw(&text);
 }
 
@@ -74,13 +75,8 @@ static void put_model(cJSON *fit, const Model *model) {
 
 static void put_na(cJSON *fit, const char *list) {
     cJSON *spellings = put(fit, "na", list ? cJSON_CreateArray() : string(NULL));
-    while (list) {
-        const char *end = strchrnul(list, ',');
-        Buffer text = {0};
-        cell_text(&text, FORMAT_JSON, span_between(list, end));
-        push(spellings, raw(&text));
-        list = *end ? end + 1 : NULL;
-    }
+    for (Span item; text_next_item(&list, &item);)
+        push(spellings, any_text(item));
 }
 
 static void put_holds(cJSON *fit, const Mixture *mixture) {
@@ -176,7 +172,7 @@ static void put_components(cJSON *fit, const Report *report) {
     for (size_t k = 0; k < result->mixture.k; k++) {
         char room[NUMBER_ROOM];
         cJSON *component = push(components, cJSON_CreateObject());
-        put(component, "label", any_text(report_label(report->labels, k, room)));
+        put(component, "label", any_text(span_of(report_label(report->labels, k, room))));
         put_params(component, &(Numbers){model, mixture_component(&result->mixture, k), 0});
         for (size_t i = 0; report->se && i < LENGTH(keys); i++)
             put_params(put(component, keys[i], cJSON_CreateObject()),
@@ -203,7 +199,7 @@ static void put_warnings(cJSON *fit, const Summary *summary) {
             continue;
         cJSON *warning = push(warnings, cJSON_CreateObject());
         put(warning, "code", string(WARNING_CODES[i]));
-        put(warning, "message", any_text(summary->warnings[i]));
+        put(warning, "message", any_text(span_of(summary->warnings[i])));
     }
 }
 
@@ -211,7 +207,7 @@ void json_write(Buffer *out, const Report *report, unsigned tables, Table *scrat
     const Result *result = report->result;
     cJSON *fit = memory_checked(cJSON_CreateObject());
     put(fit, "format", number(JSON_FORMAT));
-    put(fit, "file", any_text(report->file));
+    put(fit, "file", any_text(span_of(report->file)));
     put_group(fit, report);
     put(fit, "model", string(report->model->family->name));
     put(fit, "k", number(result->summary.k > 0 ? (double)result->summary.k : NAN));
@@ -219,7 +215,7 @@ void json_write(Buffer *out, const Report *report, unsigned tables, Table *scrat
     put_na(fit, report->na);
     put(fit, "status", string(STATUS_NAMES[result->summary.status]));
     if (report_failed(report))
-        put(fit, "error", any_text(result->error));
+        put(fit, "error", any_text(span_of(result->error)));
     put_figures(fit, report);
     if (!report_failed(report)) {
         put_holds(fit, &result->mixture);

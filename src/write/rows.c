@@ -1,10 +1,10 @@
 #include "write/rows.h"
 
-#include <ctype.h>
 #include <math.h>
 #include <stdlib.h>
 
 #include "base/memory.h"
+#include "base/text.h"
 #include "model/family.h"
 #include "write/report.h"
 #include "write/table.h"
@@ -53,7 +53,7 @@ static inline void open_cell(Buffer *out, const RowsShape *shape, size_t column)
 }
 
 static const char *past_digits(const char *at, const char *end) {
-    while (at < end && isdigit((unsigned char)*at))
+    while (at < end && text_is_digit(*at))
         at++;
     return at;
 }
@@ -67,10 +67,10 @@ static bool is_json_number(Span cell) {
     const char *at = past_digits(start, end);
     if (at == start || at - start > MOST_WHOLE_DIGITS || (*start == '0' && at - start > 1))
         return false;
-    if (end - at > 1 && *at == '.' && isdigit((unsigned char)at[1]))
+    if (end - at > 1 && *at == '.' && text_is_digit(at[1]))
         at = past_digits(at + 1, end);
-    if (end - at > 2 && end - at <= 2 + MOST_EXPONENT_DIGITS &&
-        tolower((unsigned char)*at) == 'e' && (at[1] == '-' || at[1] == '+'))
+    if (end - at > 2 && end - at <= 2 + MOST_EXPONENT_DIGITS && text_lower(*at) == 'e' &&
+        (at[1] == '-' || at[1] == '+'))
         at = past_digits(at + 2, end);
     return at == end;
 }

@@ -5,7 +5,7 @@
 
 #include "base/memory.h"
 #include "base/random.h"
-#include "read/bytes/text.h"
+#include "base/text.h"
 #include "support/suite.h"
 
 static size_t below(Random *random, size_t limit) {

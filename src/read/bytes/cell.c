@@ -4,8 +4,8 @@
 #include <stdlib.h>
 
 #include "base/memory.h"
+#include "base/text.h"
 #include "read/bytes/number.h"
-#include "read/bytes/text.h"
 #include "read/limits.h"
 
 CellStyle cell_style_new(const char *na) {

@@ -3,7 +3,7 @@
 #include <float.h>
 #include <stdlib.h>
 
-#include "read/bytes/text.h"
+#include "base/text.h"
 
 enum {
     MAX_DIGITS = 19,     /* that fit 64 bits */

@@ -5,7 +5,7 @@
 #include <stdlib.h>
 
 #include "base/memory.h"
-#include "read/bytes/text.h"
+#include "base/text.h"
 
 void columns_append(ColumnList *list, size_t column) {
     if ((list->count & (list->count - 1)) == 0)

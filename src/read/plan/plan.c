@@ -3,7 +3,7 @@
 #include <stdlib.h>
 
 #include "base/memory.h"
-#include "read/bytes/text.h"
+#include "base/text.h"
 #include "read/plan/roles.h"
 
 static const char FREQ_NAMES[] = "freq frequency count";

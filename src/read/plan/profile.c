@@ -3,8 +3,8 @@
 #include <stdlib.h>
 
 #include "base/memory.h"
+#include "base/text.h"
 #include "read/bytes/number.h"
-#include "read/bytes/text.h"
 
 enum { ENOUGH_ROWS = 1024 };
 

@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-#include "read/bytes/text.h"
+#include "base/text.h"
 #include "read/table/role_names.h"
 
 static bool has(const Plan *plan, Role role) {

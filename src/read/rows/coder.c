@@ -3,7 +3,7 @@
 #include <stdlib.h>
 
 #include "base/memory.h"
-#include "read/bytes/text.h"
+#include "base/text.h"
 
 /* While a memo fits the cache, collisions cost more than empty slots do. */
 enum { FIRST_BITS = 3, MOST_SPARSE_BITS = 15 };

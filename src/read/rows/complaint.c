@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-#include "read/bytes/text.h"
+#include "base/text.h"
 
 /* The row in question. */
 typedef struct {

@@ -4,7 +4,7 @@
 #include <stdlib.h>
 
 #include "base/memory.h"
-#include "read/bytes/text.h"
+#include "base/text.h"
 #include "read/limits.h"
 
 _Static_assert((int)BATCH_ROWS <= (int)STREAM_MAX_ROWS, "a batch is passed on whole");

@@ -3,8 +3,8 @@
 #include <stdlib.h>
 
 #include "base/memory.h"
+#include "base/text.h"
 #include "model/model.h"
-#include "read/bytes/text.h"
 #include "read/limits.h"
 #include "read/rows/complaint.h"
 #include "read/rows/pipeline.h"

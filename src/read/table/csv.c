@@ -1,7 +1,7 @@
 #include "read/table/csv.h"
 
+#include "base/text.h"
 #include "read/bytes/scan.h"
-#include "read/bytes/text.h"
 
 static bool ends_cell(char byte, char delimiter) {
     return byte == delimiter || text_is_line_end(byte) || (delimiter == CSV_SPACES && byte == '\t');

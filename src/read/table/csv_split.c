@@ -3,8 +3,8 @@
 #include <stdlib.h>
 
 #include "base/memory.h"
+#include "base/text.h"
 #include "read/bytes/scan.h"
-#include "read/bytes/text.h"
 #include "read/table/csv.h"
 
 enum { MARKS_AT_ONCE = 8 };

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 
 #include "base/memory.h"
-#include "read/bytes/text.h"
+#include "base/text.h"
 
 static void free_names(Dialect *dialect) {
     for (size_t column = 0; column < dialect->width; column++)

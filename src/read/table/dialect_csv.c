@@ -2,7 +2,7 @@
 #include <stdlib.h>
 
 #include "base/memory.h"
-#include "read/bytes/text.h"
+#include "base/text.h"
 #include "read/limits.h"
 #include "read/table/dialect.h"
 #include "read/table/header.h"

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 
 #include "base/memory.h"
-#include "read/bytes/text.h"
+#include "base/text.h"
 #include "read/limits.h"
 #include "read/table/json.h"
 #include "read/table/sample.h"

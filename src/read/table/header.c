@@ -2,7 +2,7 @@
 
 #include <stdio.h>
 
-#include "read/bytes/text.h"
+#include "base/text.h"
 
 static size_t count_fitting(const Sample *sample, size_t first, size_t width) {
     size_t fitting = 0;

@@ -3,8 +3,8 @@
 #include <cJSON.h>
 
 #include "base/memory.h"
+#include "base/text.h"
 #include "read/bytes/number.h"
-#include "read/bytes/text.h"
 #include "read/limits.h"
 
 static const char *skip_string(const char *at, const char *end) {

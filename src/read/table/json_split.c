@@ -1,8 +1,8 @@
 /* Cuts JSON between records, and puts each record's members into their columns. */
 #include <cJSON.h>
 
+#include "base/text.h"
 #include "read/bytes/scan.h"
-#include "read/bytes/text.h"
 #include "read/table/json.h"
 
 /* Inside a value, a comma would stand between two brackets; and no string holds a line end. So a

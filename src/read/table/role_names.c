@@ -1,6 +1,6 @@
 #include "read/table/role_names.h"
 
-#include "read/bytes/text.h"
+#include "base/text.h"
 
 /* In lower case, with only their letters. */
 static const char *const USUAL_NAMES[N_COUNT_ROLES] = {

@@ -4,8 +4,8 @@
 #include <stdlib.h>
 
 #include "base/memory.h"
+#include "base/text.h"
 #include "read/bytes/number.h"
-#include "read/bytes/text.h"
 
 void sample_add(Sample *sample, const char *start, CsvRecord record, const Span *cells) {
     sample->row[sample->rows++] =

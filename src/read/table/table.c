@@ -3,8 +3,8 @@
 #include <stdlib.h>
 
 #include "base/memory.h"
+#include "base/text.h"
 #include "read/bytes/signature.h"
-#include "read/bytes/text.h"
 #include "read/limits.h"
 #include "read/table/csv.h"
 #include "read/table/json.h"

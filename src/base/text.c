@@ -1,6 +1,7 @@
-#include "read/bytes/text.h"
+#include "base/text.h"
 
 #include "base/memory.h"
+#include "base/utf8.h"
 
 char text_lower(char byte) {
     return (char)(byte >= 'A' && byte <= 'Z' ? byte - 'A' + 'a' : byte);
@@ -88,7 +89,7 @@ Excerpt text_excerpt(Span text) {
     size_t length = text.length;
     if (length >= sizeof excerpt.text) {
         length = sizeof excerpt.text - sizeof ELLIPSIS;
-        while (length > 0 && (text.text[length] & 0xc0) == 0x80) /* inside a UTF-8 character */
+        while (length > 0 && utf8_is_continuation(text.text[length]))
             length--;
         memcpy(excerpt.text + length, ELLIPSIS, sizeof ELLIPSIS);
     }
