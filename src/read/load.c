@@ -154,7 +154,7 @@ static bool finish(const Plan *plan, Pile *pile, Loaded *loaded, Error *error) {
     Dataset *data = &pile->data;
     sort_codes(&loaded->schema, pile);
     if (gather_is_discrete(&plan->shape) || data->rows * data->width <= MOST_MERGED_REALS)
-        sort_and_merge(pile);
+        sort_and_merge(pile, plan->columns.table->options->threads);
     else if (pile->group)
         sort_by_group(pile, loaded->groups.keys.count);
     pile_shrink(pile);

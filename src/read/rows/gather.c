@@ -223,7 +223,7 @@ static void file_grievances(Share *share, Worker *worker, LoadedGroup *groups) {
 static void merge(Gathering *gathering) {
     Dataset *data = &gathering->pile->data;
     size_t before = data->rows;
-    sort_and_merge(gathering->pile);
+    sort_and_merge(gathering->pile, 1);
     bool paid = data->rows < before - before / 16;
     size_t next = data->rows * (paid ? MERGE_GROWTH : MERGE_GROWTH * MERGE_GROWTH);
     if (next > gathering->next_merge)

@@ -5,9 +5,13 @@
 #include <string.h>
 
 #include "base/memory.h"
+#include "base/parallel.h"
 #include "read/rows/packing.h"
 
-enum { MOST_DIGIT_BITS = 11, FEW_ROWS = 4096, SMALL_DIGIT_BITS = 6 };
+enum { MOST_DIGIT_BITS = 11, FEW_ROWS = 2048, SMALL_DIGIT_BITS = 6 };
+
+/* More rows than this are shared among threads, and dealt into buckets that fit the cache. */
+enum { MANY_ROWS = 1 << 16, BUCKET_BITS = 9 };
 
 /* Rows are packed a column at a time, in blocks that stay in the cache. */
 enum { BLOCK_VALUES = 2048, FEWEST_BLOCK_ROWS = 8 };
@@ -16,36 +20,63 @@ enum { BLOCK_VALUES = 2048, FEWEST_BLOCK_ROWS = 8 };
  * a word of the key, and its row. */
 typedef uint64_t Pair[2];
 
-static void sort_digit(Pair *from, Pair *to, size_t count, int shift, int bits) {
+/* Leaves the end of each digit's run in ends[1 << bits]. */
+static void sort_digit(Pair *from, Pair *to, size_t count, int shift, int bits, size_t *ends) {
     size_t mask = ((size_t)1 << bits) - 1;
-    size_t next[(1 << MOST_DIGIT_BITS) + 1];
-    memset(next, 0, (mask + 2) * sizeof *next);
+    memset(ends, 0, (mask + 1) * sizeof *ends);
     for (size_t i = 0; i < count; i++)
-        next[(from[i][0] >> shift & mask) + 1]++;
-    for (size_t digit = 1; digit <= mask; digit++)
-        next[digit] += next[digit - 1];
+        ends[from[i][0] >> shift & mask]++;
+    for (size_t digit = 0, start = 0; digit <= mask; digit++) {
+        start += ends[digit];
+        ends[digit] = start - ends[digit];
+    }
     for (size_t i = 0; i < count; i++)
-        memcpy(to[next[from[i][0] >> shift & mask]++], from[i], sizeof(Pair));
+        memcpy(to[ends[from[i][0] >> shift & mask]++], from[i], sizeof(Pair));
 }
 
-/* A stable sort by the low `bits` of the keys. */
-static void sort_pairs(Pair *pairs, Pair *spare, size_t count, int bits) {
+/* A stable sort by the low `bits` of the keys. Returns whichever array holds the result. */
+static Pair *sort_low_bits(Pair *pairs, Pair *spare, size_t count, int bits) {
+    size_t ends[1 << MOST_DIGIT_BITS];
     int most = count < FEW_ROWS ? SMALL_DIGIT_BITS : MOST_DIGIT_BITS;
-    int passes = (bits + most - 1) / most;
+    int passes = count > 1 ? (bits + most - 1) / most : 0;
     for (int pass = 0; pass < passes; pass++) {
         int digit_bits = (bits + passes - 1) / passes;
         sort_digit(pass % 2 ? spare : pairs, pass % 2 ? pairs : spare, count, pass * digit_bits,
-                   digit_bits);
+                   digit_bits, ends);
     }
-    if (passes % 2)
-        memcpy(pairs, spare, count * sizeof *pairs);
+    return passes % 2 ? spare : pairs;
+}
+
+typedef struct {
+    Pair *dealt, *sorted;
+    int bits; /* below those that chose the bucket */
+    size_t ends[1 << BUCKET_BITS];
+} Buckets;
+
+static void sort_bucket(void *context, size_t bucket, size_t worker) {
+    (void)worker;
+    const Buckets *buckets = context;
+    size_t first = bucket ? buckets->ends[bucket - 1] : 0;
+    size_t count = buckets->ends[bucket] - first;
+    Pair *sorted = buckets->sorted + first;
+    memmove(sorted, sort_low_bits(buckets->dealt + first, sorted, count, buckets->bits), count * sizeof(Pair));
+}
+
+static void sort_pairs(Pair *pairs, Pair *spare, size_t count, int bits, int threads) {
+    if (count < MANY_ROWS || bits <= MOST_DIGIT_BITS) {
+        memmove(pairs, sort_low_bits(pairs, spare, count, bits), count * sizeof(Pair));
+        return;
+    }
+    Buckets buckets = {spare, pairs, bits - BUCKET_BITS, {0}};
+    sort_digit(pairs, spare, count, buckets.bits, BUCKET_BITS, buckets.ends);
+    parallel_for(LENGTH(buckets.ends), threads, sort_bucket, &buckets);
 }
 
 /* Each entry is a key and its frequency. `spare` has room for as many. */
-static void sort_entries(uint64_t *entries, void *spare, size_t count, const Packing *packing) {
+static void sort_entries(uint64_t *entries, void *spare, size_t count, const Packing *packing, int threads) {
     size_t stride = packing->words + 1;
     if (packing->words == 1) {
-        sort_pairs((Pair *)entries, spare, count, packing->bits[0]);
+        sort_pairs((Pair *)entries, spare, count, packing->bits[0], threads);
         return;
     }
     Pair *order = memory_resize(NULL, count, sizeof *order);
@@ -54,7 +85,7 @@ static void sort_entries(uint64_t *entries, void *spare, size_t count, const Pac
     for (size_t word = 0; word < packing->words; word++) {
         for (size_t i = 0; i < count; i++)
             order[i][0] = entries[order[i][1] * stride + word];
-        sort_pairs(order, spare, count, packing->bits[word]);
+        sort_pairs(order, spare, count, packing->bits[word], threads);
     }
     for (size_t i = 0; i < count; i++)
         memcpy((uint64_t *)spare + i * stride, entries + order[i][1] * stride,
@@ -85,34 +116,49 @@ static size_t merge_entries(uint64_t *entries, size_t count, size_t words, doubl
     return distinct;
 }
 
-static size_t block_rows(const Dataset *data, size_t first) {
-    size_t rows = FEWEST_BLOCK_ROWS + BLOCK_VALUES / data->width;
-    return rows < data->rows - first ? rows : data->rows - first;
+typedef struct {
+    Pile *pile;
+    Packing packing;
+    uint64_t *entries;
+    bool unpacking;
+} Transfer;
+
+static void transfer_rows(void *context, size_t task, size_t worker) {
+    (void)worker;
+    const Transfer *transfer = context;
+    const Dataset *data = &transfer->pile->data;
+    size_t words = transfer->packing.words;
+    size_t step = FEWEST_BLOCK_ROWS + BLOCK_VALUES / data->width;
+    size_t end = (task + 1) * MANY_ROWS < data->rows ? (task + 1) * MANY_ROWS : data->rows;
+    for (size_t first = task * MANY_ROWS; first < end; first += step) {
+        size_t count = step < end - first ? step : end - first;
+        if (transfer->unpacking) {
+            packing_unpack(&transfer->packing, transfer->pile, first, count, transfer->entries + first * words, words);
+            continue;
+        }
+        uint64_t *entries = transfer->entries + first * (words + 1);
+        packing_pack(&transfer->packing, transfer->pile, first, count, entries, words + 1);
+        for (size_t i = 0; i < count; i++)
+            memcpy(entries + i * (words + 1) + words, &(double){dataset_freq(data, first + i)}, sizeof(double));
+    }
 }
 
-void sort_and_merge(Pile *pile) {
+void sort_and_merge(Pile *pile, int threads) {
     Dataset *data = &pile->data;
-    Packing packing = packing_new(pile);
-    size_t words = packing.words;
-    size_t stride = words + 1;
-    uint64_t *entries = memory_resize(NULL, data->rows * stride, sizeof *entries);
-    pile_ensure_freq(pile);
-    for (size_t first = 0; first < data->rows; first += block_rows(data, first)) {
-        size_t count = block_rows(data, first);
-        packing_pack(&packing, pile, first, count, entries + first * stride, stride);
-        for (size_t row = first; row < first + count; row++)
-            memcpy(entries + row * stride + words, &data->freq[row], sizeof(double));
-    }
+    Transfer transfer = {.pile = pile, .packing = packing_new(pile)};
+    size_t stride = transfer.packing.words + 1;
+    transfer.entries = memory_resize(NULL, data->rows * stride, sizeof(uint64_t));
+    parallel_for((data->rows + MANY_ROWS - 1) / MANY_ROWS, threads, transfer_rows, &transfer);
     /* The values are now spare, and fresh memory is slower to get than to sort. */
     if (stride > data->width)
         data->values = memory_resize(data->values, pile->capacity * stride, sizeof(double));
-    sort_entries(entries, data->values, data->rows, &packing);
-    data->rows = merge_entries(entries, data->rows, words, data->freq);
-    for (size_t first = 0; first < data->rows; first += block_rows(data, first))
-        packing_unpack(&packing, pile, first, block_rows(data, first), entries + first * words,
-                       words);
-    free(entries);
-    packing_free(&packing);
+    sort_entries(transfer.entries, data->values, data->rows, &transfer.packing, threads);
+    data->freq = memory_resize(data->freq, pile->capacity, sizeof(double));
+    data->rows = merge_entries(transfer.entries, data->rows, stride - 1, data->freq);
+    transfer.unpacking = true;
+    parallel_for((data->rows + MANY_ROWS - 1) / MANY_ROWS, threads, transfer_rows, &transfer);
+    free(transfer.entries);
+    packing_free(&transfer.packing);
 }
 
 static void copy_row(Pile *to, size_t place, const Pile *from, size_t row) {
