@@ -45,7 +45,7 @@ LIBRARIES := libcjson gsl zlib
 WARNINGS := -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wstrict-prototypes \
 	-Wmissing-prototypes -Wformat=2 -Wvla
 ALL_CPPFLAGS = -D_GNU_SOURCE -Isrc $(shell $(PKG_CONFIG) --cflags $(LIBRARIES)) $(CPPFLAGS)
-ALL_CFLAGS = -std=gnu11 -fopenmp -fno-math-errno $(WARNINGS) $(CFLAGS)
+ALL_CFLAGS = -std=gnu11 -pthread -fopenmp-simd -fno-math-errno $(WARNINGS) $(CFLAGS)
 ALL_LDLIBS = $(shell $(PKG_CONFIG) --libs $(LIBRARIES)) -lm $(LDLIBS)
 
 # Each file of src/kernel/loops/ is compiled once for each instruction set. Before `deps` has run
@@ -110,7 +110,7 @@ examples: $(PROGRAM) ## rewrite the output shown in the README and the manual
 	$(RUN) data/faithful.csv -m gaussian -k 1-5 --plot man/faithful.svg >/dev/null
 
 $(BUILD)/search-study: tests/bench/search.c tests/support/simulate.c $(BUILD)/libemfit.a
-	$(CC) $(ALL_CPPFLAGS) -Itests -std=gnu11 -fopenmp $(CFLAGS) $(LDFLAGS) -o $@ $^ $(ALL_LDLIBS)
+	$(CC) $(ALL_CPPFLAGS) -Itests -std=gnu11 -pthread $(CFLAGS) $(LDFLAGS) -o $@ $^ $(ALL_LDLIBS)
 
 bench: $(PROGRAM) $(BUILD)/search-study ## time emfit beside its peers; see tests/bench/README.md
 	$(WITH_EMFIT) SEARCH_STUDY='$(abspath $(BUILD))/search-study' \
@@ -164,7 +164,7 @@ $(BUILD)/tidy/%.ok: %.c $(filter %.h,$(CODE)) .clang-tidy tests/.clang-tidy | ha
 	@mkdir -p $(@D)
 	@echo clang-tidy $<
 	@clang-tidy --quiet $< -- $(ALL_CPPFLAGS) $(TEST_CPPFLAGS) -DVARIANT=portable -std=gnu11 \
-		-fopenmp -fno-caret-diagnostics
+		-fopenmp-simd -fno-caret-diagnostics
 	@touch $@
 
 lint-warnings: have-lint

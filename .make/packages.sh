@@ -24,7 +24,7 @@ library() {
 }
 
 header() {
-    echo "#include <$1>" | ${2:-${CC:-cc}} -fopenmp -E -x c -
+    echo "#include <$1>" | ${2:-${CC:-cc}} -E -x c -
 }
 
 for group; do
@@ -36,7 +36,6 @@ for group; do
         need libcjson-dev library libcjson
         need libgsl-dev library gsl
         need zlib1g-dev library zlib
-        case ${CC:-} in *clang*) need libomp-dev header omp.h ;; esac
         ;;
     test)
         need check library check
@@ -46,11 +45,9 @@ for group; do
         ;;
     lint)
         programs clang clang-format clang-tidy flake8 shellcheck
-        need libomp-dev header omp.h clang
         ;;
     fuzz)
         programs clang
-        need libomp-dev header omp.h clang
         need libclang-rt-dev header sanitizer/asan_interface.h clang
         ;;
     deb)

@@ -41,5 +41,4 @@ void ending_prepare(void) {
             sigaction(SIGNALS[i], &(struct sigaction){.sa_handler = end_by_signal}, NULL);
     }
     memory_on_exhaustion(end_for_memory);
-    atexit(tidy); /* OpenMP exits if it cannot start a thread */
 }

@@ -1,11 +1,11 @@
 #include "cli/options.h"
 
 #include <math.h>
-#include <omp.h>
 #include <stdlib.h>
 #include <strings.h>
 
 #include "base/memory.h"
+#include "base/parallel.h"
 #include "cli/holds.h"
 #include "cli/output_options.h"
 #include "cli/start_options.h"
@@ -135,7 +135,7 @@ static bool settle_running(Options *options, Error *error) {
     FitOptions *fit = &options->fit;
     uint64_t starts = 0;
     uint64_t max_iter = FIT_DEFAULT_MAX_ITER;
-    uint64_t threads = (uint64_t)omp_get_max_threads();
+    uint64_t threads = (uint64_t)parallel_processors();
     size_t criterion = CRITERION_BIC;
     fit->seed = FIT_DEFAULT_SEED;
     fit->tol = FIT_DEFAULT_TOL;

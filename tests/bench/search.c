@@ -2,21 +2,29 @@
  * log-likelihood of the default fit, its seconds and whether it is sound, and the best sound
  * log-likelihoods from the truth and from 200 random starts. search.py tabulates them. */
 #include <gsl/gsl_errno.h>
-#include <omp.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <time.h>
 
+#include "base/parallel.h"
 #include "support/simulate.h"
 
 enum { MOST_ROWS = 100000, RANDOM_STARTS = 200 };
 
-static void study(size_t number) {
-    Recipe recipe = study_recipe(number, MOST_ROWS);
+static double thread_seconds(void) {
+    struct timespec now;
+    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &now);
+    return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
+}
+
+static void study(void *first, size_t task, size_t worker) {
+    (void)worker;
+    Recipe recipe = study_recipe(*(size_t *)first + task, MOST_ROWS);
     Problem *problem = problem_new(recipe);
     FitOptions options = default_options(recipe.k);
-    double began = omp_get_wtime();
+    double began = thread_seconds();
     Result result = fit_dataset(&problem->model, &problem->data, &options);
-    double seconds = omp_get_wtime() - began;
+    double seconds = thread_seconds() - began;
     bool sound =
         result.summary.status == STATUS_CONVERGED && !result.summary.warnings[WARNING_DEGENERATE];
     printf("%s %zu %zu %.8f %.4f %d %.8f %.8f\n", recipe.family->name, recipe.k, recipe.rows,
@@ -34,8 +42,6 @@ int main(int argc, char **argv) {
     gsl_set_error_handler_off();
     size_t first = strtoul(argv[1], NULL, 10);
     size_t end = strtoul(argv[2], NULL, 10);
-#pragma omp parallel for schedule(dynamic)
-    for (size_t number = first; number < end; number++)
-        study(number);
+    parallel_for(end - first, parallel_processors(), study, &first);
     return EXIT_SUCCESS;
 }

@@ -1,8 +1,8 @@
 #include "read/rows/pipeline.h"
 
-#include <omp.h>
 #include <pthread.h>
 
+#include "base/parallel.h"
 #include "read/rows/complaint.h"
 
 struct Pipeline {
@@ -136,10 +136,12 @@ static bool check_chunk(Worker *worker) {
     return false;
 }
 
-static void work(Pipeline *pipeline, int thread) {
+static void work(void *context, size_t thread, size_t unused) {
+    (void)unused;
+    Pipeline *pipeline = context;
     const Consumer *consumer = pipeline->consumer;
     Worker worker = {.pipeline = pipeline,
-                     .thread = thread,
+                     .thread = (int)thread,
                      .records = records_new(pipeline->table->dialect.width)};
     worker.converter = convert_new(pipeline->plan, worker.records.capacity, consumer->scoring);
     for (bool sound = true; sound && take_chunk(&worker);) {
@@ -166,11 +168,7 @@ bool pipeline_run(Table *table, const Plan *plan, const Consumer *consumer, Erro
                          .error = error};
     int threads = table->options->threads;
     threads = threads > STREAM_MAX_THREADS ? STREAM_MAX_THREADS : threads;
-    if (threads <= 1 || table_is_small(table)) {
-        work(&pipeline, 0);
-    } else {
-#pragma omp parallel num_threads(threads)
-        work(&pipeline, omp_get_thread_num());
-    }
+    parallel_for(threads <= 1 || table_is_small(table) ? 1 : (size_t)threads, threads, work,
+                 &pipeline);
     return !pipeline.failed;
 }
