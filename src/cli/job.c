@@ -194,6 +194,9 @@ void job_fit(FitJob *fit, const Options *options, int threads) {
     if (fit->file->loaded.unused_freq)
         summary_warn(&fit->result.summary, WARNING_UNUSED_FREQ, "%s",
                      fit->file->loaded.unused_freq);
+    if (fit->file->loaded.lookalikes)
+        summary_warn(&fit->result.summary, WARNING_SIMILAR_LEVELS, "%s",
+                     fit->file->loaded.lookalikes);
 }
 
 Report job_report(const FitJob *fit, const Options *options) {

@@ -34,6 +34,7 @@ const char *const WARNING_CODES[N_WARNINGS] = {
     [WARNING_NO_STANDARD_ERRORS] = "no-standard-errors",
     [WARNING_ROWS_SKIPPED] = "rows-skipped",
     [WARNING_UNUSED_FREQ] = "unused-freq",
+    [WARNING_SIMILAR_LEVELS] = "similar-levels",
 };
 
 Result result_failed(const char *message) {

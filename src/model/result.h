@@ -21,6 +21,7 @@ typedef enum {
     WARNING_NO_STANDARD_ERRORS,
     WARNING_ROWS_SKIPPED,
     WARNING_UNUSED_FREQ,
+    WARNING_SIMILAR_LEVELS,
     N_WARNINGS,
 } Warning;
 extern const char *const WARNING_CODES[N_WARNINGS];

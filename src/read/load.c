@@ -6,6 +6,7 @@
 #include "base/memory.h"
 #include "base/text.h"
 #include "read/bytes/number.h"
+#include "read/lookalike.h"
 #include "read/rows/gather.h"
 #include "read/rows/sort.h"
 #include "read/table/role_names.h"
@@ -166,6 +167,7 @@ static bool finish(const Plan *plan, Pile *pile, Loaded *loaded, Error *error) {
         (!check_header(plan, &loaded->schema, error) ||
          (plan->inferred && !check_repeats(plan, &loaded->schema, data, error))))
         return false;
+    loaded->lookalikes = lookalike_message(&loaded->schema);
     share_out(pile, loaded);
     return true;
 }
@@ -201,6 +203,7 @@ void load_free(Loaded *loaded) {
         free(loaded->group[group].error);
     free(loaded->group);
     free(loaded->unused_freq);
+    free(loaded->lookalikes);
     schema_free(&loaded->schema);
     groups_free(&loaded->groups);
     dataset_free(&loaded->all);

@@ -16,6 +16,7 @@ typedef struct {
     Groups groups;
     LoadedGroup *group; /* [groups.keys.count], at least one */
     char *unused_freq;  /* the message of WARNING_UNUSED_FREQ, or NULL */
+    char *lookalikes;   /* that of WARNING_SIMILAR_LEVELS, or NULL */
     Dataset all;        /* the rows of every group, one group after another */
 } Loaded;
 

@@ -59,3 +59,19 @@ TEST(unlabelled_components_go_by_their_numbers) {
     ck_assert_str_eq(command_output("emfit predict m.json new.csv --label coin | cut -d, -f4"),
                      "component\n2\n1\n\n");
 }
+
+static const struct {
+    const char *first, *second;
+    bool alike;
+} SPELLINGS[] = {
+    {"Yes", "yes", true},      {"No", "no", true},  {"not sure", "not\u00a0sure", true},
+    {"agree", "agree.", true}, {"Aa", "aa", false}, {"A", "a", false},
+    {"1.5", "15", false}};
+
+TEST_EACH(levels_that_look_alike_are_pointed_out, LENGTH(SPELLINGS)) {
+    Command done =
+        command_run("printf 'answer\\n%1$s\\n%2$s\\n%1$s\\n' | emfit -m categorical -k 1",
+                    SPELLINGS[_i].first, SPELLINGS[_i].second);
+    ck_assert_int_eq(done.status, 0);
+    ck_assert_int_eq(strstr(done.err, "similar-levels") != NULL, SPELLINGS[_i].alike);
+}

@@ -93,6 +93,9 @@ INLINE double vector_sum(Vector v) {
 static const double LN2_HIGH = 0x1.62e42fee00000p-1; /* exact when multiplied by an exponent */
 static const double LN2_LOW = 0x1.a39ef35793c76p-33;
 
+/* The two functions below stand in for libmvec's, whose calls spill every register: with those, a
+ * whole binomial pass takes 1.4 times as long. */
+
 /* exp(x) for x <= 700, within 2 ulp, and 0 below -700, short of the slow subnormal range.
  * With x = n log 2 + r, Taylor's series gives exp(r), and n is added to its exponent. */
 INLINE Vector vector_exp(Vector x) {
