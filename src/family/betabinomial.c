@@ -15,6 +15,7 @@
 #include "model/prior.h"
 
 enum { P, RHO };
+enum { MAX_TURNS = 20 };
 enum { SUCCESSES, FAILURES, TRIALS, N_TABLES };
 
 /* Steps that stand for rho = 1 and rho = 0, to rounding. */
@@ -146,12 +147,17 @@ static double best_step(const Trials *trials) {
 static void maximise(const Binding *binding, const Expected *expected, Mixture *mixture, size_t k) {
     double *params = mixture_params(mixture, k);
     Trials trials = trials_of(binding, expected, k, params);
-    if (!mixture_holds(mixture, k, 1 + P))
-        params[P] = trials.p = best_p(&trials);
-    if (mixture_holds(mixture, k, 1 + RHO))
-        return;
-    double step = best_step(&trials);
-    params[RHO] = step < MAX_STEP ? step / (1 + step) : 1;
+    for (int turn = 0; turn < MAX_TURNS; turn++) {
+        double before = trials.step;
+        if (!mixture_holds(mixture, k, 1 + P))
+            params[P] = trials.p = best_p(&trials);
+        if (mixture_holds(mixture, k, 1 + RHO))
+            return;
+        trials.step = best_step(&trials);
+        params[RHO] = trials.step < MAX_STEP ? trials.step / (1 + trials.step) : 1;
+        if (fabs(trials.step - before) <= 1e-2 * before)
+            return; /* p hardly depends on rho */
+    }
 }
 
 static void gradient(const Binding *binding, const Expected *expected, const Mixture *mixture,

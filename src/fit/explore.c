@@ -11,6 +11,7 @@ enum {
     MAX_ROUND = FIELD_SIZE,
     MAX_STARTS = 2000,
     EVIDENT_STARTS = 8,
+    OVERTIME = 3,
     SEEDING_PASSES = 4, /* about what making a start costs */
     CAUTIOUS_STEPS = 8, /* of plain EM, before a run may leap */
     SHORT_RUN = 200,    /* iterations */
@@ -200,7 +201,11 @@ static size_t next_round(const Explorer *explorer) {
         return expedition->starts - made < size ? expedition->starts - made : size;
     if (made < expedition->fewest && !is_sure(explorer))
         return size;
-    bool spent = explorer->work >= expedition->budget || made >= MAX_STARTS;
+    /* While the leader keeps changing, more work is sure to pay. */
+    bool improving = 2 * explorer->field->led_since > explorer->field->starts &&
+                     explorer->field->led_since > expedition->n_given;
+    bool spent =
+        explorer->work >= expedition->budget * (improving ? OVERTIME : 1) || made >= MAX_STARTS;
     return spent || is_sure(explorer) ? 0 : size;
 }
 

@@ -17,7 +17,7 @@ typedef struct {
     Run run;
     int32_t *home;     /* [rows]: each row's likeliest component */
     double *certainty; /* [rows]: the posterior of that component */
-    double *misfit;    /* [rows]: how far its log-likelihood is below the mean, or 0 */
+    double *misfit;    /* [rows]: how far its log-likelihood is below the mean */
 } Layout;
 
 static double note_rows(void *context, size_t index, const Workspace *workspace) {
@@ -45,7 +45,7 @@ static void survey_rows(Layout *layout) {
         pass_visit(layout->pass, &layout->run.mixture, note_rows, layout) / binding->total;
     for (size_t row = 0; row < binding->data->rows; row++) {
         double misfit = layout->misfit[row] + mean;
-        layout->misfit[row] = misfit > 1e6 ? 1e6 : misfit > 0 ? misfit : 0;
+        layout->misfit[row] = misfit > 1e6 ? 1e6 : misfit;
     }
 }
 
@@ -98,13 +98,38 @@ static void settle_without(Runner *runner, size_t mover, Layout *layout) {
     survey_rows(layout);
 }
 
+/* A component that covers two clusters is wide, so its rows are unlikely for its weight. Those
+ * components are ranked first, and the one ranked r is split with odds 1 / r. */
+static size_t choose_host(Seeder *seeder, const Layout *layout) {
+    const Dataset *data = seeder->atlas->binding->data;
+    const Mixture *fit = &layout->run.mixture;
+    double *width = memset(seeder->spill, 0, fit->k * sizeof(double));
+    double *odds = memset(seeder->masses, 0, fit->k * sizeof(double));
+    for (size_t row = 0; row < data->rows; row++) {
+        odds[layout->home[row]] += dataset_freq(data, row);
+        width[layout->home[row]] += dataset_freq(data, row) * layout->misfit[row];
+    }
+    for (size_t k = 0; k < fit->k; k++)
+        width[k] = odds[k] > 0 ? width[k] / odds[k] + log(mixture_weight(fit, k)) : -INFINITY;
+    for (size_t k = 0; k < fit->k; k++) {
+        double rank = 1;
+        for (size_t other = 0; other < fit->k; other++)
+            rank += width[other] > width[k];
+        odds[k] = odds[k] > 0 ? 1 / rank : 0;
+    }
+    return random_choice(seeder->random, odds, fit->k, 1);
+}
+
 static size_t choose_row(Seeder *seeder, const Layout *layout, Seat seat) {
     const Dataset *data = seeder->atlas->binding->data;
+    int32_t host = seat == SEAT_IN_SPLIT ? (int32_t)choose_host(seeder, layout) : 0;
     for (size_t row = 0; row < data->rows; row++) {
-        double misfit = layout->misfit[row];
-        seeder->odds[row] = seat == SEAT_IN_SPLIT   ? dataset_freq(data, row) * (0.2 + misfit)
-                            : seat == SEAT_ANYWHERE ? 1
-                                                    : 1e-9 + misfit * misfit * misfit * misfit;
+        double misfit = layout->misfit[row] > 0 ? layout->misfit[row] : 0;
+        if (seat == SEAT_IN_SPLIT)
+            seeder->odds[row] = layout->home[row] == host ? dataset_freq(data, row) : 0;
+        else
+            seeder->odds[row] =
+                seat == SEAT_ANYWHERE ? 1 : 1e-9 + misfit * misfit * misfit * misfit;
     }
     return random_choice(seeder->random, seeder->odds, data->rows, 1);
 }

@@ -19,9 +19,10 @@ static const double FINAL_MARGIN = 0.05; /* contenders this close to the leader 
 enum {
     TEXTBOOK_STEPS = 10,
     MIN_SAMPLE = 3000,
+    NEARLY_ALL = 8, /* rows that are only this many times a sample are never too many */
     PILOT_STARTS = 2,
     FEWEST_STARTS = 8,
-    RUN_PASSES = 30
+    RUN_PASSES = 30, /* of a typical run */
 };
 
 /* Each stage has its own random streams. */
@@ -83,8 +84,10 @@ static Field explore_sample(Pass *pass, Expedition expedition, Stage stage, size
 
 /* The same expedition, starting from the leader of `field` and as many rivals as it can afford. */
 static Expedition carry_on(Expedition expedition, const Field *field, double cost) {
+    /* On a sample, chance alone is worth about half a unit to each parameter of a component. */
+    double margin = RIVAL_MARGIN + (double)model_entry_count(expedition.blank->model) / 2;
     for (size_t i = 0; i < field->count; i++)
-        if (i == 0 || (field_is_close(field, &field->best[i], RIVAL_MARGIN) &&
+        if (i == 0 || (field_is_close(field, &field->best[i], margin) &&
                        (double)i * cost * RUN_PASSES < expedition.budget))
             expedition.given[expedition.n_given++] = &field->best[i].run.mixture;
     return expedition;
@@ -127,8 +130,8 @@ static void explore_large(Pass *pass, Expedition expedition, size_t rows, Field 
     Field scouted = scout(pass, &expedition, rows);
     double cost = pass_cost(pass->binding, pass->k);
     size_t affordable = (size_t)((double)pass->binding->data->rows * SEARCHABLE / cost);
-    bool too_large = cost > 2 * SEARCHABLE;
-    bool settled = scouted.rivals == 0;
+    bool too_large = cost > 2 * SEARCHABLE && pass->binding->data->rows > NEARLY_ALL * rows;
+    bool settled = scouted.rivals == 0 && carry_on(expedition, &scouted, 0).n_given == 1;
     expedition.fewest = 0;
     if (!expedition.starts && !settled && too_large && affordable > 2 * rows)
         widen(pass, &expedition, STAGE_WIDER, affordable, &scouted);

@@ -1,5 +1,6 @@
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "base/memory.h"
 #include "family/table.h"
@@ -100,4 +101,38 @@ TEST_EACH(max_gain_matches_brute_force, 8) {
     ASSERT_NEAR(result.summary.max_gain, want, 1e-3 + 1e-4 * want);
     result_free(&result);
     problem_free(problem);
+}
+
+/* Two components a few standard errors apart, which together look like one with a little
+ * dispersion. */
+TEST_EACH(overdispersed_fits_are_no_worse_than_the_plain_ones, 8) {
+    double size = pow(1e3, 1 + _i / 2);
+    Recipe recipe = {family_named(_i % 2 ? "poisson" : "binomial"), .k = 2, .rows = 300,
+                     .size = size};
+    Problem *plain = problem_blank(recipe);
+    Problem *wider =
+        problem_blank((Recipe){family_named(_i % 2 ? "negbinomial" : "betabinomial"), .k = 2});
+    double first = _i % 2 ? size : 0.3;
+    memcpy(plain->truth.values, (double[]){0.5, first, 0.5, first * (1 + 8 / sqrt(size))},
+           4 * sizeof(double));
+    problem_draw(plain, recipe);
+    Dataset same = {0, wider->data.width, NEW(double, 2 * recipe.rows), NULL, NULL};
+    Dataset unit = {0, 2, NEW(double, 2 * recipe.rows), NULL, NULL};
+    for (size_t row = 0; row < plain->data.rows; row++)
+        if (_i % 2 == 0 || dataset_row(&plain->data, row)[1] == 1) {
+            memcpy(same.values + same.rows++ * same.width, dataset_row(&plain->data, row),
+                   same.width * sizeof(double));
+            memcpy(unit.values + unit.rows++ * 2, dataset_row(&plain->data, row),
+                   2 * sizeof(double));
+        }
+    FitOptions options = default_options(2);
+    Result narrow = fit_dataset(&plain->model, &unit, &options);
+    Result wide = fit_dataset(&wider->model, &same, &options);
+    ck_assert_double_ge(wide.summary.loglik, narrow.summary.loglik - 1e-4);
+    result_free(&narrow);
+    result_free(&wide);
+    dataset_free(&same);
+    dataset_free(&unit);
+    problem_free(plain);
+    problem_free(wider);
 }
