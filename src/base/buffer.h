@@ -1,6 +1,7 @@
 /* Bytes that grow at the end. {0} is empty. */
 #pragma once
 
+#include "base/error.h"
 #include "base/span.h"
 
 typedef struct {
@@ -10,6 +11,9 @@ typedef struct {
 
 void buffer_grow(Buffer *buffer, size_t more);
 void buffer_free(Buffer *buffer);
+
+/* Appends as printf does. It is too slow for every row. */
+PRINTF_LIKE(2) void buffer_format(Buffer *buffer, const char *format, ...);
 
 /* The end of the buffer, with room for `more` bytes. Write there, then call buffer_commit(). */
 static inline char *buffer_room(Buffer *buffer, size_t more) {

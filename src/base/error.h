@@ -5,6 +5,7 @@
 
 #define MUST_USE __attribute__((warn_unused_result))
 #define PRINTF_LIKE(format_at) __attribute__((format(printf, format_at, (format_at) + 1)))
+#define VPRINTF_LIKE(format_at) __attribute__((format(printf, format_at, 0)))
 
 enum { ERROR_LENGTH = 640 };
 

@@ -1,7 +1,6 @@
 #include "base/memory.h"
 
 #include <cJSON.h>
-#include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -53,11 +52,15 @@ char *memory_string(const char *text) {
     return memory_checked(strdup(text));
 }
 
-char *memory_format(const char *format, ...) {
+char *memory_vformat(const char *format, va_list arguments) {
     char *text = NULL;
+    return memory_checked(vasprintf(&text, format, arguments) < 0 ? NULL : text);
+}
+
+char *memory_format(const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
-    int length = vasprintf(&text, format, arguments);
+    char *text = memory_vformat(format, arguments);
     va_end(arguments);
-    return memory_checked(length < 0 ? NULL : text);
+    return text;
 }

@@ -1,6 +1,7 @@
 /* Allocation that never returns NULL. Everything here is released with free(). */
 #pragma once
 
+#include <stdarg.h>
 #include <stddef.h>
 
 #include "base/error.h"
@@ -20,6 +21,7 @@ void *memory_aligned(size_t count, size_t size);
 
 char *memory_string(const char *text);
 PRINTF_LIKE(1) char *memory_format(const char *format, ...);
+VPRINTF_LIKE(1) char *memory_vformat(const char *format, va_list arguments);
 
 #define NEW(type, count) ((type *)memory_zeroed(count, sizeof(type)))
 #define LENGTH(array) (sizeof(array) / sizeof *(array))

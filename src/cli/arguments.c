@@ -40,10 +40,8 @@ static size_t option_of_code(int code) {
 
 static bool refuse_unknown(const char *word, Error *error) {
     Buffer names = {0};
-    for (size_t id = 0; id < N_OPTIONS; id++) {
-        buffer_add_text(&names, " --");
-        buffer_add_text(&names, OPTION_TABLE[id].name);
-    }
+    for (size_t id = 0; id < N_OPTIONS; id++)
+        buffer_format(&names, " --%s", OPTION_TABLE[id].name);
     error_usage(error, "unknown or ambiguous option '%.40s'; the options are%s", word,
                 buffer_string(&names));
     buffer_free(&names);

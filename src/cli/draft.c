@@ -2,7 +2,6 @@
 
 #include <stdlib.h>
 
-#include "base/memory.h"
 #include "write/json.h"
 #include "write/plot/plot.h"
 
@@ -36,11 +35,6 @@ static void add_json(Draft *draft, const Report *report, const Options *options)
 
 /* Each plot opens with a blank line, and in a batch with the name of its fit. */
 static void add_plot(Buffer *plots, const FitJob *fit, bool named) {
-    char *picture = NULL;
-    size_t length = 0;
-    FILE *stream = memory_checked(open_memstream(&picture, &length));
-    plot_text(stream, &fit->result, &job_group(fit)->data);
-    memory_checked(fclose(stream) == 0 ? picture : NULL);
     buffer_add_byte(plots, '\n');
     if (named) {
         char *name = job_name(fit);
@@ -48,8 +42,7 @@ static void add_plot(Buffer *plots, const FitJob *fit, bool named) {
         buffer_add_byte(plots, '\n');
         free(name);
     }
-    buffer_add(plots, (Span){picture, length});
-    free(picture);
+    plot_text(plots, &fit->result, &job_group(fit)->data);
 }
 
 void draft_add(Draft *draft, const FitJob *fit, const Options *options) {

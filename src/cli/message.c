@@ -1,7 +1,6 @@
 #include "cli/message.h"
 
 #include <stdarg.h>
-#include <stdio.h>
 #include <stdlib.h>
 
 #include "base/memory.h"
@@ -11,13 +10,11 @@
 
 static bool silenced;
 
-__attribute__((format(printf, 2, 0))) static void print(const char *opening, const char *format,
-                                                        va_list arguments) {
-    char *text = NULL;
-    int length = vasprintf(&text, format, arguments);
+VPRINTF_LIKE(2) static void print(const char *opening, const char *format, va_list arguments) {
+    char *text = memory_vformat(format, arguments);
     Buffer line = {0};
     buffer_add_text(&line, opening);
-    cell_escape(&line, span_of(memory_checked(length < 0 ? NULL : text)));
+    cell_escape(&line, span_of(text));
     buffer_add_byte(&line, '\n');
     output_flush(); /* so that the two streams keep their order where they meet */
     progress_print_above(buffer_span(&line));

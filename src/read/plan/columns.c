@@ -38,9 +38,7 @@ static char *name_uniquely(ColumnIndex *index, const char *name, size_t column) 
     if (*name && index_find(index, span_of(name), &shared) == column)
         return memory_string(name);
     Buffer number = {0};
-    char *digits = memory_format("%zu", column + 1);
-    buffer_add_text(&number, digits);
-    free(digits);
+    buffer_format(&number, "%zu", column + 1);
     while (names_find(&index->spellings, number.bytes, number.length) != NAMES_ABSENT)
         buffer_add_byte(&number, '_');
     index_add(index, buffer_string(&number), column);

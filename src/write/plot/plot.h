@@ -1,15 +1,15 @@
-/* Pictures of a fit: the data beside what the mixture expects of it. `data` is what was fitted.
- * Write errors are left on the stream, for the caller to check. */
+/* Pictures of a fit: the data beside what the mixture expects of it. `data` is what was fitted. */
 #pragma once
 
 #include <stdio.h>
 
+#include "base/buffer.h"
 #include "model/dataset.h"
 #include "model/result.h"
 
 /* `--show plot`: at most 80 columns wide, with no blank line. A failed fit writes nothing.
  * Safe to call from many threads. */
-void plot_text(FILE *out, const Result *result, const Dataset *data);
+void plot_text(Buffer *out, const Result *result, const Dataset *data);
 
 /* `--plot`: one SVG sheet, with a row of panels for each fit in the order of adding. Past
  * PLOT_MAX_FITS, fits are only counted, and a line at the sheet's foot says how many. */
@@ -26,4 +26,5 @@ void plot_sheet_free(PlotSheet *sheet);
  * bytes. A failed fit is left out, and its `data` may be NULL. One thread at a time. */
 void plot_sheet_add(PlotSheet *sheet, const char *title, const Result *result, const Dataset *data);
 
+/* Write errors are left on the stream, for the caller to check. */
 void plot_sheet_write(PlotSheet *sheet, FILE *out);

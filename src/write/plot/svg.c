@@ -81,12 +81,10 @@ static void write_fitted(FILE *out, const char *text, double room) {
 }
 
 void svg_text(FILE *out, Point at, const char *style, double room, const char *format, ...) {
-    char *text;
     va_list arguments;
     va_start(arguments, format);
-    int length = vasprintf(&text, format, arguments);
+    char *text = memory_vformat(format, arguments);
     va_end(arguments);
-    text = memory_checked(length < 0 ? NULL : text);
     fprintf(out, "<text x=\"%.1f\" y=\"%.1f\" class=\"%s\"", at.x, at.y, style);
     if (strstr(style, "upright"))
         fprintf(out, " transform=\"rotate(-90 %.1f %.1f)\"", at.x, at.y);

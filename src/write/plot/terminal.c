@@ -4,6 +4,7 @@
 
 #include "base/memory.h"
 #include "base/utf8.h"
+#include "write/layout.h"
 #include "write/line.h"
 #include "write/plot/histogram.h"
 #include "write/plot/plot.h"
@@ -13,7 +14,6 @@
 #include "write/report.h"
 
 enum {
-    SCREEN = 80,
     MOST_BINS = 36,
     MOST_HISTOGRAMS = 6,
     MOST_OUTCOMES = 40,
@@ -49,22 +49,19 @@ static size_t grid_room(const Grid *grid, size_t columns) {
     size_t used = 0;
     for (size_t column = 0; column < columns; column++)
         used += grid->columns[column].width + LINE_GAP;
-    return used < SCREEN ? SCREEN - used : 1;
+    return used < LAYOUT_WIDTH ? LAYOUT_WIDTH - used : 1;
 }
 
 /* Frees the grid, which must be full. */
-static void grid_write(Grid *grid, FILE *out) {
-    Buffer text = {0};
+static void grid_write(Grid *grid, Buffer *out) {
     Span *row = NEW(Span, grid->width);
     for (size_t i = 0; i < grid->count; i++) {
         row[i % grid->width] = span_of(grid->cells[i]);
         if ((i + 1) % grid->width == 0)
-            line_write(&text, FORMAT_TEXT, row, grid->columns, grid->width, false);
+            line_write(out, FORMAT_TEXT, row, grid->columns, grid->width, false);
     }
-    fputs(buffer_string(&text), out);
     for (size_t i = 0; i < grid->count; i++)
         free(grid->cells[i]);
-    buffer_free(&text);
     free(row);
     free(grid->cells);
     free(grid->columns);
@@ -157,7 +154,8 @@ static void fill_histogram(Grid *grid, const Histogram *histogram, const Mixture
     }
 }
 
-static void write_histogram(FILE *out, const Mixture *mixture, const Dataset *data, size_t column) {
+static void write_histogram(Buffer *out, const Mixture *mixture, const Dataset *data,
+                            size_t column) {
     Histogram histogram = histogram_new(mixture, data, column, MOST_BINS);
     Grid grid = grid_new(histogram.bins + 1, HISTOGRAM_COLUMNS);
     const char *titles[] = {"rows", "fitted", "mostly", "# rows, o fitted"};
@@ -169,17 +167,17 @@ static void write_histogram(FILE *out, const Mixture *mixture, const Dataset *da
     fill_histogram(&grid, &histogram, mixture);
     grid_write(&grid, out);
     if (histogram.outside > 0)
-        fprintf(out, "(outlying rows not shown: %.10g)\n", histogram.outside);
+        buffer_format(out, "(outlying rows not shown: %.10g)\n", histogram.outside);
     histogram_free(&histogram);
 }
 
-static void write_margins(FILE *out, const Mixture *mixture, const Dataset *data) {
+static void write_margins(Buffer *out, const Mixture *mixture, const Dataset *data) {
     bool *chosen = subject_telling_columns(mixture, MOST_HISTOGRAMS);
     for (size_t column = 0; column < data->width; column++)
         if (chosen[column])
             write_histogram(out, mixture, data, column);
     if (data->width > MOST_HISTOGRAMS)
-        fprintf(out, "(the %d most telling of %zu columns)\n", MOST_HISTOGRAMS, data->width);
+        buffer_format(out, "(the %d most telling of %zu columns)\n", MOST_HISTOGRAMS, data->width);
     free(chosen);
 }
 
@@ -202,7 +200,7 @@ static char *share_cell(double share, size_t room) {
     return memory_format("%.2f%.*s", share, (int)(length + (length > 0)), " ####################");
 }
 
-static void write_profile(FILE *out, const Mixture *mixture, const Dataset *data) {
+static void write_profile(Buffer *out, const Mixture *mixture, const Dataset *data) {
     Shares shares = shares_new(mixture, data, MOST_OUTCOMES);
     size_t shown = mixture->k < MOST_PROFILES ? mixture->k : MOST_PROFILES;
     Grid grid = grid_new(shares.count + 1, shown + 2);
@@ -222,14 +220,14 @@ static void write_profile(FILE *out, const Mixture *mixture, const Dataset *data
     }
     grid_write(&grid, out);
     if (shares.left_out > 0)
-        fprintf(out, "(the %zu most telling of %zu outcomes)\n", shares.count,
-                shares.count + shares.left_out);
+        buffer_format(out, "(the %zu most telling of %zu outcomes)\n", shares.count,
+                      shares.count + shares.left_out);
     if (shown < mixture->k)
-        fprintf(out, "(the first %zu of %zu components)\n", shown, mixture->k);
+        buffer_format(out, "(the first %zu of %zu components)\n", shown, mixture->k);
     shares_free(&shares);
 }
 
-void plot_text(FILE *out, const Result *result, const Dataset *data) {
+void plot_text(Buffer *out, const Result *result, const Dataset *data) {
     const Mixture *mixture = &result->mixture;
     if (result->summary.status == STATUS_FAILED)
         return;
