@@ -4,7 +4,7 @@
 #include <unistd.h>
 
 const char *input_name(const Input *input) {
-    return strcmp(input->path, "-") == 0 ? "standard input" : input->path;
+    return source_name_of(input->path);
 }
 
 bool input_stat(const char *path, struct stat *status) {

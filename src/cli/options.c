@@ -11,8 +11,8 @@
 #include "cli/start_options.h"
 #include "cli/value.h"
 #include "family/table.h"
+#include "read/limits.h"
 
-#define MAX_COUNT (UINT64_C(1) << 53)
 enum { MAX_STARTS = 1000000, MAX_ITERATIONS = 1000000000 };
 
 /* These two leave the default in place if the option is absent. */
@@ -66,14 +66,14 @@ static bool settle_prior(Options *options, Error *error) {
     const char *list = options->arguments->given[OPTION_PRIOR];
     const PriorShape *shape = &options->model.family->prior;
     Prior *prior = &options->model.prior;
-    if (weights && !value_number(OPTION_WEIGHT_PRIOR, span_of(weights), 1, (double)MAX_COUNT,
+    if (weights && !value_number(OPTION_WEIGHT_PRIOR, span_of(weights), 1, MAX_COUNT,
                                  &prior->weight_shape, error))
         return false;
     prior->given = list != NULL;
     size_t count = 0;
     for (Span item; text_next_item(&list, &item); count++)
         if (count < shape->count && !value_number(OPTION_PRIOR, item, shape->lowest[count],
-                                                  (double)MAX_COUNT, &prior->values[count], error))
+                                                  MAX_COUNT, &prior->values[count], error))
             return false;
     if (prior->given && count != shape->count)
         return error_usage(error, "--prior for the %s model is %s, meaning %s",
@@ -103,7 +103,7 @@ static bool settle_reading(Options *options, Error *error) {
     const char *saved_na = options->saved ? options->saved->na : NULL;
     uint64_t size = 0;
     uint64_t skip = 0;
-    if (!take_whole(options, OPTION_SIZE, 1, MAX_COUNT, &size, error) ||
+    if (!take_whole(options, OPTION_SIZE, 1, (uint64_t)MAX_COUNT, &size, error) ||
         !take_whole(options, OPTION_SKIP, 0, UINT32_MAX, &skip, error))
         return false;
     if (decimal && strcmp(decimal, ".") != 0 && strcmp(decimal, ",") != 0)
@@ -165,7 +165,7 @@ static bool settle_sample(Options *options, Error *error) {
     if (options->read.size == 0)
         return error_usage(error, "%s does not say how many trials a row has; give --size N",
                            options->arguments->model_path);
-    return take_whole(options, OPTION_ROWS, 0, MAX_COUNT, &options->sample_rows, error);
+    return take_whole(options, OPTION_ROWS, 0, (uint64_t)MAX_COUNT, &options->sample_rows, error);
 }
 
 bool options_settle(const Arguments *arguments, const Saved *saved, Options *options,

@@ -1,9 +1,9 @@
 #include "read/saved_values.h"
 
-#include <gsl/gsl_linalg.h>
 #include <math.h>
 #include <stdlib.h>
 
+#include "base/matrix.h"
 #include "base/memory.h"
 #include "base/text.h"
 #include "read/saved_schema.h"
@@ -82,9 +82,8 @@ static const char *store_matrix(const Model *model, const Param *param, double *
     bool definite = true;
     for (size_t i = 0; i < d; i++)
         definite &= matrix[i * d + i] > 0;
-    gsl_matrix_view view = gsl_matrix_view_array(matrix, d, d);
     if (definite && model_has_correlations(model))
-        definite = gsl_linalg_cholesky_decomp1(&view.matrix) == 0 && isfinite(matrix[d * d - 1]);
+        definite = matrix_cholesky(matrix, d);
     return definite ? NULL : "must be positive definite";
 }
 

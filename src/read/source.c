@@ -47,9 +47,13 @@ static bool open_descriptor(Source *source, const char *path, Error *error) {
     return true;
 }
 
+const char *source_name_of(const char *path) {
+    return strcmp(path, "-") == 0 ? "standard input" : path;
+}
+
 Source *source_open(const char *path, Error *error) {
     Source *source = NEW(Source, 1);
-    source->name = strcmp(path, "-") == 0 ? "standard input" : path;
+    source->name = source_name_of(path);
     if (open_descriptor(source, path, error))
         return source;
     source_close(source);

@@ -9,6 +9,9 @@ typedef struct Source Source;
 /* "-" is standard input. `path` must outlive the source. Returns NULL on failure. */
 MUST_USE Source *source_open(const char *path, Error *error);
 
+/* What messages call the source at `path`. */
+const char *source_name_of(const char *path);
+
 /* Call before reading a source that will be read twice: copies a pipe to a temporary file. */
 MUST_USE bool source_keep(Source *source, Error *error);
 

@@ -1,4 +1,4 @@
-/* Finds a few kinds of byte, 64 bytes at a time. The text must be padded, as a Buffer's is. */
+/* Finds a few kinds of byte, 64 bytes at a time. The text must be padded: see padded.h. */
 #pragma once
 
 #include <stdint.h>

@@ -1,5 +1,6 @@
 #include "read/table/role_names.h"
 
+#include "base/memory.h"
 #include "base/text.h"
 
 /* In lower case, with only their letters. */
@@ -27,8 +28,8 @@ Role role_names_find(Span name) {
     for (size_t i = 0; i < name.length && length < sizeof letters; i++)
         if (!text_among(name.text[i], " _.-#"))
             letters[length++] = text_lower(name.text[i]);
-    for (size_t p = 0; p < sizeof PREFIXES / sizeof *PREFIXES; p++) {
-        for (size_t s = 0; s < sizeof SUFFIXES / sizeof *SUFFIXES; s++) {
+    for (size_t p = 0; p < LENGTH(PREFIXES); p++) {
+        for (size_t s = 0; s < LENGTH(SUFFIXES); s++) {
             size_t before = strlen(PREFIXES[p]);
             size_t after = strlen(SUFFIXES[s]);
             if (before + after >= length || memcmp(letters, PREFIXES[p], before) != 0 ||
