@@ -18,7 +18,7 @@ typedef struct {
     char **count_names; /* [n_counts]: what a row adds to a component */
     double *counts;     /* [n_counts], of the row at hand */
     double *totals;     /* [k][1 + n_counts]: the expected rows, then the expected counts */
-} Estep;
+} EstepTable;
 
 /* The reader merges equal rows only where that pays. */
 static Dataset distinct_rows(const Dataset *data) {
@@ -46,12 +46,12 @@ static Dataset distinct_rows(const Dataset *data) {
     return rows;
 }
 
-static void add_count_name(Estep *estep, char *name) {
+static void add_count_name(EstepTable *estep, char *name) {
     estep->count_names = memory_resize(estep->count_names, estep->n_counts + 1, sizeof name);
     estep->count_names[estep->n_counts++] = name;
 }
 
-static void name_counts(Estep *estep) {
+static void name_counts(EstepTable *estep) {
     const Schema *schema = estep->schema;
     if (estep->family->count) {
         for (size_t i = 0; i < LENGTH(estep->family->count_names); i++)
@@ -69,7 +69,7 @@ static void name_counts(Estep *estep) {
         add_count_name(estep, memory_string(schema->roles[ROLE_EXPOSURE]));
 }
 
-static void count_row(const Estep *estep, const double *row) {
+static void count_row(const EstepTable *estep, const double *row) {
     double *counts = estep->counts;
     if (estep->family->count) {
         estep->family->count(row, counts);
@@ -83,7 +83,7 @@ static void count_row(const Estep *estep, const double *row) {
 }
 
 /* Data with no columns of its own goes under the names of its counts. A NULL `row` is the total. */
-static void put_data(Table *table, const Estep *estep, const double *row) {
+static void put_data(Table *table, const EstepTable *estep, const double *row) {
     const Schema *schema = estep->schema;
     for (size_t i = 0; schema->n_columns == 0 && i < estep->n_counts; i++)
         table_number(table, NAMED(estep->count_names[i]), row ? estep->counts[i] : NAN,
@@ -100,7 +100,7 @@ static void put_data(Table *table, const Estep *estep, const double *row) {
                      CELL_AS_READ);
 }
 
-static void put_row(Table *table, const Estep *estep, size_t row, const double *posterior) {
+static void put_row(Table *table, const EstepTable *estep, size_t row, const double *posterior) {
     double freq = estep->rows.freq[row];
     char room[NUMBER_ROOM];
     count_row(estep, dataset_row(&estep->rows, row));
@@ -129,7 +129,7 @@ static void put_row(Table *table, const Estep *estep, size_t row, const double *
     table_end_row(table);
 }
 
-static void put_total(Table *table, const Estep *estep) {
+static void put_total(Table *table, const EstepTable *estep) {
     size_t stride = 1 + estep->n_counts;
     context_open_row(table, estep->report);
     table_text(table, NAMED("row"), "total");
@@ -148,7 +148,7 @@ static void put_total(Table *table, const Estep *estep) {
     table_end_row(table);
 }
 
-static void put_rows(Table *table, const Estep *estep) {
+static void put_rows(Table *table, const EstepTable *estep) {
     double *posterior = NEW(double, estep->rows.rows * estep->k);
     double *loglik = NEW(double, estep->rows.rows);
     score_rows(&estep->report->result->mixture, &estep->rows, posterior, loglik);
@@ -164,11 +164,11 @@ void estep_fill(Table *table, const Report *report) {
         context_failed_row(table, report);
         return;
     }
-    Estep estep = {.report = report,
-                   .family = report->model->family,
-                   .schema = report->model->schema,
-                   .k = report->result->mixture.k,
-                   .rows = distinct_rows(report->data)};
+    EstepTable estep = {.report = report,
+                        .family = report->model->family,
+                        .schema = report->model->schema,
+                        .k = report->result->mixture.k,
+                        .rows = distinct_rows(report->data)};
     name_counts(&estep);
     estep.counts = NEW(double, estep.n_counts);
     estep.totals = NEW(double, estep.k *(1 + estep.n_counts));

@@ -5,16 +5,16 @@
 #include "base/memory.h"
 #include "base/text.h"
 
-/* While a memo fits the cache, collisions cost more than empty slots do. */
+/* While a table fits the processor's cache, collisions cost more than empty slots do. */
 enum { FIRST_BITS = 3, MOST_SPARSE_BITS = 15 };
 
-static Memo memo_new(int bits, size_t words) {
-    return (Memo){.slots = NEW(uint64_t, (words + 1) << bits), .bits = bits};
+static CodeCache cache_new(int bits, size_t words) {
+    return (CodeCache){.slots = NEW(uint64_t, (words + 1) << bits), .bits = bits};
 }
 
 Coder coder_new(const Names *known, const CellStyle *style) {
     return (Coder){
-        .short_cells = memo_new(FIRST_BITS, SHORT_WORDS), .known = known, .style = style};
+        .short_cells = cache_new(FIRST_BITS, SHORT_WORDS), .known = known, .style = style};
 }
 
 void coder_free(Coder *coder) {
@@ -45,23 +45,23 @@ int32_t coder_look_up(Coder *coder, Span text) {
     return code == NAMES_ABSENT ? CODE_UNSEEN : (int32_t)code;
 }
 
-static void memo_store(Memo *memo, const uint64_t *entry, size_t words) {
+static void cache_store(CodeCache *cache, const uint64_t *entry, size_t words) {
     bool found = false;
-    memcpy(memo_find(memo, entry, words, &found), entry, (words + 1) * sizeof *entry);
-    memo->filled += !found;
+    memcpy(cache_find(cache, entry, words, &found), entry, (words + 1) * sizeof *entry);
+    cache->filled += !found;
 }
 
-static void memo_make_room(Memo *memo, size_t words) {
-    size_t count = memo->slots ? (size_t)1 << memo->bits : 0;
-    if (memo->filled < count / (memo->bits <= MOST_SPARSE_BITS ? 4 : 2))
+static void cache_make_room(CodeCache *cache, size_t words) {
+    size_t count = cache->slots ? (size_t)1 << cache->bits : 0;
+    if (cache->filled < count / (cache->bits <= MOST_SPARSE_BITS ? 4 : 2))
         return;
-    Memo grown = memo_new(memo->slots ? memo->bits + 1 : FIRST_BITS, words);
+    CodeCache grown = cache_new(cache->slots ? cache->bits + 1 : FIRST_BITS, words);
     static const uint64_t FREE[LONG_WORDS];
-    for (const uint64_t *slot = memo->slots; count > 0; count--, slot += words + 1)
+    for (const uint64_t *slot = cache->slots; count > 0; count--, slot += words + 1)
         if (memcmp(slot, FREE, words * sizeof *slot) != 0)
-            memo_store(&grown, slot, words);
-    free(memo->slots);
-    *memo = grown;
+            cache_store(&grown, slot, words);
+    free(cache->slots);
+    *cache = grown;
 }
 
 /* Unseen texts are not remembered, as there may be no end of them. */
@@ -70,11 +70,11 @@ int32_t coder_learn(Coder *coder, Span cell) {
     if (code == CODE_UNSEEN || cell.length >= LONG_WORDS * sizeof(uint64_t))
         return code;
     size_t words = cell.length < SHORT_WORDS * sizeof(uint64_t) ? SHORT_WORDS : LONG_WORDS;
-    Memo *memo = words == SHORT_WORDS ? &coder->short_cells : &coder->long_cells;
+    CodeCache *cache = words == SHORT_WORDS ? &coder->short_cells : &coder->long_cells;
     uint64_t entry[LONG_WORDS + 1];
-    memo_key(cell, words, entry);
+    cache_key(cell, words, entry);
     entry[words] = (uint64_t)code;
-    memo_make_room(memo, words);
-    memo_store(memo, entry, words);
+    cache_make_room(cache, words);
+    cache_store(cache, entry, words);
     return code;
 }

@@ -15,10 +15,10 @@ typedef struct {
     uint64_t *slots; /* [2^bits][words + 1]: a key, or zeros, and then its code */
     int bits;
     size_t filled;
-} Memo;
+} CodeCache;
 
 typedef struct {
-    Memo short_cells, long_cells;
+    CodeCache short_cells, long_cells;
     const Names *known;     /* the only texts that have codes, or NULL to collect them in `met` */
     const CellStyle *style; /* or NULL if no text is missing */
     Names met;
@@ -34,7 +34,7 @@ int32_t coder_look_up(Coder *coder, Span text);
 int32_t coder_learn(Coder *coder, Span cell);
 
 /* The cell's bytes and then a 1, so that no key is all zeros. */
-ALWAYS_INLINE void memo_key(Span cell, size_t words, uint64_t *key) {
+ALWAYS_INLINE void cache_key(Span cell, size_t words, uint64_t *key) {
     size_t last = words == 1 ? 0 : cell.length / sizeof *key;
     uint64_t end = (uint64_t)1 << (cell.length % sizeof *key * 8);
     for (size_t i = 0; i < words; i++) {
@@ -44,14 +44,14 @@ ALWAYS_INLINE void memo_key(Span cell, size_t words, uint64_t *key) {
 }
 
 /* The slot that holds the key, or the free one where it belongs. */
-ALWAYS_INLINE uint64_t *memo_find(const Memo *memo, const uint64_t *key, size_t words,
-                                  bool *found) {
+ALWAYS_INLINE uint64_t *cache_find(const CodeCache *cache, const uint64_t *key, size_t words,
+                                   bool *found) {
     uint64_t hash = 0;
     for (size_t i = 0; i < words; i++)
         hash = (hash ^ (hash >> 32) ^ key[i] ^ (key[i] >> 29)) * 0x9e3779b97f4a7c15U;
-    size_t mask = ((size_t)1 << memo->bits) - 1;
-    for (size_t at = hash >> (64 - memo->bits);; at = (at + 1) & mask) {
-        uint64_t *slot = memo->slots + at * (words + 1);
+    size_t mask = ((size_t)1 << cache->bits) - 1;
+    for (size_t at = hash >> (64 - cache->bits);; at = (at + 1) & mask) {
+        uint64_t *slot = cache->slots + at * (words + 1);
         uint64_t difference = 0;
         uint64_t content = 0;
         for (size_t i = 0; i < words; i++) {
@@ -64,19 +64,19 @@ ALWAYS_INLINE uint64_t *memo_find(const Memo *memo, const uint64_t *key, size_t 
     }
 }
 
-ALWAYS_INLINE bool memo_recall(const Memo *memo, Span cell, size_t words, int32_t *code) {
+ALWAYS_INLINE bool cache_recall(const CodeCache *cache, Span cell, size_t words, int32_t *code) {
     uint64_t key[LONG_WORDS];
     bool found = false;
-    memo_key(cell, words, key);
-    *code = (int32_t)memo_find(memo, key, words, &found)[words];
+    cache_key(cell, words, key);
+    *code = (int32_t)cache_find(cache, key, words, &found)[words];
     return found;
 }
 
 ALWAYS_INLINE int32_t coder_code(Coder *coder, Span cell) {
     int32_t code = 0;
     bool found = cell.length < SHORT_WORDS * sizeof(uint64_t)
-                     ? memo_recall(&coder->short_cells, cell, SHORT_WORDS, &code)
+                     ? cache_recall(&coder->short_cells, cell, SHORT_WORDS, &code)
                      : cell.length < LONG_WORDS * sizeof(uint64_t) && coder->long_cells.slots &&
-                           memo_recall(&coder->long_cells, cell, LONG_WORDS, &code);
+                           cache_recall(&coder->long_cells, cell, LONG_WORDS, &code);
     return found ? code : coder_learn(coder, cell);
 }
