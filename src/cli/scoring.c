@@ -22,21 +22,23 @@ typedef struct {
     Desk desks[STREAM_MAX_THREADS];
 } Scorer;
 
-/* A name that a file repeats is told apart by a NUL at its end for each earlier use. */
+/* A file may repeat a name, so a column's key is its name, a NUL and the count of earlier uses. */
 static void place_columns(void *context, const char *const *names, size_t count) {
     Scorer *scorer = context;
-    Names own = {0};
+    Names distinct = {0};
+    size_t *uses = NEW(size_t, count);
     Buffer key = {0};
     scorer->place = NEW(size_t, count);
     scorer->in_place = true;
     for (size_t i = 0; i < count; i++, key.length = 0) {
-        buffer_add_text(&key, names[i]);
-        while (names_add(&own, key.bytes, key.length) < i)
-            buffer_add_byte(&key, '\0');
+        size_t name = names_add(&distinct, names[i], strlen(names[i]));
+        buffer_add(&key, (Span){names[i], strlen(names[i]) + 1});
+        buffer_format(&key, "%zu", uses[name]++);
         scorer->place[i] = names_add(&scorer->columns->inputs, key.bytes, key.length);
         scorer->in_place &= scorer->place[i] == i;
     }
-    names_free(&own);
+    names_free(&distinct);
+    free(uses);
     buffer_free(&key);
 }
 

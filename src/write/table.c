@@ -68,11 +68,19 @@ static Span spell(Buffer *name, Heading heading) {
     return buffer_span(name);
 }
 
-/* Names made of the user's words can meet in one row. The later then gets underscores. */
+static bool has_cell(const Table *table, uint32_t column) {
+    return table->columns[column].last_row > table->n_rows;
+}
+
+/* Names made of the user's words can meet in one row. A second x is then x_2, and so on. */
 static Column *open_cell(Table *table, Heading heading) {
-    uint32_t column = find_or_insert(table, spell(&table->name, heading));
-    while (table->columns[column].last_row > table->n_rows) {
-        buffer_add_byte(&table->name, '_');
+    uint32_t first = find_or_insert(table, spell(&table->name, heading));
+    uint32_t column = first;
+    if (!has_cell(table, first))
+        table->columns[first].repeats = 0;
+    while (has_cell(table, column)) {
+        spell(&table->name, heading);
+        buffer_format(&table->name, "_%zu", 2 + table->columns[first].repeats++);
         column = find_or_insert(table, buffer_span(&table->name));
     }
     add_slot(table, column);

@@ -22,6 +22,7 @@ extern const char TABLE_INPUT_PREFIX[];
 typedef struct {
     uint32_t next;   /* the column to its right, or TABLE_END */
     size_t last_row; /* from 1: the last that has a cell in it */
+    size_t repeats;  /* of its name, in that row */
     bool numeric, from_input, opens_band;
 } Column;
 

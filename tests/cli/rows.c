@@ -58,6 +58,22 @@ TEST(files_with_different_columns_make_one_table) {
                      "2,2,,s," TWO_OF_TWO);
 }
 
+TEST(repeated_column_names_are_numbered) {
+    write_model();
+    command_write("in.csv", "x,x_2,x,successes,x,trials\na,b,c,2,d,2\n");
+    ck_assert_str_eq(command_output("emfit predict m.json in.csv"),
+                     "x,x_2,x_3,successes,x_4,trials," RESULTS "a,b,c,2,d,2," TWO_OF_TWO);
+}
+
+/* A sheet that was formatted to its last column is saved so. */
+TEST(thousands_of_unnamed_columns_get_short_titles) {
+    write_model();
+    command_write("in.csv", "successes,trials\n2,2\n");
+    ck_assert_str_eq(command_output("sed \"s/$/$(printf %%16382s | tr ' ' ,)/\" in.csv | "
+                                    "emfit predict m.json | cut -d, -f1,16384,16385"),
+                     "successes,_16382,component\n2,,2\n");
+}
+
 TEST(a_bad_row_leaves_no_output) {
     write_model();
     command_write("in.csv", "successes,trials\n1,2\n3,2\n");

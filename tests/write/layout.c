@@ -51,7 +51,7 @@ TEST(no_two_columns_share_a_title) {
     table_text(&table, (Heading){"se", "p", 2}, "d");
     table_text(&table, NAMED("se.p.2"), "e");
     table_end_row(&table);
-    assert_prints(&table, (Layout){.header = true}, "gene,input.k,k,se.p.2,se.p.2_\na,b,c,d,e\n");
+    assert_prints(&table, (Layout){.header = true}, "gene,input.k,k,se.p.2,se.p.2_2\na,b,c,d,e\n");
 }
 
 TEST(text_aligns_words_left_and_numbers_right) {
