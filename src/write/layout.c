@@ -64,12 +64,12 @@ static void grid_free(Grid *grid) {
     free(grid->opens_band);
 }
 
-static void read_row(Grid *grid, TableCursor *cursor) {
+static void read_row(const Grid *grid, TableCursor *cursor, Span *cells) {
     for (size_t i = 0; i < grid->count; i++)
-        grid->cells[i] = span_of(grid->table->format == FORMAT_TEXT ? "-" : "");
+        cells[i] = span_of(grid->table->format == FORMAT_TEXT ? "-" : "");
     Span cell;
     for (uint32_t column; (column = table_next(grid->table, cursor, &cell)) != TABLE_END;)
-        grid->cells[grid->position[column]] = cell;
+        cells[grid->position[column]] = cell;
 }
 
 static void flush(Grid *grid) {
@@ -94,23 +94,41 @@ static size_t total_width(const Alignment *columns, size_t count) {
     return width;
 }
 
-/* Prints the key columns, then those from `start` up to `stop`. They are moved down to the keys,
- * over what earlier bands have printed. */
-static void print_band(Grid *grid, size_t n_keys, size_t start, size_t stop) {
-    size_t moved = stop - start;
-    memmove(grid->columns + n_keys, grid->columns + start, moved * sizeof(Alignment));
-    memmove(grid->titles + n_keys, grid->titles + start, moved * sizeof(Span));
-    print_line(grid, grid->titles, grid->columns, n_keys + moved, true);
+static void print_whole(Grid *grid) {
+    print_line(grid, grid->titles, grid->columns, grid->count, true);
     TableCursor cursor = {0};
     for (size_t row = 0; row < grid->table->n_rows && !ferror(grid->out); row++) {
-        read_row(grid, &cursor);
-        memmove(grid->cells + n_keys, grid->cells + start, moved * sizeof(Span));
-        print_line(grid, grid->cells, grid->columns, n_keys + moved, false);
+        read_row(grid, &cursor, grid->cells);
+        print_line(grid, grid->cells, grid->columns, grid->count, false);
+    }
+}
+
+/* The titles and then every row: [1 + n_rows][count]. */
+static Span *read_lines(const Grid *grid) {
+    Span *lines = NEW(Span, (1 + grid->table->n_rows) * grid->count);
+    memcpy(lines, grid->titles, grid->count * sizeof *lines);
+    TableCursor cursor = {0};
+    for (size_t row = 1; row <= grid->table->n_rows; row++)
+        read_row(grid, &cursor, lines + row * grid->count);
+    return lines;
+}
+
+/* Prints the key columns, then those from `start` up to `stop`. They are moved down to the keys,
+ * over what earlier bands have printed. */
+static void print_band(Grid *grid, Span *lines, size_t start, size_t stop) {
+    size_t n_keys = grid->layout->n_keys;
+    size_t moved = stop - start;
+    memmove(grid->columns + n_keys, grid->columns + start, moved * sizeof(Alignment));
+    for (size_t row = 0; row <= grid->table->n_rows && !ferror(grid->out); row++) {
+        Span *line = lines + row * grid->count;
+        memmove(line + n_keys, line + start, moved * sizeof *line);
+        print_line(grid, line, grid->columns, n_keys + moved, row == 0);
     }
 }
 
 static void print_folded(Grid *grid) {
     size_t n_keys = grid->layout->n_keys;
+    Span *lines = read_lines(grid);
     for (size_t start = n_keys, stop = start; start < grid->count; start = stop) {
         size_t room = LAYOUT_WIDTH - total_width(grid->columns, n_keys) - (n_keys ? LINE_GAP : 0);
         do
@@ -118,8 +136,9 @@ static void print_folded(Grid *grid) {
         while (stop < grid->count && !grid->opens_band[stop] &&
                total_width(grid->columns + start, stop + 1 - start) <= room);
         buffer_repeat(&grid->pending, '\n', start > n_keys);
-        print_band(grid, n_keys, start, stop);
+        print_band(grid, lines, start, stop);
     }
+    free(lines);
 }
 
 /* Returns false, having printed nothing, if the table would be no narrower on its side. */
@@ -130,7 +149,7 @@ static bool print_turned(Grid *grid) {
     TableCursor cursor = {0};
     for (size_t row = 0; row < across; row++) {
         if (row > 0)
-            read_row(grid, &cursor);
+            read_row(grid, &cursor, grid->cells);
         columns[row].right = row > 0;
         for (size_t i = 0; i < grid->count; i++)
             cells[i * across + row] = row > 0 ? grid->cells[i] : grid->titles[i];
@@ -149,7 +168,7 @@ static WideRule measure(Grid *grid) {
     TableCursor cursor = {0};
     line_measure(grid->columns, grid->titles, grid->count);
     for (size_t row = 0; row < grid->table->n_rows; row++) {
-        read_row(grid, &cursor);
+        read_row(grid, &cursor, grid->cells);
         line_measure(grid->columns, grid->cells, grid->count);
     }
     /* Without a header, only its place tells what a cell is, so that must not vary. */
@@ -163,7 +182,7 @@ void layout_print(FILE *out, const Table *table, const Layout *layout) {
     if (rule == WIDE_FOLD)
         print_folded(&grid);
     else if (rule == WIDE_KEEP || !print_turned(&grid))
-        print_band(&grid, 0, 0, grid.count);
+        print_whole(&grid);
     flush(&grid);
     grid_free(&grid);
 }
