@@ -64,8 +64,6 @@ static bool settle_files(OutputOptions *output, Error *error) {
         return error_usage(error, "--save needs a file; -f json prints the model");
     if (output->plot && strcmp(output->plot, "-") == 0)
         return error_usage(error, "--plot needs a file; --show plot prints a picture");
-    if (output->save && output->plot && strcmp(output->save, output->plot) == 0)
-        return error_usage(error, "--save and --plot name the same file, %s", output->save);
     return true;
 }
 

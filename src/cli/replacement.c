@@ -34,10 +34,24 @@ static mode_t new_file_mode(void) {
     return DEFFILEMODE & ~mask;
 }
 
+static const char *last_part(const char *path) {
+    const char *slash = strrchr(path, '/');
+    return slash ? slash + 1 : path;
+}
+
+/* realpath() for a file that is not there yet. */
+static char *future_realpath(const char *path) {
+    char *typed = memory_format("%.*s.", (int)(last_part(path) - path), path);
+    char *folder = realpath(typed, NULL);
+    char *target = folder ? memory_format("%s/%s", folder, last_part(path)) : NULL;
+    free(folder);
+    free(typed);
+    return target;
+}
+
 /* No signal may come between making the file and noting it for removal. */
 static int make_temporary(Replacement *file) {
-    const char *slash = strrchr(file->target, '/');
-    int folder_length = slash ? (int)(slash + 1 - file->target) : 0;
+    int folder_length = (int)(last_part(file->target) - file->target);
     char *name = memory_format("%.*s.emfit-XXXXXX", folder_length, file->target);
     sigset_t all;
     sigset_t before;
@@ -60,7 +74,7 @@ bool replacement_open(Replacement *file, const char *path, Error *error) {
     bool exists = stat(path, &old) == 0;
     if (exists && !S_ISREG(old.st_mode))
         return (file->stream = fopen(path, "w")) || refuse(file, error);
-    file->target = exists ? realpath(path, NULL) : memory_string(path);
+    file->target = exists ? realpath(path, NULL) : future_realpath(path);
     if (!file->target || (exists && access(path, W_OK) != 0))
         return refuse(file, error);
     int descriptor = make_temporary(file);

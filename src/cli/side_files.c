@@ -19,6 +19,12 @@ static bool check_target(const Arguments *arguments, OptionId id, Error *error) 
     return true;
 }
 
+static bool check_apart(const Replacement *a, const Replacement *b, Error *error) {
+    return !a->path || !b->path ||
+           strcmp(a->target ? a->target : a->path, b->target ? b->target : b->path) != 0 ||
+           error_usage(error, "--save and --plot name the same file, %s", a->path);
+}
+
 bool side_files_open(SideFiles *files, const Options *options, Error *error) {
     *files = (SideFiles){0};
     if (options->output.plot)
@@ -26,7 +32,8 @@ bool side_files_open(SideFiles *files, const Options *options, Error *error) {
     return check_target(options->arguments, OPTION_SAVE, error) &&
            check_target(options->arguments, OPTION_PLOT, error) &&
            replacement_open(&files->model, options->output.save, error) &&
-           replacement_open(&files->picture, options->output.plot, error);
+           replacement_open(&files->picture, options->output.plot, error) &&
+           check_apart(&files->model, &files->picture, error);
 }
 
 void side_files_add(SideFiles *files, const FitJob *fits, size_t count, Span json) {

@@ -72,6 +72,8 @@ static const struct {
     {"--show plot -f json", "text"},
     {"--plot fit.png", "SVG"},
     {"--save a --plot a", "same file"},
+    {"--save a --plot ./a", "same file"},
+    {"--save m.json --plot ./m.json", "same file"},
     {"- -", "only once"},
     {"-n 5", "fit command"},
     {"predict m.json -k 2", "predict command"},
