@@ -127,6 +127,14 @@ static bool match_groups(Plan *plan, const Groups *groups, Error *error) {
     return true;
 }
 
+/* Every column is passed on, so a key of JSON needs its own however late it first comes. */
+static bool open_and_plan(Source *source, const ReadOptions *options, const InputShape *shape,
+                          Table *table, Plan *plan, Error *error) {
+    return table_open(table, source, options, error) &&
+           (!table_may_widen(table) || table_widen(table, error)) &&
+           plan_make(table, shape, plan, error);
+}
+
 /* Two columns that only the whole file explains take a pass of their own. */
 static bool settle_pair(Table *table, Plan *plan, Error *error) {
     Loaded loaded;
@@ -139,21 +147,13 @@ static bool settle_pair(Table *table, Plan *plan, Error *error) {
     load_free(&loaded);
     plan_free(plan);
     table_close(table);
-    if (!table_open(table, source, options, error) || !plan_make(table, &shape, plan, error))
+    if (!open_and_plan(source, options, &shape, table, plan, error))
         return false;
     if (trials) {
         plan->role[ROLE_TRIALS] = plan->role[ROLE_FAILURES];
         plan->role[ROLE_FAILURES] = NO_COLUMN;
     }
     return true;
-}
-
-static bool prepare(Table *table, const InputShape *shape, Plan *plan, Error *error) {
-    const ReadOptions *options = table->options;
-    return (!table_may_widen(table) || table_widen(table, error)) &&
-           plan_make(table, shape, plan, error) &&
-           (!plan->pair || settle_pair(table, plan, error)) &&
-           match_schema(plan, options->schema, error) && match_groups(plan, options->groups, error);
 }
 
 /* Components with no labels go by their numbers, as in the `source` of a sample. */
@@ -171,7 +171,10 @@ static bool run(Source *source, const ReadOptions *options, const InputShape *sh
     Table table;
     Plan plan = {0};
     *report = (StreamReport){0};
-    bool done = table_open(&table, source, options, error) && prepare(&table, shape, &plan, error);
+    bool done = open_and_plan(source, options, shape, &table, &plan, error) &&
+                (!plan.pair || settle_pair(&table, &plan, error)) &&
+                match_schema(&plan, options->schema, error) &&
+                match_groups(&plan, options->groups, error);
     if (done) {
         Stream stream = {sink, report, plan.by.count > 0, NEW(Notes, STREAM_MAX_THREADS)};
         sink->begin(sink->context, (const char *const *)table.dialect.names, table.dialect.width);

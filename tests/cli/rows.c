@@ -74,6 +74,14 @@ TEST(thousands_of_unnamed_columns_get_short_titles) {
                      "successes,_16382,component\n2,,2\n");
 }
 
+TEST(a_late_json_key_is_kept_where_the_roles_come_from_the_numbers) {
+    write_model();
+    command_output("yes '{\"a\":1,\"b\":2}' | head -n 40000 >in.json; "
+                   "echo '{\"a\":2,\"b\":2,\"note\":\"late\"}' >>in.json");
+    ck_assert_str_eq(command_output("cat in.json | emfit predict m.json | tail -n 1"),
+                     "2,2,late," TWO_OF_TWO);
+}
+
 TEST(a_bad_row_leaves_no_output) {
     write_model();
     command_write("in.csv", "successes,trials\n1,2\n3,2\n");
