@@ -61,7 +61,7 @@ static const ReadCase DATA[] = {
     {&COUNT, "x,count\n4,2\n", "x | 4 1 (unused)", {.columns = "x"}},
     {&COUNT, "x,count\n4,2\n", "x | 4 1", {.exclude = "count"}},
     {&COUNT, "x,y\n4,2\n", "!x, y|--columns"},
-    {&COUNT, "x,exposure,source\n4,2.5,1\n", "x exposure=exposure | 4 2.5"},
+    {&COUNT, "x,exposure,source\n4,2.5,1\n", "!x, exposure|--exposure"},
     {&COUNT, "x,t\n4,2\n0,0\n", "x exposure=t | 4 2", {.roles[ROLE_EXPOSURE] = "t"}},
     {&COUNT, "x,t\n4,0\n", "!line 2|exposure", {.roles[ROLE_EXPOSURE] = "t"}},
     {&COUNT, "name\nann\n", "!no numeric column"},

@@ -110,24 +110,11 @@ static bool adopt_data(Plan *plan, const Schema *schema, Error *error) {
     return true;
 }
 
-static void take_sampled_exposure(Plan *plan) {
-    Columns *columns = &plan->columns;
-    if (plan->shape.exposure && plan->role[ROLE_EXPOSURE] == NO_COLUMN && columns->width >= 3) {
-        size_t column = columns->width - 2;
-        if (columns_is_called(columns, column + 1, "source") &&
-            columns_is_called(columns, column, "exposure") && !columns->taken_by[column]) {
-            plan->role[ROLE_EXPOSURE] = column;
-            columns->taken_by[column] = ROLE_NAMES[ROLE_EXPOSURE];
-        }
-    }
-}
-
 /* A column that the head leaves empty may fill up later. A missing answer costs nothing, so such
  * an item is taken; a missing number would cost the row, so that column is only watched. */
 static void infer_data(Plan *plan) {
     const Columns *columns = &plan->columns;
     bool levels = plan->shape.kind == INPUT_LEVELS;
-    take_sampled_exposure(plan);
     plan->inferred = true;
     for (size_t column = 0; column < columns->width; column++) {
         CellKind kind = columns->profile.columns[column].kind;
