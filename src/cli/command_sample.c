@@ -21,6 +21,8 @@ typedef struct {
 typedef struct {
     const Options *options;
     Chunk chunks[ROUND_CHUNKS];
+    Sampler samplers[ROUND_CHUNKS]; /* each worker's last */
+    size_t sampled[ROUND_CHUNKS];   /* the group that it is for */
 } Round;
 
 static size_t row_width(const Options *options) {
@@ -37,25 +39,34 @@ static void add_group(Buffer *out, Format format, const Groups *groups, size_t g
     }
 }
 
+/* Making a sampler can cost more than a chunk does, as it factors each covariance. */
+static const Sampler *sampler_for(Round *round, size_t worker, size_t group) {
+    Sampler *sampler = &round->samplers[worker];
+    if (sampler->prepared.k == 0 || round->sampled[worker] != group) {
+        sampler_free(sampler);
+        *sampler = sampler_new(&round->options->saved->mixtures[group]);
+        round->sampled[worker] = group;
+    }
+    return sampler;
+}
+
 static void draw_chunk(void *context, size_t task, size_t worker) {
     Round *round = context;
     const Options *options = round->options;
     const Saved *saved = options->saved;
     Chunk chunk = round->chunks[task]; /* a copy, as neighbours share a cache line */
-    Sampler sampler = sampler_new(&saved->mixtures[chunk.group]);
+    const Sampler *sampler = sampler_for(round, worker, chunk.group);
     Random *random = random_new();
     double *row = NEW(double, row_width(options));
-    (void)worker;
     random_seed(random, options->fit.seed, chunk.stream);
     for (uint64_t i = 0; i < chunk.rows; i++) {
-        size_t source = sampler_draw(&sampler, options->read.size, random, row);
+        size_t source = sampler_draw(sampler, options->read.size, random, row);
         add_group(&chunk.text, options->output.format, &saved->groups, chunk.group);
         drawn_row(&chunk.text, options->output.format, &saved->model, row, source);
     }
     round->chunks[task] = chunk;
     free(row);
     random_free(random);
-    sampler_free(&sampler);
 }
 
 static void print_round(Round *round, size_t count) {
@@ -95,7 +106,9 @@ ExitStatus command_sample(const Options *options) {
         }
     }
     print_round(&round, stream % ROUND_CHUNKS);
-    for (size_t i = 0; i < ROUND_CHUNKS; i++)
+    for (size_t i = 0; i < ROUND_CHUNKS; i++) {
         buffer_free(&round.chunks[i].text);
+        sampler_free(&round.samplers[i]);
+    }
     return EXIT_OK;
 }
