@@ -27,9 +27,21 @@ typedef struct {
     Notes *notes; /* [STREAM_MAX_THREADS] */
 } Stream;
 
+/* A row that cannot be used is still scored with its batch. Level 0 would not do for it, as a
+ * column that nobody answered has no levels. */
+static void blank_row(Converter *converter, size_t row) {
+    Dataset *data = &converter->data;
+    for (size_t i = 0; i < data->width; i++)
+        data->values[row * data->width + i] = converter->levels ? LEVEL_MISSING : 0;
+    if (data->freq)
+        data->freq[row] = 0;
+    if (data->label)
+        data->label[row] = LABEL_UNKNOWN;
+}
+
 static void note_states(Notes *notes, Worker *worker) {
     Converter *converter = worker->converter;
-    Dataset *data = &converter->data;
+    const Dataset *data = &converter->data;
     if (converter->all_usable) {
         notes->rows[ROW_USABLE] += data->rows;
         return;
@@ -38,13 +50,8 @@ static void note_states(Notes *notes, Worker *worker) {
         uint8_t state = converter->state[row];
         if (notes->rows[state]++ == 0 && state >= ROW_UNSEEN)
             complaint_about_row(converter, &worker->records, row, &notes->first[state]);
-        if (state == ROW_USABLE)
-            continue;
-        memset(data->values + row * data->width, 0, data->width * sizeof(double));
-        if (data->freq)
-            data->freq[row] = 0;
-        if (data->label)
-            data->label[row] = LABEL_UNKNOWN;
+        if (state != ROW_USABLE)
+            blank_row(converter, row);
     }
 }
 

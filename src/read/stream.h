@@ -21,7 +21,7 @@ typedef enum {
 typedef struct {
     size_t n_cells;
     const Span *cells;    /* [data.rows][n_cells], without their quotes; JSON's null is empty */
-    Dataset data;         /* coded by the schema; all zeros where a row is not ROW_USABLE */
+    Dataset data;         /* coded by the schema; a row that is not ROW_USABLE holds no evidence */
     const uint8_t *state; /* [data.rows], each a RowState */
     const size_t *group;  /* [data.rows], in options->groups or NAMES_ABSENT; NULL without groups */
 } StreamRows;

@@ -133,3 +133,14 @@ TEST(unseen_levels_and_impossible_rows_are_told_apart) {
     ASSERT_CONTAINS(done.err, "maybe");
     ASSERT_CONTAINS(done.err, "impossible-row");
 }
+
+TEST(an_answer_to_an_item_with_no_levels_is_unseen) {
+    command_write("m.json",
+                  "{\"model\": \"categorical\", \"components\": [{\"probs\": "
+                  "{\"a\": {\"y\": 1, \"n\": 1}, \"b\": {}, \"c\": {\"y\": 1, \"n\": 1}}}]}");
+    command_write("in.csv", "a,b,c\ny,y,y\n");
+    Command done = command_run("emfit predict m.json in.csv --omit-header");
+    ck_assert_int_eq(done.status, 0);
+    ck_assert_str_eq(done.out, "y,y,y,,,\n");
+    ASSERT_CONTAINS(done.err, "unseen-level");
+}
