@@ -37,7 +37,7 @@ typedef struct {
 
 static bool has_large_fit(const Slice *slice) {
     for (size_t i = 0; i < slice->count; i++) {
-        const LoadedGroup *group = job_group(&slice->fits[i]);
+        const LoadedGroup *group = fit_job_group(&slice->fits[i]);
         if (group && group->data.rows * group->data.width >= LARGE_FIT_VALUES)
             return true;
     }
@@ -46,7 +46,7 @@ static bool has_large_fit(const Slice *slice) {
 
 static void run_slice(Slice *slice, const Options *options) {
     for (FitJob *fit = slice->fits; fit < slice->fits + slice->count; fit++) {
-        job_fit(fit, options, slice->shared ? options->fit.threads : 1);
+        fit_job_run(fit, options, slice->shared ? options->fit.threads : 1);
         draft_add(&slice->draft, fit, options);
         if (!options->output.plot)
             trace_free(&fit->result.trace);
@@ -124,21 +124,21 @@ static size_t wave_length(const FileJob *files, size_t n_files) {
 static void load_small_file(void *context, size_t task, size_t worker) {
     Batch *batch = context;
     (void)worker;
-    job_load(&batch->wave[task], batch->options, 1);
+    file_job_load(&batch->wave[task], batch->options, 1);
 }
 
 static void run_wave(Batch *batch, size_t length) {
     const Options *options = batch->options;
     if (length == 1)
-        job_load(batch->wave, options, options->read.threads);
+        file_job_load(batch->wave, options, options->read.threads);
     else
         parallel_for(length, options->read.threads, load_small_file, batch);
     fit_wave(batch, batch->wave, length);
     for (FileJob *file = batch->wave; file < batch->wave + length; file++) {
         if (options_show(options, SHOW_ROWS))
-            job_drop_data(file);
+            file_job_drop_data(file);
         else
-            job_free(file);
+            file_job_free(file);
     }
 }
 

@@ -113,7 +113,7 @@ static ExitStatus fit_and_print(Run *run) {
     batch_run(options, run->files, collect, run);
     ExitStatus status = run->silent ? EXIT_OK : print_shown(run);
     for (size_t i = 0; i < count; i++)
-        job_free(&run->files[i]);
+        file_job_free(&run->files[i]);
     free(run->files);
     draft_free(&run->draft);
     return status_worse(outcome_finish(&run->outcome, options), status);

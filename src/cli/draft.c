@@ -37,17 +37,17 @@ static void add_json(Draft *draft, const Report *report, const Options *options)
 static void add_plot(Buffer *plots, const FitJob *fit, bool named) {
     buffer_add_byte(plots, '\n');
     if (named) {
-        char *name = job_name(fit);
+        char *name = fit_job_name(fit);
         cell_escape(plots, span_of(name));
         buffer_add_byte(plots, '\n');
         free(name);
     }
-    plot_text(plots, &fit->result, &job_group(fit)->data);
+    plot_text(plots, &fit->result, &fit_job_group(fit)->data);
 }
 
 void draft_add(Draft *draft, const FitJob *fit, const Options *options) {
     const OutputOptions *output = &options->output;
-    Report report = job_report(fit, options);
+    Report report = fit_job_report(fit, options);
     if (output->format == FORMAT_JSON || output->save)
         add_json(draft, &report, options);
     if (output->format == FORMAT_JSON)

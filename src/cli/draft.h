@@ -2,7 +2,7 @@
  * fits, and the drafts are joined in order. */
 #pragma once
 
-#include "cli/job.h"
+#include "cli/fit_job.h"
 #include "write/tables.h"
 
 typedef struct {

@@ -9,18 +9,18 @@ enum { MOST_FAILURES_LISTED = 20 };
 
 static void count(Trouble *trouble, const FitJob *fit, const char *message) {
     if (trouble->count++ == 0) {
-        trouble->name = job_name(fit);
+        trouble->name = fit_job_name(fit);
         trouble->message = memory_string(message);
     }
 }
 
 /* The reader's messages already say where they arose. */
 static void print_failure(const FitJob *fit) {
-    if (!job_group(fit) || job_group(fit)->error) {
+    if (!fit_job_group(fit) || fit_job_group(fit)->error) {
         message_error("%s", fit->result.error);
         return;
     }
-    char *name = job_name(fit);
+    char *name = fit_job_name(fit);
     message_error("%s: %s", name, fit->result.error);
     free(name);
 }

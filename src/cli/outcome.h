@@ -1,7 +1,7 @@
 /* How the fits of a command went: what stderr says of them, and the exit status. */
 #pragma once
 
-#include "cli/job.h"
+#include "cli/fit_job.h"
 #include "cli/status.h"
 
 /* One kind of trouble. */

@@ -40,9 +40,9 @@ void side_files_add(SideFiles *files, const FitJob *fits, size_t count, Span jso
     if (files->model.stream)
         fwrite(json.text, 1, json.length, files->model.stream);
     for (const FitJob *fit = fits; files->sheet && fit < fits + count; fit++) {
-        char *title = job_name(fit);
+        char *title = fit_job_name(fit);
         plot_sheet_add(files->sheet, title, &fit->result,
-                       job_group(fit) ? &job_group(fit)->data : NULL);
+                       fit_job_group(fit) ? &fit_job_group(fit)->data : NULL);
         free(title);
     }
 }

@@ -1,7 +1,7 @@
 /* The files of --save and --plot. */
 #pragma once
 
-#include "cli/job.h"
+#include "cli/fit_job.h"
 #include "cli/replacement.h"
 #include "cli/status.h"
 #include "write/plot/plot.h"
