@@ -80,3 +80,11 @@ TEST_EACH(malformed_missing_values_are_refused, 3) {
                    values[_i]);
     ASSERT_CONTAINS(command_refusal(1, "emfit sample m.json -n 1"), "\"na\"");
 }
+
+TEST(starting_weights_replace_those_of_a_saved_start) {
+    const cJSON *fit =
+        command_json("emfit data/coins.csv -f json | emfit data/coins.csv --init-from - "
+                     "--init-weights 1,3 --fix weights -f json");
+    ASSERT_NEAR(json_number_at(fit, "components/0/weight"), 0.25, 0);
+    ASSERT_NEAR(json_number_at(fit, "components/1/weight"), 0.75, 0);
+}
