@@ -1,8 +1,8 @@
 #include <gsl/gsl_errno.h>
 
 #include "cli/commands.h"
-#include "cli/ending.h"
-#include "cli/output.h"
+#include "cli/process/ending.h"
+#include "cli/process/output.h"
 
 int main(int argc, char **argv) {
     gsl_set_error_handler_off();

@@ -1,14 +1,14 @@
 #include <stdlib.h>
 
 #include "base/memory.h"
-#include "cli/batch.h"
+#include "cli/batch/batch.h"
+#include "cli/batch/outcome.h"
+#include "cli/batch/side_files.h"
 #include "cli/commands.h"
-#include "cli/message.h"
-#include "cli/outcome.h"
-#include "cli/output.h"
-#include "cli/rows_json.h"
-#include "cli/rows_table.h"
-#include "cli/side_files.h"
+#include "cli/process/message.h"
+#include "cli/process/output.h"
+#include "cli/rows/rows_json.h"
+#include "cli/rows/rows_table.h"
 
 typedef struct {
     const Options *options;

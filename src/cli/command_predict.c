@@ -2,7 +2,7 @@
 
 #include "base/memory.h"
 #include "cli/commands.h"
-#include "cli/rows_table.h"
+#include "cli/rows/rows_table.h"
 
 ExitStatus command_predict(const Options *options) {
     const Saved *saved = options->saved;

@@ -3,8 +3,8 @@
 #include "base/memory.h"
 #include "base/parallel.h"
 #include "cli/commands.h"
-#include "cli/output.h"
-#include "cli/progress.h"
+#include "cli/process/output.h"
+#include "cli/process/progress.h"
 #include "model/sampler.h"
 #include "write/drawn.h"
 

@@ -2,12 +2,12 @@
 
 #include <unistd.h>
 
-#include "cli/completion.h"
-#include "cli/help.h"
-#include "cli/input.h"
-#include "cli/message.h"
-#include "cli/progress.h"
-#include "cli/value.h"
+#include "cli/options/completion.h"
+#include "cli/options/help.h"
+#include "cli/options/value.h"
+#include "cli/process/input.h"
+#include "cli/process/message.h"
+#include "cli/process/progress.h"
 #include "family/table.h"
 
 static ExitStatus (*const COMMANDS[N_COMMANDS])(const Options *options) = {

@@ -1,8 +1,8 @@
 /* The commands. Each prints its results and messages, and returns its exit status. */
 #pragma once
 
-#include "cli/options.h"
-#include "cli/status.h"
+#include "cli/options/options.h"
+#include "cli/process/status.h"
 
 ExitStatus command_fit(const Options *options);
 ExitStatus command_predict(const Options *options);

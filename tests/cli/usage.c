@@ -1,5 +1,5 @@
 #include "base/memory.h"
-#include "cli/option_table.h"
+#include "cli/options/option_table.h"
 #include "family/table.h"
 #include "support/command.h"
 

@@ -1,6 +1,6 @@
 /* Any command line: a word a line, where a byte from 128 up stands for an option's name. Those
  * that are accepted then choose the columns of a small table. */
-#include "cli/options.h"
+#include "cli/options/options.h"
 
 #include "base/memory.h"
 #include "family/table.h"

@@ -1,0 +1,73 @@
+#include "cli/batch/draft.h"
+
+#include <stdlib.h>
+
+#include "write/json.h"
+#include "write/plot/plot.h"
+
+_Static_assert((int)JSON_FORMAT == (int)SAVED_FORMAT, "what is saved must open");
+
+Draft draft_new(Format format) {
+    Draft draft = {0};
+    for (size_t id = 0; id < N_TABLES; id++) {
+        draft.tables[id] = table_new(format);
+        draft.json_scratch[id] = table_new(FORMAT_JSON);
+    }
+    return draft;
+}
+
+void draft_free(Draft *draft) {
+    for (size_t id = 0; id < N_TABLES; id++) {
+        table_free(&draft->tables[id]);
+        table_free(&draft->json_scratch[id]);
+    }
+    buffer_free(&draft->json);
+    buffer_free(&draft->plots);
+}
+
+static void add_json(Draft *draft, const Report *report, const Options *options) {
+    bool picked = options->output.format == FORMAT_JSON && !options->output.by_default;
+    unsigned tables = !picked && report->result->n_selection > 0 ? 1U << TABLE_SELECTION : 0;
+    for (size_t id = 0; picked && id < N_TABLES; id++)
+        tables |= (unsigned)options_show(options, id) << id;
+    json_write(&draft->json, report, tables, draft->json_scratch);
+}
+
+/* Each plot opens with a blank line, and in a batch with the name of its fit. */
+static void add_plot(Buffer *plots, const FitJob *fit, bool named) {
+    buffer_add_byte(plots, '\n');
+    if (named) {
+        char *name = fit_job_name(fit);
+        cell_escape(plots, span_of(name));
+        buffer_add_byte(plots, '\n');
+        free(name);
+    }
+    plot_text(plots, &fit->result, &fit_job_group(fit)->data);
+}
+
+void draft_add(Draft *draft, const FitJob *fit, const Options *options) {
+    const OutputOptions *output = &options->output;
+    Report report = fit_job_report(fit, options);
+    if (output->format == FORMAT_JSON || output->save)
+        add_json(draft, &report, options);
+    if (output->format == FORMAT_JSON)
+        return;
+    if (output->format == FORMAT_TEXT && options->arguments->n_files == 1)
+        report.file = NULL;
+    report.thin_trace = output->by_default;
+    for (size_t id = 0; id < N_TABLES; id++)
+        if (options_show(options, id))
+            TABLE_KINDS[id].fill(&draft->tables[id], &report);
+    if (options_show(options, SHOW_PLOT) && !report_failed(&report))
+        add_plot(&draft->plots, fit, options->batch);
+}
+
+void draft_join(Draft *draft, Draft *part) {
+    for (size_t id = 0; id < N_TABLES; id++) {
+        if (part->tables[id].n_rows > 0)
+            table_append(&draft->tables[id], &part->tables[id]);
+        table_clear(&part->tables[id]);
+    }
+    buffer_add(&draft->plots, buffer_span(&part->plots));
+    part->plots.length = 0;
+}

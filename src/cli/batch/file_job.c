@@ -1,0 +1,116 @@
+#include "cli/batch/file_job.h"
+
+#include <stdlib.h>
+
+#include "base/memory.h"
+#include "base/text.h"
+#include "base/utf8.h"
+#include "cli/options/holds.h"
+#include "cli/process/message.h"
+#include "cli/process/progress.h"
+
+static bool check_utf8(const FileJob *file, Span text, Error *error) {
+    if (utf8_is_valid(text))
+        return true;
+    Span rest = text;
+    while (utf8_take(&rest) != UTF8_INVALID)
+        if (rest.text[-1] == '\0')
+            text = rest; /* a group's key has a NUL after each column's text */
+    return error_set(error, "%s: '%s' " MESSAGE_NOT_UTF8, input_name(&file->input),
+                     text_excerpt(span_of(text.text)).text);
+}
+
+static bool check_all_utf8(const FileJob *file, char *const *texts, const size_t *lengths,
+                           size_t count, Error *error) {
+    for (size_t i = 0; i < count; i++)
+        if (texts[i] &&
+            !check_utf8(file, (Span){texts[i], lengths ? lengths[i] : strlen(texts[i])}, error))
+            return false;
+    return true;
+}
+
+/* Names that were mended to fit into JSON would no longer match the data. */
+static bool check_for_json(const FileJob *file, Error *error) {
+    const Schema *schema = &file->loaded.schema;
+    const Groups *groups = &file->loaded.groups;
+    for (size_t i = 0; schema->levels && i < schema->n_columns; i++)
+        if (!check_all_utf8(file, schema->levels[i].text, NULL, schema->levels[i].count, error))
+            return false;
+    return check_all_utf8(file, schema->roles, NULL, N_ROLES, error) &&
+           check_all_utf8(file, schema->columns, NULL, schema->n_columns, error) &&
+           check_all_utf8(file, schema->labels.text, NULL, schema->labels.count, error) &&
+           check_all_utf8(file, groups->columns, NULL, groups->n_columns, error) &&
+           check_all_utf8(file, groups->keys.text, groups->keys.length, groups->keys.count, error);
+}
+
+static bool check_grouping(const FileJob *file, const Options *options, Error *error) {
+    const Saved *saved = options->saved;
+    const char *lacking = saved ? groups_lacking(&file->loaded.groups, &saved->groups) : NULL;
+    return !lacking ||
+           error_set(error,
+                     "%s: the fits in %s are grouped by '%s', so --by must include that column",
+                     input_name(&file->input), options->arguments->model_path,
+                     text_excerpt(span_of(lacking)).text);
+}
+
+static bool check_loaded(FileJob *file, const Options *options, Error *error) {
+    Error cause;
+    if (!check_grouping(file, options, error))
+        return false;
+    model_init(&file->model);
+    if (!model_check_size(&file->model, 1, &cause) ||
+        !holds_check_model(&options->fit, &file->model, &cause))
+        return error_set(error, "%s: %s", input_name(&file->input), cause.message);
+    bool json = options->output.format == FORMAT_JSON || options->output.save;
+    const char *na = options->read.na;
+    return !json || (check_for_json(file, error) && (!na || check_utf8(file, span_of(na), error)));
+}
+
+static bool load(FileJob *file, const Options *options, int threads, Error *error) {
+    ReadOptions read = options->read;
+    read.threads = threads;
+    read.progress = threads == options->read.threads ? progress_note_bytes : NULL;
+    read.progress_context = "reading";
+    Source *source = input_open(&file->input, options_show(options, SHOW_ROWS), error);
+    bool loaded =
+        source && load_table(source, &read, &options->model.family->input, &file->loaded, error);
+    input_close(&file->input);
+    if (loaded && check_loaded(file, options, error))
+        return true;
+    if (loaded)
+        load_free(&file->loaded);
+    file->loaded = (Loaded){0};
+    return false;
+}
+
+void file_job_load(FileJob *file, const Options *options, int threads) {
+    Error error;
+    file->model = options->model;
+    file->model.schema = &file->loaded.schema;
+    if (!load(file, options, threads, &error)) {
+        file->error = memory_string(error.message);
+        model_init(&file->model);
+    }
+    file->n_entries = model_entries_new(&file->model, &file->entries);
+    file->n_fits = file->error ? 1 : file->loaded.groups.keys.count;
+    file->labels = options->saved && !file->loaded.schema.roles[ROLE_LABEL]
+                       ? &options->saved->schema.labels
+                       : &file->loaded.schema.labels;
+    if (options_show(options, SHOW_ROWS))
+        file->mixtures = NEW(Mixture, file->n_fits);
+}
+
+void file_job_drop_data(FileJob *file) {
+    dataset_free(&file->loaded.all);
+}
+
+void file_job_free(FileJob *file) {
+    for (size_t group = 0; file->mixtures && group < file->n_fits; group++)
+        mixture_free(&file->mixtures[group]);
+    free(file->mixtures);
+    model_entries_free(file->entries, file->n_entries);
+    load_free(&file->loaded);
+    free(file->error);
+    input_free(&file->input);
+    *file = (FileJob){.input = file->input};
+}

@@ -1,8 +1,0 @@
-/* Completion scripts, made from the option and family tables. */
-#pragma once
-
-#include <stdio.h>
-
-#include "cli/option_table.h"
-
-void completion_print(FILE *out, Shell shell);

@@ -1,0 +1,147 @@
+#include "cli/options/arguments.h"
+
+#include <getopt.h>
+#include <stdlib.h>
+
+#include "base/memory.h"
+
+/* What getopt_long returns for an operand, and for the long form of the first option. */
+enum { OPERAND = 1, FIRST_LONG = 256 };
+
+typedef struct {
+    struct option longs[N_OPTIONS + 1];
+    char letters[2 * N_OPTIONS + 3];
+} GetoptTables;
+
+/* The letters open with "-:", so that operands come in order and a missing value is told apart. */
+static GetoptTables getopt_tables(void) {
+    GetoptTables tables = {.letters = "-:"};
+    char *letter = tables.letters + strlen(tables.letters);
+    for (int id = 0; id < N_OPTIONS; id++) {
+        const OptionSpec *spec = &OPTION_TABLE[id];
+        tables.longs[id] = (struct option){
+            spec->name, spec->argument ? required_argument : no_argument, NULL, FIRST_LONG + id};
+        if (spec->letter)
+            *letter++ = spec->letter;
+        if (spec->letter && spec->argument)
+            *letter++ = ':';
+    }
+    return tables;
+}
+
+/* N_OPTIONS if the code is no option's. */
+static size_t option_of_code(int code) {
+    size_t id = 0;
+    while (id < N_OPTIONS && code != FIRST_LONG + (int)id &&
+           (code == 0 || code != OPTION_TABLE[id].letter))
+        id++;
+    return id;
+}
+
+static bool refuse_unknown(const char *word, Error *error) {
+    Buffer names = {0};
+    for (size_t id = 0; id < N_OPTIONS; id++)
+        buffer_format(&names, " --%s", OPTION_TABLE[id].name);
+    error_usage(error, "unknown or ambiguous option '%.40s'; the options are%s", word,
+                buffer_string(&names));
+    buffer_free(&names);
+    return false;
+}
+
+static bool refuse_option(int code, const char *word, Error *error) {
+    size_t id = option_of_code(optopt);
+    if (id == N_OPTIONS)
+        return refuse_unknown(optopt ? (const char[]){'-', (char)optopt, '\0'} : word, error);
+    if (code == ':')
+        return error_usage(error, "--%s needs a value: --%s %s", OPTION_TABLE[id].name,
+                           OPTION_TABLE[id].name, OPTION_TABLE[id].argument);
+    return error_usage(error, "--%s takes no value", OPTION_TABLE[id].name);
+}
+
+static bool take_option(Arguments *arguments, size_t id, const char *value, Error *error) {
+    const OptionSpec *spec = &OPTION_TABLE[id];
+    if (spec->argument && !*value)
+        return error_usage(error, "--%s has an empty value", spec->name);
+    char *earlier = arguments->given[id];
+    arguments->given[id] = earlier && option_takes_list(spec)
+                               ? memory_format("%s,%s", earlier, value)
+                               : memory_string(spec->argument ? value : "");
+    free(earlier);
+    return true;
+}
+
+static const char *shift_operand(Arguments *arguments) {
+    const char *first = arguments->files[0];
+    memmove(arguments->files, arguments->files + 1, --arguments->n_files * sizeof first);
+    return first;
+}
+
+static void take_command(Arguments *arguments) {
+    if (arguments->n_files > 0 && strcmp(arguments->files[0], "help") == 0 &&
+        !arguments->given[OPTION_HELP])
+        arguments->given[OPTION_HELP] = memory_string("");
+    for (CommandId command = 0; arguments->n_files > 0 && command < N_COMMANDS; command++) {
+        if (strcmp(arguments->files[0], COMMAND_NAMES[command]) == 0) {
+            arguments->command = command;
+            shift_operand(arguments);
+            return;
+        }
+    }
+}
+
+static bool take_files(Arguments *arguments, Error *error) {
+    const char *command = COMMAND_NAMES[arguments->command];
+    bool fitting = arguments->command == COMMAND_FIT;
+    if (!fitting && arguments->n_files == 0)
+        return error_usage(error, "%s needs a saved model: emfit %s MODEL", command, command);
+    arguments->model_path = fitting ? arguments->given[OPTION_INIT_FROM] : shift_operand(arguments);
+    arguments->files_named = arguments->n_files > 0;
+    if (arguments->command == COMMAND_SAMPLE)
+        return !arguments->files_named ||
+               error_usage(error, "sample reads no data, but was given '%s'", arguments->files[0]);
+    if (!arguments->files_named)
+        arguments->files[arguments->n_files++] = "-";
+    size_t readers = arguments->model_path && strcmp(arguments->model_path, "-") == 0;
+    for (size_t i = 0; i < arguments->n_files; i++)
+        readers += strcmp(arguments->files[i], "-") == 0;
+    return readers <= 1 || error_usage(error, "standard input can be read only once");
+}
+
+static bool check_command(const Arguments *arguments, Error *error) {
+    for (size_t id = 0; id < N_OPTIONS; id++)
+        if (arguments->given[id] && !(OPTION_TABLE[id].commands >> arguments->command & 1))
+            return error_usage(error, "--%s does not apply to the %s command",
+                               OPTION_TABLE[id].name, COMMAND_NAMES[arguments->command]);
+    return true;
+}
+
+bool arguments_parse(int argc, char *const *argv, Arguments *arguments, Error *error) {
+    *arguments = (Arguments){.files = NEW(const char *, (size_t)argc + 1)};
+    GetoptTables tables = getopt_tables();
+    optind = 0; /* starts getopt afresh */
+    for (int code; (code = getopt_long(argc, argv, tables.letters, tables.longs, NULL)) != -1;) {
+        if (code == OPERAND)
+            arguments->files[arguments->n_files++] = optarg;
+        else if (code == '?' || code == ':')
+            return refuse_option(code, argv[optind - 1], error);
+        else if (!take_option(arguments, option_of_code(code), optarg, error))
+            return false;
+    }
+    while (optind < argc)
+        arguments->files[arguments->n_files++] = argv[optind++];
+    take_command(arguments);
+    return arguments_ask_for_text(arguments) ||
+           (check_command(arguments, error) && take_files(arguments, error));
+}
+
+void arguments_free(Arguments *arguments) {
+    for (size_t id = 0; id < N_OPTIONS; id++)
+        free(arguments->given[id]);
+    free(arguments->files);
+    *arguments = (Arguments){0};
+}
+
+bool arguments_ask_for_text(const Arguments *arguments) {
+    char *const *given = arguments->given;
+    return given[OPTION_HELP] || given[OPTION_VERSION] || given[OPTION_COMPLETION];
+}

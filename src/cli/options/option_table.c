@@ -1,0 +1,164 @@
+#include "cli/options/option_table.h"
+
+#include "family/table.h"
+
+const char *const COMMAND_NAMES[N_COMMANDS] = {
+    [COMMAND_FIT] = "fit", [COMMAND_PREDICT] = "predict", [COMMAND_SAMPLE] = "sample"};
+
+static const char *models(size_t index) {
+    return index < N_FAMILIES ? FAMILIES[index]->name : NULL;
+}
+
+static const char *criteria(size_t index) {
+    return index < N_CRITERIA ? CRITERION_NAMES[index] : NULL;
+}
+
+static const char *covariances(size_t index) {
+    return index < N_COVARIANCES ? COVARIANCE_NAMES[index] : NULL;
+}
+
+static const char *formats(size_t index) {
+    return index < N_FORMATS ? FORMAT_NAMES[index] : NULL;
+}
+
+static const char *shows(size_t index) {
+    static const char *const OTHERS[N_SHOWS] = {
+        [SHOW_ROWS] = "rows", [SHOW_PLOT] = "plot", [SHOW_BOUND] = "bound"};
+    return index < N_TABLES ? TABLE_KINDS[index].name : index < N_SHOWS ? OTHERS[index] : NULL;
+}
+
+static const char *shells(size_t index) {
+    static const char *const NAMES[N_SHELLS] = {[SHELL_BASH] = "bash", [SHELL_ZSH] = "zsh"};
+    return index < N_SHELLS ? NAMES[index] : NULL;
+}
+
+static bool has_trials(const Family *family, CommandId command) {
+    (void)command;
+    return family->input.kind == INPUT_TRIALS;
+}
+
+static bool has_columns(const Family *family, CommandId command) {
+    return !has_trials(family, command);
+}
+
+static bool has_size(const Family *family, CommandId command) {
+    return command == COMMAND_SAMPLE ? family->input.sized : has_trials(family, command);
+}
+
+static bool has_exposure(const Family *family, CommandId command) {
+    (void)command;
+    return family->input.exposure;
+}
+
+static bool has_covariance(const Family *family, CommandId command) {
+    (void)command;
+    return family->params[1].name && family->params[1].domain == DOMAIN_COVARIANCE;
+}
+
+static bool starts_from_a_number(const Family *family, CommandId command) {
+    (void)command;
+    return family->params[0].domain != DOMAIN_SIMPLEX;
+}
+
+enum {
+    FIT = 1 << COMMAND_FIT,
+    SAMPLE = 1 << COMMAND_SAMPLE,
+    READING = FIT | 1 << COMMAND_PREDICT,
+    ALL = READING | SAMPLE,
+};
+
+const OptionSpec OPTION_TABLE[N_OPTIONS] = {
+    [OPTION_MODEL] = {"model", FIT, 'm', "NAME", "the family of the components",
+                      .section = "The mixture", .choices = models},
+    [OPTION_COMPONENTS] = {"components", FIT, 'k', "K",
+                           .help = "how many (default 2); a range A-B, or auto, tries each and "
+                                   "reports the best"},
+    [OPTION_CRITERION] = {"criterion", FIT, 0, "NAME", "what picks the best K",
+                          .choices = criteria},
+    [OPTION_COVARIANCE] = {"covariance", FIT, 0, "NAME", "the structure of Gaussian covariances",
+                           .choices = covariances, .applies = has_covariance},
+    [OPTION_FIX] = {"fix", FIT, 0, "LIST",
+                    .help = "hold parameters at their start (weights, p, p.2) or at a value "
+                            "(rate.1=0)"},
+    [OPTION_PRIOR] = {"prior", FIT, 0, "LIST",
+                      .help = "estimate under the model's prior, with these numbers"},
+    [OPTION_WEIGHT_PRIOR] = {"weight-prior", FIT, 0, "A",
+                             .help = "a symmetric Dirichlet(A) prior on the weights"},
+    [OPTION_SE] = {"se", FIT, 0, NULL, .help = "add standard errors and 95% intervals"},
+
+    [OPTION_INIT] = {"init", FIT, 0, "LIST",
+                     "start each component's first parameter here, and do not search",
+                     .section = "Starting and stopping", .applies = starts_from_a_number},
+    [OPTION_INIT_WEIGHTS] = {"init-weights", FIT, 0, "LIST",
+                             .help = "the starting weights (default equal)"},
+    [OPTION_INIT_FROM] = {"init-from", FIT, 0, "MODEL", .help = "start from a saved model"},
+    [OPTION_STARTS] = {"starts", FIT, 0, "N",
+                       .help = "search from N starts (default as many as it takes)"},
+    [OPTION_SEED] = {"seed", FIT | SAMPLE, 0, "N",
+                     .help = "seed the search or the sample (default 1)"},
+    [OPTION_TOL] = {"tol", FIT, 0, "X",
+                    .help = "stop within X of the maximum (default 1e-6); 0 runs exactly "
+                            "--max-iter iterations"},
+    [OPTION_MAX_ITER] = {"max-iter", FIT, 0, "N",
+                         .help = "stop after N iterations (default 10000)"},
+    [OPTION_PLAIN] = {"plain", FIT, 0, NULL, .help = "take only textbook EM steps"},
+
+    [OPTION_SUCCESSES] = {"successes", READING, 0, "COL", "the count of successes",
+                          .section = "Columns (a COL is a name, or a number from 1)",
+                          .applies = has_trials},
+    [OPTION_FAILURES] = {"failures", READING, 0, "COL", "the count of failures",
+                         .applies = has_trials},
+    [OPTION_TRIALS] = {"trials", READING, 0, "COL", "the count of trials", .applies = has_trials},
+    [OPTION_SIZE] = {"size", ALL, 0, "N", "every row has N trials", .applies = has_size},
+    [OPTION_COLUMNS] = {"columns", READING, 'c', "LIST",
+                        "the data of the other models, such as x,y or 2-9", .applies = has_columns},
+    [OPTION_EXCLUDE] = {"exclude", READING, 0, "LIST", "columns that are not data",
+                        .applies = has_columns},
+    [OPTION_EXPOSURE] = {"exposure", READING, 0, "COL", "the time or size behind each count",
+                         .applies = has_exposure},
+    [OPTION_FREQ] = {"freq", READING, 0, "COL", .help = "how many times each row counts"},
+    [OPTION_LABEL] = {"label", READING, 0, "COL",
+                      .help = "each row's component, or empty where unknown"},
+    [OPTION_BY] = {"by", READING, 0, "LIST", .help = "one fit for each value of these columns"},
+
+    [OPTION_DELIMITER] = {"delimiter", READING, 'd', "C",
+                          "what separates cells: a character, tab or space",
+                          .section = "Input, where the file does not make it evident"},
+    [OPTION_DECIMAL] = {"decimal", READING, 0, "C", .help = "the decimal mark: a point or a comma"},
+    [OPTION_NO_HEADER] = {"no-header", READING, 0, NULL, .help = "the first row is data"},
+    [OPTION_SKIP] = {"skip", READING, 0, "N", .help = "pass over the first N lines"},
+    [OPTION_NA] = {"na", READING, 0, "LIST",
+                   .help = "more spellings of a missing value, such as 99,-9"},
+
+    [OPTION_FORMAT] = {"format", ALL, 'f', "NAME", "how to print", .section = "Output",
+                       .choices = formats},
+    [OPTION_SHOW] = {"show", READING, 0, "LIST", "what to print", .choices = shows},
+    [OPTION_OMIT_HEADER] = {"omit-header", ALL, 0, NULL, .help = "print no column names"},
+    [OPTION_SAVE] = {"save", FIT, 0, "FILE", .help = "also write the result as a JSON model"},
+    [OPTION_PLOT] = {"plot", FIT, 0, "FILE.svg", .help = "also draw the fit"},
+    [OPTION_ROWS] = {"rows", SAMPLE, 'n', "N", .help = "how many rows to sample"},
+
+    [OPTION_STRICT] = {"strict", READING, 0, NULL, "exit with 3 after any warning",
+                       .section = "Running"},
+    [OPTION_THREADS] = {"threads", ALL, 'j', "N", .help = "use N threads (default one a CPU)"},
+    [OPTION_QUIET] = {"quiet", ALL, 'q', NULL, .help = "show no warnings and no progress"},
+    [OPTION_COMPLETION] = {"completion", ALL, 0, "SHELL", "print the completions for a shell",
+                           .choices = shells},
+    [OPTION_HELP] = {"help", ALL, 'h', NULL, .help = "print this help"},
+    [OPTION_VERSION] = {"version", ALL, 'V', NULL, .help = "print the version"},
+};
+
+bool option_takes_list(const OptionSpec *spec) {
+    return spec->argument && strcmp(spec->argument, "LIST") == 0;
+}
+
+bool option_takes_path(const OptionSpec *spec) {
+    return spec->argument && (strstr(spec->argument, "FILE") || strstr(spec->argument, "MODEL"));
+}
+
+void option_list_choices(Buffer *list, Choices *choices) {
+    for (size_t index = 0; choices(index); index++) {
+        buffer_add_text(list, index > 0 ? ", " : "");
+        buffer_add_text(list, choices(index));
+    }
+}

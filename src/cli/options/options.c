@@ -1,0 +1,198 @@
+#include "cli/options/options.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <strings.h>
+
+#include "base/memory.h"
+#include "base/parallel.h"
+#include "cli/options/holds.h"
+#include "cli/options/output_options.h"
+#include "cli/options/start_options.h"
+#include "cli/options/value.h"
+#include "family/table.h"
+#include "read/limits.h"
+
+enum { MAX_STARTS = 1000000, MAX_ITERATIONS = 1000000000 };
+
+/* These two leave the default in place if the option is absent. */
+static bool take_choice(const Options *options, OptionId id, size_t *index, Error *error) {
+    const char *text = options->arguments->given[id];
+    return !text || value_choice(id, span_of(text), index, error);
+}
+
+static bool take_whole(const Options *options, OptionId id, uint64_t lowest, uint64_t highest,
+                       uint64_t *number, Error *error) {
+    const char *text = options->arguments->given[id];
+    return !text || value_whole(id, span_of(text), lowest, highest, number, error);
+}
+
+/* What to do instead of giving an option that the family does not take. */
+static const char *advice(const Options *options, size_t id) {
+    bool defaulted = !options->saved && !options->arguments->given[OPTION_MODEL];
+    if (id == OPTION_COLUMNS || id == OPTION_EXCLUDE)
+        return defaulted ? ", which is the default; name its counts with --successes and --trials "
+                           "or --failures, or choose another with -m"
+                         : "; name its counts with --successes and --trials or --failures";
+    if (defaulted)
+        return ", which is the default; choose another with -m";
+    return id == OPTION_SUCCESSES ? "; name its data with --columns" : "";
+}
+
+static bool settle_family(Options *options, Error *error) {
+    const Arguments *arguments = options->arguments;
+    size_t index = 0;
+    if (!take_choice(options, OPTION_MODEL, &index, error))
+        return false;
+    const Family *family = options->saved ? options->saved->model.family : FAMILIES[index];
+    if (arguments->given[OPTION_MODEL] && family != FAMILIES[index])
+        return error_usage(error, "--model is %s, but %s holds a %s model", FAMILIES[index]->name,
+                           arguments->model_path, family->name);
+    for (size_t id = 0; id < N_OPTIONS; id++) {
+        const OptionSpec *spec = &OPTION_TABLE[id];
+        if (arguments->given[id] && spec->applies && !spec->applies(family, arguments->command))
+            return error_usage(error, "--%s does not apply to the %s model%s", spec->name,
+                               family->name, advice(options, id));
+    }
+    options->model.family = family;
+    index = options->saved ? options->saved->model.covariance : COVARIANCE_FULL;
+    bool known = take_choice(options, OPTION_COVARIANCE, &index, error);
+    options->model.covariance = (Covariance)index;
+    return known;
+}
+
+static bool settle_prior(Options *options, Error *error) {
+    const char *weights = options->arguments->given[OPTION_WEIGHT_PRIOR];
+    const char *list = options->arguments->given[OPTION_PRIOR];
+    const PriorShape *shape = &options->model.family->prior;
+    Prior *prior = &options->model.prior;
+    if (weights && !value_number(OPTION_WEIGHT_PRIOR, span_of(weights), 1, MAX_COUNT,
+                                 &prior->weight_shape, error))
+        return false;
+    prior->given = list != NULL;
+    size_t count = 0;
+    for (Span item; text_next_item(&list, &item); count++)
+        if (count < shape->count && !value_number(OPTION_PRIOR, item, shape->lowest[count],
+                                                  MAX_COUNT, &prior->values[count], error))
+            return false;
+    if (prior->given && count != shape->count)
+        return error_usage(error, "--prior for the %s model is %s, meaning %s",
+                           options->model.family->name, shape->form, shape->meaning);
+    return true;
+}
+
+static bool settle_delimiter(const char *text, char *delimiter, Error *error) {
+    static const struct {
+        const char *word;
+        char byte;
+    } WORDS[] = {{"tab", '\t'}, {"\\t", '\t'}, {"space", ' '}, {"comma", ','}, {"semicolon", ';'}};
+    for (size_t i = 0; i < LENGTH(WORDS); i++)
+        if (strcasecmp(text, WORDS[i].word) == 0)
+            *delimiter = WORDS[i].byte;
+    if (!text[1] && (unsigned char)text[0] < 0x80 && !text_among(text[0], "\"\r\n0123456789"))
+        *delimiter = text[0];
+    return *delimiter || error_usage(error,
+                                     "--delimiter: '%s' is not tab, space or one ASCII character "
+                                     "other than a quote, a digit or a line end",
+                                     text);
+}
+
+static bool settle_reading(Options *options, Error *error) {
+    char *const *given = options->arguments->given;
+    const char *decimal = given[OPTION_DECIMAL];
+    const char *saved_na = options->saved ? options->saved->na : NULL;
+    uint64_t size = 0;
+    uint64_t skip = 0;
+    if (!take_whole(options, OPTION_SIZE, 1, (uint64_t)MAX_COUNT, &size, error) ||
+        !take_whole(options, OPTION_SKIP, 0, UINT32_MAX, &skip, error))
+        return false;
+    if (decimal && strcmp(decimal, ".") != 0 && strcmp(decimal, ",") != 0)
+        return error_usage(error, "--decimal: '%s' is neither '.' nor ','", decimal);
+    if (given[OPTION_SIZE] && given[OPTION_TRIALS])
+        return error_usage(error, "--size and --trials both give the trials; use one of them");
+    options->read = (ReadOptions){.roles = {[ROLE_SUCCESSES] = given[OPTION_SUCCESSES],
+                                            [ROLE_FAILURES] = given[OPTION_FAILURES],
+                                            [ROLE_TRIALS] = given[OPTION_TRIALS],
+                                            [ROLE_EXPOSURE] = given[OPTION_EXPOSURE],
+                                            [ROLE_FREQ] = given[OPTION_FREQ],
+                                            [ROLE_LABEL] = given[OPTION_LABEL]},
+                                  .size = (double)size,
+                                  .columns = given[OPTION_COLUMNS],
+                                  .exclude = given[OPTION_EXCLUDE],
+                                  .na = given[OPTION_NA] ? given[OPTION_NA] : saved_na,
+                                  .by = given[OPTION_BY],
+                                  .decimal = *(decimal ? decimal : ""),
+                                  .no_header = given[OPTION_NO_HEADER],
+                                  .skip = (size_t)skip,
+                                  .schema = options->saved ? &options->saved->schema : NULL,
+                                  .groups = options->saved ? &options->saved->groups : NULL};
+    return !given[OPTION_DELIMITER] ||
+           settle_delimiter(given[OPTION_DELIMITER], &options->read.delimiter, error);
+}
+
+static bool settle_running(Options *options, Error *error) {
+    char *const *given = options->arguments->given;
+    FitOptions *fit = &options->fit;
+    uint64_t starts = 0;
+    uint64_t max_iter = FIT_DEFAULT_MAX_ITER;
+    uint64_t threads = (uint64_t)parallel_processors();
+    size_t criterion = CRITERION_BIC;
+    fit->seed = FIT_DEFAULT_SEED;
+    fit->tol = FIT_DEFAULT_TOL;
+    if (!take_whole(options, OPTION_STARTS, 1, MAX_STARTS, &starts, error) ||
+        !take_whole(options, OPTION_MAX_ITER, 0, MAX_ITERATIONS, &max_iter, error) ||
+        !take_whole(options, OPTION_THREADS, 1, MAX_THREADS, &threads, error) ||
+        !take_whole(options, OPTION_SEED, 0, UINT64_MAX, &fit->seed, error) ||
+        !take_choice(options, OPTION_CRITERION, &criterion, error))
+        return false;
+    fit->starts = (size_t)starts;
+    fit->max_iter = (size_t)max_iter;
+    fit->threads = options->read.threads = (int)threads;
+    fit->criterion = (Criterion)criterion;
+    fit->plain = given[OPTION_PLAIN];
+    fit->se = given[OPTION_SE];
+    options->strict = given[OPTION_STRICT];
+    options->quiet = given[OPTION_QUIET];
+    return !given[OPTION_TOL] ||
+           value_number(OPTION_TOL, span_of(given[OPTION_TOL]), 0, INFINITY, &fit->tol, error);
+}
+
+static bool settle_sample(Options *options, Error *error) {
+    if (!options->arguments->given[OPTION_ROWS])
+        return error_usage(error, "sample needs the number of rows: -n ROWS");
+    if (options->read.size == 0)
+        options->read.size = options->model.family->input.sized ? options->saved->schema.size : 1;
+    if (options->read.size == 0)
+        return error_usage(error, "%s does not say how many trials a row has; give --size N",
+                           options->arguments->model_path);
+    return take_whole(options, OPTION_ROWS, 0, (uint64_t)MAX_COUNT, &options->sample_rows, error);
+}
+
+bool options_settle(const Arguments *arguments, const Saved *saved, Options *options,
+                    Error *error) {
+    *options = (Options){.arguments = arguments,
+                         .saved = saved,
+                         .batch = arguments->n_files > 1 || arguments->given[OPTION_BY] ||
+                                  (saved && saved->groups.n_columns > 0)};
+    if (!settle_family(options, error) || !settle_reading(options, error) ||
+        !settle_running(options, error) || !output_options_settle(options, error))
+        return false;
+    if (arguments->command == COMMAND_FIT)
+        return settle_prior(options, error) && start_options_settle(options, error) &&
+               holds_settle(options, error);
+    return arguments->command != COMMAND_SAMPLE || settle_sample(options, error);
+}
+
+void options_free(Options *options) {
+    free((void *)options->fit.init);
+    free((void *)options->fit.init_weights);
+    free((void *)options->fit.holds);
+    *options = (Options){0};
+}
+
+bool options_show(const Options *options, size_t show) {
+    for (size_t i = 0; i < options->output.n_shown; i++)
+        if (options->output.shown[i] == show)
+            return true;
+    return false;
+}

@@ -1,0 +1,39 @@
+/* What the command line asks for, converted and checked as far as that can be without the data. */
+#pragma once
+
+#include "cli/options/arguments.h"
+#include "fit/options.h"
+#include "read/options.h"
+#include "read/saved.h"
+
+enum { MAX_THREADS = 1024 };
+
+typedef struct {
+    Format format;
+    size_t n_shown;
+    size_t shown[N_SHOWS]; /* in the order of printing; never SHOW_BOUND */
+    bool by_default;       /* there was no --show */
+    bool bound;
+    bool header;
+    const char *save, *plot; /* paths, or NULL */
+} OutputOptions;
+
+typedef struct {
+    const Arguments *arguments;
+    const Saved *saved; /* or NULL */
+    Model model;        /* its family, covariance and prior; each file supplies the schema */
+    ReadOptions read;
+    FitOptions fit; /* k_min is 0 where the labels or each group's saved model will give K */
+    OutputOptions output;
+    bool batch; /* there may be several fits */
+    bool strict, quiet;
+    uint64_t sample_rows;
+} Options;
+
+/* `saved` is what arguments->model_path holds, or NULL if there is none. Both must outlive the
+ * options. Prints nothing and opens nothing. Call options_free() even if it fails. */
+MUST_USE bool options_settle(const Arguments *arguments, const Saved *saved, Options *options,
+                             Error *error);
+void options_free(Options *options);
+
+bool options_show(const Options *options, size_t show);

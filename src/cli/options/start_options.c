@@ -1,0 +1,112 @@
+#include "cli/options/start_options.h"
+
+#include <math.h>
+#include <strings.h>
+
+#include "base/memory.h"
+#include "cli/options/value.h"
+
+enum { LARGEST_AUTO_K = 100 };
+
+static bool settle_components(const char *text, FitOptions *fit, Error *error) {
+    if (strcasecmp(text, "auto") == 0) {
+        fit->k_min = 1;
+        fit->k_max = LARGEST_AUTO_K;
+        fit->k_auto = true;
+        return true;
+    }
+    const char *dash = strchrnul(text, '-');
+    uint64_t low = 0;
+    uint64_t high = 0;
+    if (!value_whole(OPTION_COMPONENTS, span_between(text, dash), 1, MAX_COMPONENTS, &low, error) ||
+        !value_whole(OPTION_COMPONENTS, span_of(*dash ? dash + 1 : text), low, MAX_COMPONENTS,
+                     &high, error))
+        return error_usage(error,
+                           "--components: '%s' is not a number from 1 to the limit of %d, a "
+                           "rising range such as 1-6, or auto",
+                           text_excerpt(span_of(text)).text, MAX_COMPONENTS);
+    fit->k_min = (size_t)low;
+    fit->k_max = (size_t)high;
+    return true;
+}
+
+static bool imply_k(FitOptions *fit, size_t k, OptionId by, Error *error) {
+    const char *name = OPTION_TABLE[by].name;
+    if (k > MAX_COMPONENTS)
+        return error_usage(error, "--%s gives %zu components, past the limit of %d", name, k,
+                           MAX_COMPONENTS);
+    if (fit->k_min > 0 && (fit->k_min != k || fit->k_max != k))
+        return error_usage(error, "--%s gives %zu component%s, but other options ask for %zu", name,
+                           k, k == 1 ? "" : "s", fit->k_min != k ? fit->k_min : fit->k_max);
+    fit->k_min = fit->k_max = k;
+    return true;
+}
+
+/* `*numbers` is set even on failure. */
+static bool read_start(Options *options, OptionId id, const Param *param, double **numbers,
+                       Error *error) {
+    const char *list = options->arguments->given[id];
+    size_t count = 0;
+    for (Span item; text_next_item(&list, &item); count++) {
+        *numbers = memory_resize(*numbers, count + 1, sizeof **numbers);
+        if (!value_of_param(id, item, param, *numbers + count, error))
+            return false;
+    }
+    return count == 0 || imply_k(&options->fit, count, id, error);
+}
+
+static bool settle_weights(Options *options, Error *error) {
+    static const Param UNSCALED = {.name = "a weight", .domain = DOMAIN_NONNEGATIVE};
+    double *weights = NULL;
+    bool read = read_start(options, OPTION_INIT_WEIGHTS, &UNSCALED, &weights, error);
+    options->fit.init_weights = weights;
+    if (!read || !weights)
+        return read;
+    double total = 0;
+    for (size_t k = 0; k < options->fit.k_min; k++)
+        total += weights[k];
+    if (total == 0 || isinf(total))
+        return error_usage(error, "--init-weights sum to %g, so they cannot be scaled to 1", total);
+    for (size_t k = 0; k < options->fit.k_min; k++)
+        weights[k] /= total;
+    return true;
+}
+
+static bool check_conflicts(const Options *options, Error *error) {
+    char *const *given = options->arguments->given;
+    OptionId start = given[OPTION_INIT] ? OPTION_INIT : OPTION_INIT_FROM;
+    const char *columns = given[OPTION_COLUMNS];
+    if (given[OPTION_INIT] && given[OPTION_INIT_FROM])
+        return error_usage(error, "--init and --init-from both give the start; use one of them");
+    if ((given[start] || given[OPTION_INIT_WEIGHTS]) && options->fit.k_min != options->fit.k_max)
+        return error_usage(error, "--%s starts one K, so -k cannot be a range or auto",
+                           OPTION_TABLE[given[start] ? start : OPTION_INIT_WEIGHTS].name);
+    if (given[start] && options->fit.starts > 1)
+        return error_usage(error, "--%s gives the one start, so --starts does not apply",
+                           OPTION_TABLE[start].name);
+    if (given[OPTION_INIT] && options->model.family->params[0].extent != EXTENT_SCALAR && columns &&
+        strchr(columns, ',') && !given[OPTION_EXCLUDE])
+        return error_usage(error,
+                           "--init needs a model of one column; for several, use --init-from");
+    return true;
+}
+
+bool start_options_settle(Options *options, Error *error) {
+    char *const *given = options->arguments->given;
+    FitOptions *fit = &options->fit;
+    const Saved *saved = options->saved;
+    if (given[OPTION_COMPONENTS] && !settle_components(given[OPTION_COMPONENTS], fit, error))
+        return false;
+    if (!check_conflicts(options, error))
+        return false;
+    double *init = NULL;
+    bool read = read_start(options, OPTION_INIT, &options->model.family->params[0], &init, error);
+    fit->init = init;
+    if (!read || !settle_weights(options, error))
+        return false;
+    if (saved && saved->groups.n_columns == 0)
+        return imply_k(fit, saved->mixtures[0].k, OPTION_INIT_FROM, error);
+    if (fit->k_min == 0 && !saved && !given[OPTION_LABEL])
+        fit->k_min = fit->k_max = DEFAULT_K;
+    return true;
+}

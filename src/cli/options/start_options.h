@@ -1,0 +1,8 @@
+/* The part of options_settle() that decides K and the start. */
+#pragma once
+
+#include "cli/options/options.h"
+
+enum { DEFAULT_K = 2 };
+
+MUST_USE bool start_options_settle(Options *options, Error *error);

@@ -1,0 +1,49 @@
+#include "cli/process/input.h"
+
+#include <string.h>
+#include <unistd.h>
+
+const char *input_name(const Input *input) {
+    return source_name_of(input->path);
+}
+
+bool input_stat(const char *path, struct stat *status) {
+    return (strcmp(path, "-") == 0 ? fstat(STDIN_FILENO, status) : stat(path, status)) == 0;
+}
+
+bool input_among(const struct stat *file, const char *const *paths, size_t count) {
+    struct stat other;
+    for (size_t i = 0; S_ISREG(file->st_mode) && i < count; i++)
+        if (input_stat(paths[i], &other) && other.st_dev == file->st_dev &&
+            other.st_ino == file->st_ino)
+            return true;
+    return false;
+}
+
+/* A named file is opened anew each time, so that thousands of them need no descriptors. */
+static bool can_reopen(const char *path) {
+    struct stat status;
+    return strcmp(path, "-") != 0 && input_stat(path, &status) && S_ISREG(status.st_mode);
+}
+
+Source *input_open(Input *input, bool again, Error *error) {
+    if (input->kept)
+        return input->source;
+    input->source = source_open(input->path, error);
+    if (input->source && again && !can_reopen(input->path)) {
+        input->kept = source_keep(input->source, error);
+        if (!input->kept)
+            input_close(input);
+    }
+    return input->source;
+}
+
+void input_close(Input *input) {
+    if (!input->kept)
+        input_free(input);
+}
+
+void input_free(Input *input) {
+    source_close(input->source);
+    *input = (Input){.path = input->path};
+}

@@ -1,0 +1,160 @@
+#include "cli/rows/desk.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+#include "base/memory.h"
+#include "base/text.h"
+#include "base/utf8.h"
+#include "model/score.h"
+
+enum { MEMO_BYTES = 8 << 20, WIDEST_MEMO_ROW = 12 };
+
+/* The rows at hand. */
+typedef struct {
+    Desk *desk;
+    const ScoredFile *file;
+    const RowsShape *shape;
+    const StreamRows *rows;
+    bool scored;
+    RowScore *scores; /* [STREAM_MAX_ROWS], once `scored` is set */
+} RowBatch;
+
+/* Quotes the start of a row. The caller frees it. */
+static char *quote_row(const RowBatch *batch, size_t row) {
+    const StreamRows *rows = batch->rows;
+    Buffer text = {0};
+    for (size_t i = 0; i < rows->n_cells && text.length < sizeof(Excerpt); i++) {
+        buffer_repeat(&text, ',', i > 0);
+        buffer_add(&text, rows->cells[row * rows->n_cells + i]);
+    }
+    char *quoted = memory_format("'%s' in %s", text_excerpt(buffer_span(&text)).text,
+                                 input_name(batch->file->input));
+    buffer_free(&text);
+    return quoted;
+}
+
+static void count_unscored(const RowBatch *batch, Cause cause, size_t row) {
+    char *first = batch->desk->unscored.rows[cause] == 0 ? quote_row(batch, row) : NULL;
+    unscored_add(&batch->desk->unscored, cause, 1, first);
+    free(first);
+}
+
+static void check_utf8(const RowBatch *batch) {
+    const StreamRows *rows = batch->rows;
+    for (size_t i = 0; !batch->desk->not_utf8 && i < rows->data.rows * rows->n_cells; i++)
+        if (!utf8_is_valid(rows->cells[i]))
+            batch->desk->not_utf8 = quote_row(batch, i / rows->n_cells);
+}
+
+static size_t group_of(const StreamRows *rows, size_t row) {
+    return rows->group ? rows->group[row] : 0;
+}
+
+static const Mixture *mixture_of(const ScoredFile *file, size_t group) {
+    return group < file->n_groups && file->mixtures[group].k > 0 ? &file->mixtures[group] : NULL;
+}
+
+/* Scores each run of rows that share a group in one call. */
+static void score_runs(RowBatch *batch) {
+    const Dataset *data = &batch->rows->data;
+    double loglik[STREAM_MAX_ROWS];
+    for (size_t start = 0, stop = 0; start < data->rows; start = stop) {
+        size_t group = group_of(batch->rows, start);
+        while (stop < data->rows && group_of(batch->rows, stop) == group)
+            stop++;
+        const Mixture *mixture = mixture_of(batch->file, group);
+        double *posterior = batch->desk->posterior + start * batch->shape->k;
+        Dataset run = {.rows = stop - start,
+                       .width = data->width,
+                       .values = data->values + start * data->width,
+                       .label = data->label ? data->label + start : NULL};
+        if (mixture)
+            score_rows(mixture, &run, posterior, loglik);
+        for (size_t i = 0; i < run.rows; i++)
+            batch->scores[start + i] =
+                (RowScore){mixture, batch->file->labels, dataset_row(&run, i),
+                           mixture ? posterior + i * mixture->k : NULL, mixture ? loglik[i] : NAN};
+    }
+    batch->scored = true;
+}
+
+/* Returns whether the row got a component. */
+static bool settle_score(const RowBatch *batch, size_t row, RowScore *score) {
+    RowState state = batch->rows->state[row];
+    if (!score->mixture && state != ROW_BAD) {
+        count_unscored(batch, UNSCORED_NO_MODEL, row);
+    } else if (state == ROW_EMPTY) {
+        score->posterior = NULL;
+        score->loglik = 0;
+    } else if (state != ROW_USABLE) {
+        score->mixture = NULL;
+    } else if (score->loglik > -INFINITY) {
+        return true;
+    } else {
+        count_unscored(batch, UNSCORED_IMPOSSIBLE, row);
+    }
+    return false;
+}
+
+static void write_results(RowBatch *batch, size_t row) {
+    Desk *desk = batch->desk;
+    const Dataset *data = &batch->rows->data;
+    Span values = {(const char *)dataset_row(data, row), data->width * sizeof(double)};
+    if (batch->rows->state[row] == ROW_USABLE && memo_recall(&desk->memo, values, &desk->lines))
+        return;
+    if (!batch->scored)
+        score_runs(batch);
+    size_t start = desk->lines.length;
+    bool assigned = settle_score(batch, row, &batch->scores[row]);
+    rows_write_score(&desk->lines, batch->shape, &batch->scores[row]);
+    if (assigned)
+        memo_keep(&desk->memo, values,
+                  (Span){desk->lines.bytes + start, desk->lines.length - start});
+}
+
+/* A column that a file has gained since the table was laid out has no place in it. */
+static const Span *arrange(const RowBatch *batch, const size_t *place, size_t row) {
+    const Span *cells = batch->rows->cells + row * batch->rows->n_cells;
+    for (size_t i = 0; place && i < batch->rows->n_cells; i++)
+        if (place[i] < batch->shape->n_inputs)
+            batch->desk->cells[place[i]] = cells[i];
+    return place ? batch->desk->cells : cells;
+}
+
+/* The memo is for rows that may repeat, and whose results follow from their values alone. A last
+ * bit can depend on the rows scored beside them, so JSON, which shows it, has no memo. */
+static void set_up(Desk *desk, const Assignment *assignment, const StreamRows *rows) {
+    int threads = assignment->file->read.threads;
+    desk->posterior = memory_resize(NULL, STREAM_MAX_ROWS * assignment->shape->k, sizeof(double));
+    desk->cells = NEW(Span, assignment->shape->n_inputs);
+    if (!rows->group && !rows->data.label && rows->data.width <= WIDEST_MEMO_ROW &&
+        assignment->shape->format != FORMAT_JSON)
+        desk->memo.room =
+            MEMO_BYTES / (size_t)(threads < STREAM_MAX_THREADS ? threads : STREAM_MAX_THREADS);
+}
+
+void desk_add(Desk *desk, const Assignment *assignment, const StreamRows *rows) {
+    RowScore scores[STREAM_MAX_ROWS];
+    RowBatch batch = {desk, assignment->file, assignment->shape, rows, false, scores};
+    if (!desk->posterior)
+        set_up(desk, assignment, rows);
+    if (batch.shape->format == FORMAT_JSON)
+        check_utf8(&batch);
+    for (size_t row = 0; row < rows->data.rows; row++) {
+        size_t group = group_of(rows, row);
+        buffer_add(&desk->groups, (Span){(const char *)&group, sizeof group});
+        rows_write_inputs(&desk->lines, batch.shape, arrange(&batch, assignment->place, row));
+        write_results(&batch, row);
+    }
+}
+
+void desk_free(Desk *desk) {
+    buffer_free(&desk->lines);
+    buffer_free(&desk->groups);
+    unscored_free(&desk->unscored);
+    free(desk->not_utf8);
+    free(desk->posterior);
+    free(desk->cells);
+    memo_free(&desk->memo);
+}

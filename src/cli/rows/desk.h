@@ -1,0 +1,28 @@
+/* One thread's part in scoring a file: turns batches of rows into lines of the `rows` table. */
+#pragma once
+
+#include "cli/rows/memo.h"
+#include "cli/rows/scoring.h"
+#include "read/stream.h"
+
+/* What the desks of one file share. */
+typedef struct {
+    const ScoredFile *file;
+    const RowsShape *shape;
+    const size_t *place; /* in the table, of each of the file's columns; NULL if they are its own */
+} Assignment;
+
+/* Starts as {0}. The first three hold what has been made since they were last emptied. */
+typedef struct {
+    _Alignas(64) Buffer lines;
+    Buffer groups; /* size_t: of each line */
+    Unscored unscored;
+    char *not_utf8; /* quotes the first row that JSON cannot carry */
+
+    double *posterior; /* [STREAM_MAX_ROWS][shape->k] */
+    Span *cells;       /* a row's cells in the table's order */
+    Memo memo;
+} Desk;
+
+void desk_add(Desk *desk, const Assignment *assignment, const StreamRows *rows);
+void desk_free(Desk *desk);

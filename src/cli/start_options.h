@@ -1,8 +1,0 @@
-/* The part of options_settle() that decides K and the start. */
-#pragma once
-
-#include "cli/options.h"
-
-enum { DEFAULT_K = 2 };
-
-MUST_USE bool start_options_settle(Options *options, Error *error);
