@@ -123,10 +123,8 @@ typedef struct {
     double zero;          /* what stands where a matrix is 0 by structure */
 } Numbers;
 
-static cJSON *number_at(const Numbers *numbers, size_t index) {
-    return number(index == PARAM_ZERO ? numbers->zero
-                  : numbers->values   ? numbers->values[index]
-                                      : NAN);
+static double number_at(const Numbers *numbers, size_t index) {
+    return index == PARAM_ZERO ? numbers->zero : numbers->values ? numbers->values[index] : NAN;
 }
 
 static void fill_levels(cJSON *object, const Numbers *numbers, size_t index) {
@@ -134,32 +132,45 @@ static void fill_levels(cJSON *object, const Numbers *numbers, size_t index) {
     for (size_t i = 0; i < schema->n_columns; i++) {
         cJSON *levels = put(object, schema->columns[i], cJSON_CreateObject());
         for (size_t level = 0; level < schema->levels[i].count; level++)
-            put(levels, schema->levels[i].text[level], number_at(numbers, index++));
+            put(levels, schema->levels[i].text[level], number(number_at(numbers, index++)));
     }
 }
 
-static void fill_array(cJSON *array, const Numbers *numbers, const Param *param) {
-    size_t columns = numbers->model->schema->n_columns;
-    for (size_t i = 0; i < columns; i++) {
-        if (param->extent == EXTENT_COLUMNS) {
-            push(array, number_at(numbers, param->offset + i));
-            continue;
-        }
-        cJSON *row = push(array, cJSON_CreateArray());
-        for (size_t j = 0; j < columns; j++)
-            push(row, number_at(numbers, param_matrix_index(numbers->model, param, i, j)));
+/* A vector, or one row of a matrix. */
+static void write_row(Buffer *text, const Numbers *numbers, const Param *param, size_t row) {
+    const Model *model = numbers->model;
+    buffer_add_byte(text, '[');
+    for (size_t i = 0; i < model->schema->n_columns; i++) {
+        size_t index = param->extent == EXTENT_MATRIX ? param_matrix_index(model, param, row, i)
+                                                      : param->offset + i;
+        buffer_repeat(text, ',', i > 0);
+        cell_number(text, FORMAT_JSON, number_at(numbers, index), CELL_AS_READ);
     }
+    buffer_add_byte(text, ']');
+}
+
+/* As text, since a node for each 0 of a large diagonal matrix would take fifty times the room. */
+static cJSON *array_of(const Numbers *numbers, const Param *param) {
+    Buffer text = {0};
+    bool matrix = param->extent == EXTENT_MATRIX;
+    buffer_repeat(&text, '[', matrix);
+    for (size_t row = 0; row < (matrix ? numbers->model->schema->n_columns : 1); row++) {
+        buffer_repeat(&text, ',', row > 0);
+        write_row(&text, numbers, param, row);
+    }
+    buffer_repeat(&text, ']', matrix);
+    return raw(&text);
 }
 
 static void put_params(cJSON *object, const Numbers *numbers) {
     for (size_t p = 0; p < numbers->model->n_params; p++) {
         const Param *param = &numbers->model->params[p];
         if (param->extent == EXTENT_SCALAR)
-            put(object, param->name, number_at(numbers, param->offset));
+            put(object, param->name, number(number_at(numbers, param->offset)));
         else if (param->extent == EXTENT_LEVELS)
             fill_levels(put(object, param->name, cJSON_CreateObject()), numbers, param->offset);
         else
-            fill_array(put(object, param->name, cJSON_CreateArray()), numbers, param);
+            put(object, param->name, array_of(numbers, param));
     }
 }
 
