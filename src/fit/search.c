@@ -19,7 +19,6 @@ static const double FINAL_MARGIN = 0.05; /* contenders this close to the leader 
 enum {
     TEXTBOOK_STEPS = 10,
     MIN_SAMPLE = 3000,
-    NEARLY_ALL = 8, /* rows that are only this many times a sample are never too many */
     PILOT_STARTS = 2,
     FEWEST_STARTS = 8,
     RUN_PASSES = 30, /* of a typical run */
@@ -130,8 +129,8 @@ static void explore_large(Pass *pass, Expedition expedition, size_t rows, Field 
     Field scouted = scout(pass, &expedition, rows);
     double cost = pass_cost(pass->binding, pass->k);
     size_t affordable = (size_t)((double)pass->binding->data->rows * SEARCHABLE / cost);
-    bool too_large = cost > 2 * SEARCHABLE && pass->binding->data->rows > NEARLY_ALL * rows;
-    bool settled = scouted.rivals == 0 && carry_on(expedition, &scouted, 0).n_given == 1;
+    bool too_large = cost > 2 * SEARCHABLE;
+    bool settled = scouted.rivals == 0;
     expedition.fewest = 0;
     if (!expedition.starts && !settled && too_large && affordable > 2 * rows)
         widen(pass, &expedition, STAGE_WIDER, affordable, &scouted);
