@@ -108,7 +108,7 @@ static void make_start(Explorer *explorer, Worker *worker, size_t task, Mixture 
     if (!seeder->atlas)
         *seeder = seeder_new(&explorer->atlas, expedition->blank, &worker->runner.walk.pass);
     random_seed(seeder->random, expedition->options->seed,
-                expedition->stream + explorer->done + task);
+                expedition->stream + (start->k << 40) + explorer->done + task);
     if (plan.method != FRESH) {
         const Mixture *fit = plan.method == GROW ? expedition->grown
                                                  : &explorer->field->best[plan.which].run.mixture;

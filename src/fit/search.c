@@ -3,33 +3,16 @@
 #include <math.h>
 #include <string.h>
 
-#include "fit/explore.h"
-#include "fit/subsample.h"
+#include "fit/scout.h"
 
 /* Work, in the units of pass_cost(): about 4e10 a second on one core. */
 static const double BUDGET = 1e11;
-static const double LOSER_BUDGET = 4e9;   /* for a K that is far from being chosen */
-static const double EVIDENT_BUDGET = 2e9; /* on all rows, after a sample left no doubt */
-static const double SAMPLE_FROM = 4e6;    /* a dearer pass is worth a sample */
-static const double SEARCHABLE = 5e7;     /* a dearer pass is too dear for many starts */
+static const double LOSER_BUDGET = 4e9; /* for a K that is far from being chosen */
 
 static const double LOSER_MARGIN = 6;
 static const double FINAL_MARGIN = 0.05; /* contenders this close to the leader are finished too */
 
-enum {
-    TEXTBOOK_STEPS = 10,
-    MIN_SAMPLE = 3000,
-    PILOT_STARTS = 2,
-    FEWEST_STARTS = 8,
-    RUN_PASSES = 30, /* of a typical run */
-};
-
-/* Each stage has its own random streams. */
-typedef enum { STAGE_ALL_ROWS, STAGE_PILOT, STAGE_SAMPLE, STAGE_WIDER } Stage;
-
-static uint64_t first_stream(Stage stage, size_t k) {
-    return (uint64_t)stage << 56 | (uint64_t)k << 40;
-}
+enum { TEXTBOOK_STEPS = 10, FEWEST_STARTS = 8 };
 
 /* `smaller`, and one more component with no weight, so that the likelihood is the same. */
 static Mixture grow(const Mixture *blank, const Mixture *smaller) {
@@ -49,100 +32,6 @@ static Mixture grow(const Mixture *blank, const Mixture *smaller) {
         }
     mixture_normalise_weights(&grown);
     return grown;
-}
-
-static size_t sample_rows(const Binding *binding, size_t k) {
-    double per_component = 12 * fmin((double)binding->n_coordinates + 1, 50);
-    size_t rows = (size_t)fmax(MIN_SAMPLE, per_component * (double)k);
-    bool pays = pass_cost(binding, k) > SAMPLE_FROM && binding->data->rows > 3 * rows;
-    return pays ? rows : 0;
-}
-
-/* Explores a subsample. A row of it stands for many, and differences in its objective with them. */
-static Field explore_sample(Pass *pass, Expedition expedition, Stage stage, size_t rows,
-                            const Mixture *pilot) {
-    size_t k = expedition.blank->k;
-    Random *random = random_new();
-    random_seed(random, expedition.options->seed, first_stream(stage, k));
-    Dataset sample = subsample_new(pass, pilot, rows, random);
-    Binding binding = binding_new(pass->binding->model, &sample, 1);
-    binding.observations = (double)sample.rows;
-    FitOptions options = *expedition.options;
-    options.trace = options.plain = false;
-    options.max_iter = FIT_DEFAULT_MAX_ITER;
-    expedition.options = &options;
-    expedition.binding = &binding;
-    expedition.stream = first_stream(stage, k) + 1;
-    Field field = {.scale = pass->binding->total / (double)rows};
-    explore(&expedition, &field);
-    binding_free(&binding);
-    dataset_free(&sample);
-    random_free(random);
-    return field;
-}
-
-/* The same expedition, starting from the leader of `field` and as many rivals as it can afford. */
-static Expedition carry_on(Expedition expedition, const Field *field, double cost) {
-    /* On a sample, chance alone is worth about half a unit to each parameter of a component. */
-    double margin = RIVAL_MARGIN + (double)model_entry_count(expedition.blank->model) / 2;
-    for (size_t i = 0; i < field->count; i++)
-        if (i == 0 || (field_is_close(field, &field->best[i], margin) &&
-                       (double)i * cost * RUN_PASSES < expedition.budget))
-            expedition.given[expedition.n_given++] = &field->best[i].run.mixture;
-    return expedition;
-}
-
-/* Runs that were carried on went on from starts that `earlier` has counted. */
-static void inherit(Field *field, Field *earlier, size_t carried) {
-    field->starts += earlier->starts - carried;
-    if (field->led_since <= 1)
-        field->best[0].hits += earlier->best[0].hits - 1;
-    field_free(earlier);
-}
-
-/* Searches a sample, with the field so far as its pilot and its first starts. */
-static void widen(Pass *pass, const Expedition *expedition, Stage stage, size_t rows,
-                  Field *field) {
-    double share = (double)rows / (double)pass->binding->data->rows;
-    Expedition next = carry_on(*expedition, field, share * pass_cost(pass->binding, pass->k));
-    Field wider = explore_sample(pass, next, stage, rows, &field->best[0].run.mixture);
-    inherit(&wider, field, next.n_given);
-    *field = wider;
-}
-
-/* A quick pilot fit shows which rows the sample must keep. */
-static Field scout(Pass *pass, const Expedition *expedition, size_t rows) {
-    Expedition pilot = *expedition;
-    pilot.starts = expedition->starts == 1 ? 1 : PILOT_STARTS;
-    Field field = explore_sample(pass, pilot, STAGE_PILOT, rows, NULL);
-    if (expedition->starts == pilot.starts)
-        return field;
-    Expedition rest = *expedition;
-    rest.starts -= rest.starts ? pilot.starts : 0;
-    widen(pass, &rest, STAGE_SAMPLE, rows, &field);
-    return field;
-}
-
-/* A sample that leaves rivals is too small to rank them, so the search goes on with as many rows as
- * it can afford. The best fits then start on all the rows. */
-static void explore_large(Pass *pass, Expedition expedition, size_t rows, Field *field) {
-    Field scouted = scout(pass, &expedition, rows);
-    double cost = pass_cost(pass->binding, pass->k);
-    size_t affordable = (size_t)((double)pass->binding->data->rows * SEARCHABLE / cost);
-    bool too_large = cost > 2 * SEARCHABLE;
-    bool settled = scouted.rivals == 0;
-    expedition.fewest = 0;
-    if (!expedition.starts && !settled && too_large && affordable > 2 * rows)
-        widen(pass, &expedition, STAGE_WIDER, affordable, &scouted);
-    Expedition last = carry_on(expedition, &scouted, cost);
-    last.starts = 0;
-    if (expedition.starts || too_large)
-        last.budget = 0;
-    else if (settled)
-        last.budget = EVIDENT_BUDGET;
-    explore(&last, field);
-    field->cut_short = scouted.cut_short || (field->cut_short && !settled);
-    inherit(field, &scouted, last.n_given);
 }
 
 /* Finishing can show that the leader collapses, so it goes on until a finished run leads. */
@@ -198,9 +87,8 @@ static Winner search_within(Runner *runner, const Expedition *expedition, bool *
     Pass *pass = &runner->walk.pass;
     const Binding *binding = pass->binding;
     Field field = {.scale = fmin(1, binding->total / (double)binding->data->rows)};
-    size_t rows = sample_rows(binding, pass->k);
-    if (rows)
-        explore_large(pass, *expedition, rows, &field);
+    if (scout_pays(binding, pass->k))
+        scout_and_explore(pass, *expedition, &field);
     else
         explore(expedition, &field);
     *cut_short = field.cut_short && !expedition->starts;
@@ -239,7 +127,6 @@ Winner search(Runner *runner, const Mixture *blank, const Rivalry *rivalry) {
     Expedition expedition = {.binding = binding,
                              .options = options,
                              .blank = blank,
-                             .stream = first_stream(STAGE_ALL_ROWS, blank->k),
                              .starts = options->starts,
                              .budget = BUDGET,
                              .fewest = FEWEST_STARTS};

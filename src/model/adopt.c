@@ -99,6 +99,20 @@ static void adopt_component(const Model *model, const Model *saved, const size_t
     }
 }
 
+Mixture mixture_convert(const Model *model, const Mixture *saved) {
+    const Schema *saved_schema = saved->model->schema;
+    size_t *columns = match_columns(model->schema, saved_schema);
+    size_t *components = match_components(&model->schema->labels, &saved_schema->labels, saved->k);
+    Mixture mixture = mixture_new(model, saved->k);
+    for (size_t k = 0; k < saved->k; k++)
+        adopt_component(model, saved->model, columns, mixture_component(saved, components[k]),
+                        mixture_component(&mixture, k));
+    mixture_pool_shared(&mixture);
+    free(columns);
+    free(components);
+    return mixture;
+}
+
 bool mixture_adopt(const Model *model, const Mixture *saved, Mixture *adopted, Error *error) {
     const Schema *schema = model->schema;
     const Schema *saved_schema = saved->model->schema;
@@ -108,14 +122,6 @@ bool mixture_adopt(const Model *model, const Mixture *saved, Mixture *adopted, E
                          saved_schema->n_columns, schema->n_columns);
     if (!model_check_size(model, saved->k, error))
         return false;
-    size_t *columns = match_columns(schema, saved_schema);
-    size_t *components = match_components(&schema->labels, &saved_schema->labels, saved->k);
-    *adopted = mixture_new(model, saved->k);
-    for (size_t k = 0; k < saved->k; k++)
-        adopt_component(model, saved->model, columns, mixture_component(saved, components[k]),
-                        mixture_component(adopted, k));
-    mixture_pool_shared(adopted);
-    free(columns);
-    free(components);
+    *adopted = mixture_convert(model, saved);
     return true;
 }

@@ -8,3 +8,6 @@
  * 0. Under --label, components are matched by label if `saved` has those labels. */
 MUST_USE bool mixture_adopt(const Model *model, const Mixture *saved, Mixture *adopted,
                             Error *error);
+
+/* The same, where the columns are known to be as many and the model not too large. */
+Mixture mixture_convert(const Model *model, const Mixture *saved);
