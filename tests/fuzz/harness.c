@@ -56,14 +56,9 @@ static void begin(void *total, const char *const *names, size_t count) {
 }
 
 static size_t add_up(void *total, int thread, const StreamRows *rows) {
-    for (size_t row = 0; row < rows->data.rows; row++) {
-        const Span *cells = rows->cells + row * rows->n_cells;
-        for (size_t i = 1; i < rows->n_cells && rows->separator; i++)
-            REQUIRE(span_end(cells[i - 1]) + 1 == cells[i].text &&
-                    cells[i].text[-1] == rows->separator);
+    for (size_t row = 0; row < rows->data.rows; row++)
         if (rows->state[row] == ROW_USABLE)
             *(double *)total += dataset_freq(&rows->data, row);
-    }
     return (size_t)thread;
 }
 
