@@ -97,3 +97,12 @@ Excerpt text_excerpt(Span text) {
         excerpt.text[i] = (char)(text.text[i] ? text.text[i] : '?');
     return excerpt;
 }
+
+Span text_without_zero_fraction(Span text) {
+    size_t sign = text.length > 0 && text_among(text.text[0], "+-");
+    size_t end = sign;
+    while (end < text.length && text_is_digit(text.text[end]))
+        end++;
+    bool whole = end > sign && end + 2 == text.length && memcmp(text.text + end, ".0", 2) == 0;
+    return whole ? (Span){text.text, end} : text;
+}

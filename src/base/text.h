@@ -52,3 +52,6 @@ typedef struct {
     char text[64];
 } Excerpt;
 Excerpt text_excerpt(Span text);
+
+/* 12 for 12.0, as a data frame writes whole numbers once one is missing; else the text. */
+Span text_without_zero_fraction(Span text);

@@ -42,7 +42,7 @@ static Item *items_new(const Binding *binding) {
             items[j].digits |= dataset_row(data, row)[j] < 0;
     for (size_t j = 0, first = 0; j < data->width; first += items[j++].levels) {
         items[j].levels = binding->model->schema->levels[j].count;
-        items[j].digits += items[j].levels;
+        items[j].digits = items[j].levels ? items[j].levels + items[j].digits : 1;
         items[j].first = first;
     }
     return items;

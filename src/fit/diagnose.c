@@ -8,6 +8,8 @@
 enum { TRIAL_ITERATIONS = 30 };
 
 static const double NO_GAIN = 1e-6;
+static const double VISIBLE_GAIN = 0.025; /* less would be reported as 0.0 in BIC */
+static const double TRIAL_WEIGHT = 0.02;
 
 static void warn_if_unidentifiable(Summary *summary, const Binding *binding) {
     double capacity = capacity_of(binding, summary->k);
@@ -44,7 +46,7 @@ static double gain_of_one_more(const Runner *runner, const Run *run, double para
     const Binding *binding = runner->walk.pass.binding;
     Mixture start = mixture_new(fit->model, fit->k + 1);
     mixture_assign(&start, fit);
-    *mixture_component(&start, fit->k) = 0.02;
+    *mixture_component(&start, fit->k) = TRIAL_WEIGHT;
     *mixture_params(&start, fit->k) = parameter;
     mixture_normalise_weights(&start);
     FitOptions options = {.threads = runner->options->threads};
@@ -75,7 +77,7 @@ static void check_gain(Summary *summary, Runner *runner, const Run *run, bool ch
         (double)summary->n_params + 2 > capacity_of(binding, summary->k + 1))
         return;
     double gain = gain_of_one_more(runner, run, peak.parameter);
-    if (gain > needed + 0.025)
+    if (gain > needed + VISIBLE_GAIN)
         summary_warn(summary, WARNING_MORE_COMPONENTS,
                      "one more component would lower BIC by %.1f or more; try -k auto, or a model "
                      "with overdispersion",

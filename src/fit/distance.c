@@ -17,11 +17,6 @@ double param_magnitude(const Mixture *mixture, const Param *param) {
     return largest > 0 ? largest : 1;
 }
 
-double component_deviation(const Model *model, const double *component, size_t column) {
-    const Param *cov = &model->params[model->n_params - 1];
-    return sqrt(component[param_matrix_index(model, cov, column, column)]);
-}
-
 static double scale_at(const Model *model, const Param *param, const double *component, size_t i) {
     size_t d = model->schema->n_columns;
     double value = component[param->offset + i];

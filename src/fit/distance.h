@@ -14,8 +14,5 @@ double component_distance(const Mixture *a, size_t i, const Mixture *b, size_t j
 /* The same over all components, and their weights. */
 double mixture_distance(const Mixture *a, const Mixture *b);
 
-/* The standard deviation of a column in one component of a model with a covariance. */
-double component_deviation(const Model *model, const double *component, size_t column);
-
 /* Components further apart than this cannot be one and the same. */
 #define TWIN_DISTANCE 0.05

@@ -132,7 +132,7 @@ static void run_start(void *context, size_t task, size_t index) {
         (Contender){.run = run,
                     .soundness = soundness_of(&worker->runner.walk.pass, &run.mixture, run.loglik),
                     .hits = 1,
-                    .fresh_hits = explorer->plans[task].method == FRESH};
+                    .fresh_hits = explorer->plans[task].method != RESEAT};
 }
 
 static Plan plan_of(const Explorer *explorer, size_t number) {

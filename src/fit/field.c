@@ -63,9 +63,10 @@ static size_t insert(Field *field, Contender contender) {
 
 void field_enter(Field *field, Contender contender) {
     bool near_leader = field->count > 0 && field_is_close(field, &contender, RIVAL_MARGIN);
-    /* A collapse that outshines the leader may hide a sound maximum that does too. */
+    /* A collapse that outshines the leader may hide a sound maximum that does too. But on a sample,
+     * whose rows stand for many, any collapse outshines it. */
     bool lure =
-        contender.soundness != SOUND && field->count > 0 &&
+        contender.soundness != SOUND && field->count > 0 && field->scale <= 1 &&
         contender.run.objective > field->best[0].run.objective - RIVAL_MARGIN * field->scale;
     bool known = absorb_twin(field, &contender);
     bool leads = insert(field, contender) == 0;

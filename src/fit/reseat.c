@@ -1,5 +1,6 @@
 #include "fit/reseat.h"
 
+#include <gsl/gsl_pow_int.h>
 #include <gsl/gsl_statistics_double.h>
 #include <math.h>
 #include <stdlib.h>
@@ -10,6 +11,11 @@
 #include "fit/gain.h"
 
 enum { SETTLING_STEPS = 12 };
+
+/* These were tuned on simulated problems; see tests/bench/search.c. */
+static const double SETTLING_CHANCE = 0.7;
+static const double SETTLING_TOL = 0.1;
+static const double LEAST_OWNED = 0.3; /* of an even share, so that no odds are overwhelming */
 
 /* A fit, and what it says of the rows. */
 typedef struct {
@@ -55,11 +61,11 @@ static size_t choose_mover(Seeder *seeder, const Layout *layout) {
     const Mixture *fit = &layout->run.mixture;
     double *odds = memset(seeder->masses, 0, fit->k * sizeof(double));
     for (size_t row = 0; row < binding->data->rows; row++) {
-        double sure = layout->certainty[row] * layout->certainty[row];
-        odds[layout->home[row]] += dataset_freq(binding->data, row) * sure * sure * sure * sure;
+        odds[layout->home[row]] +=
+            dataset_freq(binding->data, row) * gsl_pow_8(layout->certainty[row]);
     }
     for (size_t k = 0; k < fit->k; k++) {
-        double owned = odds[k] / binding->total * (double)fit->k + 0.3;
+        double owned = odds[k] / binding->total * (double)fit->k + LEAST_OWNED;
         odds[k] = mixture_holds(fit, k, 1)     ? 0
                   : mixture_weight(fit, k) > 0 ? 1 / (owned * owned)
                                                : 1e9;
@@ -93,7 +99,7 @@ static void settle_without(Runner *runner, size_t mover, Layout *layout) {
     set_weight(fit, mover, 0);
     fit->held[mover] |= 1;
     mixture_normalise_weights(fit);
-    run_advance(&layout->run, runner, &(Goal){.max_iter = SETTLING_STEPS, .tol = 0.1});
+    run_advance(&layout->run, runner, &(Goal){.max_iter = SETTLING_STEPS, .tol = SETTLING_TOL});
     fit->held[mover] = held;
     survey_rows(layout);
 }
@@ -128,8 +134,7 @@ static size_t choose_row(Seeder *seeder, const Layout *layout, Seat seat) {
         if (seat == SEAT_IN_SPLIT)
             seeder->odds[row] = layout->home[row] == host ? dataset_freq(data, row) : 0;
         else
-            seeder->odds[row] =
-                seat == SEAT_ANYWHERE ? 1 : 1e-9 + misfit * misfit * misfit * misfit;
+            seeder->odds[row] = seat == SEAT_ANYWHERE ? 1 : 1e-9 + gsl_pow_4(misfit);
     }
     return random_choice(seeder->random, seeder->odds, data->rows, 1);
 }
@@ -224,7 +229,8 @@ bool reseat(Seeder *seeder, Runner *runner, const Mixture *fit, Seat seat, Mixtu
                      NEW(double, rows)};
     survey_rows(&layout);
     size_t mover = choose_mover(seeder, &layout);
-    if (mover < fit->k && (seat == SEAT_AT_PEAK || random_uniform(seeder->random) < 0.7))
+    if (mover < fit->k &&
+        (seat == SEAT_AT_PEAK || random_uniform(seeder->random) < SETTLING_CHANCE))
         settle_without(runner, mover, &layout);
     if (mover < fit->k)
         take_seat(seeder, &layout, mover, seat, start);

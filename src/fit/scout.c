@@ -97,16 +97,17 @@ static Field scout(Pass *pass, const Expedition *expedition, size_t rows) {
     return field;
 }
 
-/* Whether some component has too few rows of the sample for a whole covariance matrix. A plane
- * through those can then outscore a real component. */
-static bool is_thin(const Expedition *expedition, const Mixture *fit, size_t rows) {
+/* Whole covariance matrices overfit a sample: splitting a component in two, or laying a plane
+ * through a few rows, can outscore a real component. The signs are a component with few rows, or
+ * `several` fits that the sample cannot rank. */
+static bool may_overfit(const Mixture *fit, size_t rows, bool several) {
     const Model *model = fit->model;
-    bool has_matrices = model->params[model->n_params - 1].size > model->schema->n_columns &&
-                        model->params[model->n_params - 1].domain == DOMAIN_COVARIANCE;
-    for (size_t k = 0; has_matrices && expedition->options->n_holds == 0 && k < fit->k; k++)
-        if (mixture_weight(fit, k) * (double)rows < THIN * (double)(model->schema->n_columns + 1))
-            return true;
-    return false;
+    const Param *last = &model->params[model->n_params - 1];
+    size_t columns = model->schema->n_columns;
+    bool thin = false;
+    for (size_t k = 0; k < fit->k; k++)
+        thin |= mixture_weight(fit, k) * (double)rows < THIN * (double)(columns + 1);
+    return last->domain == DOMAIN_COVARIANCE && last->size > columns && (thin || several);
 }
 
 /* The best fit without correlations, which needs far fewer rows, as a start for the real model. */
@@ -141,7 +142,8 @@ void scout_and_explore(Pass *pass, Expedition expedition, Field *field) {
     Expedition last = carry_on(expedition, &scouted, cost);
     size_t carried = last.n_given;
     Mixture uncorrelated = {0};
-    if (!expedition.starts && is_thin(&expedition, last.given[0], rows)) {
+    if (!expedition.starts && expedition.options->n_holds == 0 &&
+        may_overfit(last.given[0], rows, carried > 1)) {
         uncorrelated = uncorrelated_start(pass, expedition, rows, last.given[0]);
         last.given[last.n_given++] = &uncorrelated;
     }

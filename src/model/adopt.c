@@ -7,21 +7,29 @@
 #include "base/memory.h"
 #include "model/family.h"
 
-/* For each of the model's columns, the saved column of that name; or its place, unless all match.
- */
+static size_t find_column(const Schema *saved, const Names *exact, const char *name) {
+    size_t column = names_find(exact, name, strlen(name));
+    for (size_t i = 0; column == NAMES_ABSENT && i < saved->n_columns; i++)
+        column = strcasecmp(name, saved->columns[i]) == 0 ? i : column;
+    return column;
+}
+
+/* For each of the model's columns, the saved column of that name. Unless all have one, and the
+ * saved names differ from each other, each keeps its place. */
 static size_t *match_columns(const Schema *schema, const Schema *saved) {
     size_t count = schema->n_columns;
     size_t *source = NEW(size_t, count);
-    bool by_name = !saved->unnamed && saved->n_columns == count;
+    Names exact = {0};
+    for (size_t column = 0; !saved->unnamed && column < saved->n_columns; column++)
+        names_add(&exact, saved->columns[column], strlen(saved->columns[column]));
+    bool by_name = exact.count == count;
     for (size_t column = 0; column < count && by_name; column++) {
-        by_name = false;
-        for (size_t step = 0; step < count && !by_name; step++) {
-            source[column] = (column + step) % count;
-            by_name = strcasecmp(schema->columns[column], saved->columns[source[column]]) == 0;
-        }
+        source[column] = find_column(saved, &exact, schema->columns[column]);
+        by_name = source[column] != NAMES_ABSENT;
     }
     for (size_t column = 0; column < count && !by_name; column++)
         source[column] = column;
+    names_free(&exact);
     return source;
 }
 
@@ -31,7 +39,7 @@ static size_t *match_components(const Names *labels, const Names *saved, size_t 
     bool *taken = NEW(bool, count);
     bool by_label = labels->count <= count;
     for (size_t k = 0; k < labels->count && by_label; k++) {
-        source[k] = names_find(saved, labels->text[k], labels->length[k]);
+        source[k] = schema_find_level(saved, (Span){labels->text[k], labels->length[k]});
         by_label = source[k] < count;
         if (by_label)
             taken[source[k]] = true;
@@ -50,7 +58,8 @@ static void adopt_shares(const Names *levels, const Names *saved, const double *
     double total = 0;
     size_t found = 0;
     for (size_t level = 0; level < levels->count; level++) {
-        size_t source = names_find(saved, levels->text[level], levels->length[level]);
+        size_t source =
+            schema_find_level(saved, (Span){levels->text[level], levels->length[level]});
         found += source != NAMES_ABSENT;
         total += to[level] = source == NAMES_ABSENT ? 0 : from[source];
     }

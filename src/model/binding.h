@@ -10,7 +10,7 @@ struct Binding {
     const Model *model;
     const Dataset *data;
     double total;        /* the sum of the frequencies */
-    double observations; /* the same, unless the frequencies are weights and not counts */
+    double observations; /* or the rows, if more: frequencies can be weights and not counts */
 
     /* Set by the family's bind(). */
     size_t n_features, n_codes;  /* of an encoded row */

@@ -8,6 +8,10 @@
 #include "kernel/kernel.h"
 #include "model/family.h"
 
+/* Below any count times LOG_ZERO, and above any frequency times it. */
+static const double EXCLUDED = 1e30 * LOG_ZERO;
+static const double IMPOSSIBLE = 1e-50 * LOG_ZERO;
+
 Estep estep_new(const Binding *binding, size_t k) {
     double *numbers = NEW(double, k *(1 + binding->n_constants));
     return (Estep){.binding = binding, .log_weights = numbers, .constants = numbers + k};
@@ -63,7 +67,7 @@ static void apply_labels(const Estep *estep, size_t index, size_t rows, double *
         int32_t label = estep->binding->data->label[binding_row(estep->binding, index, i)];
         for (size_t k = 0; label != LABEL_UNKNOWN && k < estep->mixture->k; k++)
             if (k != (size_t)label)
-                cells[k * BLOCK_ROWS + i] = 1e30 * LOG_ZERO;
+                cells[k * BLOCK_ROWS + i] = EXCLUDED;
     }
 }
 
@@ -91,5 +95,5 @@ double log_or_zero(double x) {
 }
 
 double loglik_reported(double loglik) {
-    return loglik < 1e-50 * LOG_ZERO ? -INFINITY : loglik;
+    return loglik < IMPOSSIBLE ? -INFINITY : loglik;
 }

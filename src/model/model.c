@@ -1,5 +1,6 @@
 #include "model/model.h"
 
+#include <math.h>
 #include <stdlib.h>
 
 #include "base/memory.h"
@@ -55,6 +56,11 @@ size_t param_matrix_index(const Model *model, const Param *param, size_t i, size
     if (i != j)
         return PARAM_ZERO;
     return param->offset + (model->covariance == COVARIANCE_DIAG ? i : 0);
+}
+
+double component_deviation(const Model *model, const double *component, size_t column) {
+    const Param *cov = &model->params[model->n_params - 1];
+    return sqrt(component[param_matrix_index(model, cov, column, column)]);
 }
 
 size_t param_spans(const Model *model, const Param *param) {

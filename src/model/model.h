@@ -88,6 +88,9 @@ static inline bool model_has_correlations(const Model *model) {
 /* Where element (i, j) of a matrix is within a component, or PARAM_ZERO if it is 0 by structure. */
 size_t param_matrix_index(const Model *model, const Param *param, size_t i, size_t j);
 
+/* The standard deviation of a column in one component of a model with a covariance. */
+double component_deviation(const Model *model, const double *component, size_t column);
+
 /* A simplex parameter is a run of spans that each sum to 1: one a column for EXTENT_LEVELS. */
 size_t param_spans(const Model *model, const Param *param);
 size_t param_span_size(const Model *model, const Param *param, size_t span);

@@ -75,13 +75,6 @@ void summary_warn(Summary *summary, Warning warning, const char *format, ...) {
     summary->warnings[warning] = memory_string(message);
 }
 
-bool summary_has_warnings(const Summary *summary) {
-    for (size_t warning = 0; warning < N_WARNINGS; warning++)
-        if (summary->warnings[warning])
-            return true;
-    return false;
-}
-
 void trace_append(Trace *trace, TraceRow row, const double *values) {
     if (trace->length == trace->capacity) {
         trace->capacity = 2 * trace->capacity + 24;

@@ -73,7 +73,6 @@ void result_free(Result *result);
 
 /* Sets a warning. Its message names the cause, and what to do next. */
 PRINTF_LIKE(3) void summary_warn(Summary *summary, Warning warning, const char *format, ...);
-bool summary_has_warnings(const Summary *summary);
 
 /* Copies trace->width of `values`. */
 void trace_append(Trace *trace, TraceRow row, const double *values);

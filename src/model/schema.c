@@ -2,6 +2,9 @@
 
 #include <stdlib.h>
 
+#include "base/memory.h"
+#include "base/text.h"
+
 const char *const ROLE_NAMES[N_ROLES] = {
     [ROLE_SUCCESSES] = "successes", [ROLE_FAILURES] = "failures", [ROLE_TRIALS] = "trials",
     [ROLE_TOSSES] = "tosses",       [ROLE_EXPOSURE] = "exposure", [ROLE_FREQ] = "freq",
@@ -12,6 +15,20 @@ size_t schema_width(const Schema *schema, const InputShape *shape) {
     if (shape->kind == INPUT_TRIALS)
         return 2;
     return shape->kind == INPUT_NUMBER ? 1 + (size_t)shape->exposure : schema->n_columns;
+}
+
+size_t schema_find_level(const Names *known, Span text) {
+    size_t code = names_find(known, text.text, text.length);
+    if (code != NAMES_ABSENT)
+        return code;
+    char *longer = memory_format("%.*s.0", (int)text.length, text.text);
+    Span other = text_without_zero_fraction(text);
+    if (other.length == text.length &&
+        text_without_zero_fraction(span_of(longer)).length == text.length)
+        other = span_of(longer);
+    code = names_find(known, other.text, other.length);
+    free(longer);
+    return code;
 }
 
 void schema_free(Schema *schema) {

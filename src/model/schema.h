@@ -4,6 +4,7 @@
 #include <stdbool.h>
 
 #include "base/names.h"
+#include "base/span.h"
 
 typedef enum {
     INPUT_TRIALS,  /* a row is {successes, trials} */
@@ -47,5 +48,8 @@ typedef struct {
 
 /* The number of values in a row of a Dataset. */
 size_t schema_width(const Schema *schema, const InputShape *shape);
+
+/* The number of a level or label, or NAMES_ABSENT. 1 is also 1.0, whichever of them is known. */
+size_t schema_find_level(const Names *known, Span text);
 
 void schema_free(Schema *schema);

@@ -46,7 +46,7 @@ static int32_t *sort_names(Names *names) {
     Names sorted = {0};
     int32_t *map = NEW(int32_t, names->count);
     for (size_t i = 0; i < names->count; i++) {
-        Span whole = cell_without_zero_fraction(ranked[i].text);
+        Span whole = text_without_zero_fraction(ranked[i].text);
         Span text =
             names_find(names, whole.text, whole.length) == NAMES_ABSENT ? ranked[i].text : whole;
         map[ranked[i].code] = (int32_t)names_add(&sorted, text.text, text.length);

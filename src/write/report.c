@@ -22,19 +22,14 @@ void report_write_label(Buffer *out, Format format, const Names *labels, size_t 
         cell_text(out, format, span_of(report_label(labels, k, room)));
 }
 
-static double spread(const Model *model, const Param *covariance, const double *component,
-                     size_t column) {
-    return sqrt(component[param_matrix_index(model, covariance, column, column)]);
-}
-
 double report_scale(const Model *model, const Entry *entry, const double *component) {
     const Param *param = &model->params[entry->param];
     size_t place = entry->index - param->offset;
     size_t columns = model->schema->n_columns;
     if (param->domain == DOMAIN_LOCATION)
-        return spread(model, param + 1, component, place);
+        return component_deviation(model, component, place);
     if (param->domain == DOMAIN_COVARIANCE && model_has_correlations(model))
-        return spread(model, param, component, place / columns) *
-               spread(model, param, component, place % columns);
+        return component_deviation(model, component, place / columns) *
+               component_deviation(model, component, place % columns);
     return fabs(component[entry->index]);
 }

@@ -14,7 +14,7 @@ from workloads import DISCRETE, GAUSSIANS, Workload
 COMPARED_ITERATIONS = 4
 CLEAR_SECONDS = 0.3
 TOLERANCES = {"VLFeat": 3e-3,  # it drops posteriors under 0.01
-              "betabinomial": 1e-4}  # the peer maximises p and rho together, and emfit in turn
+              "betabinomial": 1e-6}  # the peer maximises p and rho together, and emfit in turn
 
 
 def plain_em(workload: Workload, iterations: int, **how: Any) -> Command:

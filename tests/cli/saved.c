@@ -88,3 +88,19 @@ TEST(starting_weights_replace_those_of_a_saved_start) {
     ASSERT_NEAR(json_number_at(fit, "components/0/weight"), 0.25, 0);
     ASSERT_NEAR(json_number_at(fit, "components/1/weight"), 0.75, 0);
 }
+
+TEST(a_start_finds_its_columns_and_levels_however_they_are_written) {
+    command_write(
+        "means.json",
+        "{\"model\": \"gaussian\", \"columns\": {\"data\": [\"x\", \"X\"]}, \"components\": "
+        "[{\"weight\": 1, \"mean\": [1, 9], \"cov\": [[1, 0], [0, 1]]}]}");
+    const cJSON *fit = command_json("printf 'X,x\\n9,1\\n8,2\\n' | emfit -c 1,2 --init-from "
+                                    "means.json --tol 0 --max-iter 0 -f json");
+    ASSERT_NEAR(json_number_at(fit, "components/0/mean/0"), 9, 0);
+    command_write("levels.json",
+                  "{\"model\": \"categorical\", \"components\": "
+                  "[{\"weight\": 1, \"probs\": {\"q\": {\"0.0\": 0.2, \"1.0\": 0.8}}}]}");
+    fit = command_json(
+        "printf 'q\\n0\\n1\\n1\\n' | emfit --init-from levels.json --tol 0 --max-iter 0 -f json");
+    ASSERT_NEAR(json_number_at(fit, "components/0/probs/q/1"), 0.8, 0);
+}

@@ -57,13 +57,6 @@ char cell_thousands_mark(Span cell) {
     return cell.text[mark];
 }
 
-Span cell_without_zero_fraction(Span cell) {
-    double value = 0;
-    if (cell.length <= strlen(".0") || memcmp(span_end(cell) - 2, ".0", 2) != 0)
-        return cell;
-    return number_parse(cell, '.', &value) ? (Span){cell.text, cell.length - 2} : cell;
-}
-
 static bool is_infinity(Span cell) {
     return text_is_any(cell, "inf +inf -inf infinity +infinity -infinity");
 }

@@ -56,8 +56,5 @@ bool cell_is_missing(Span cell, const CellStyle *style);
 bool cell_is_spreadsheet_error(Span cell);
 bool cell_is_total(Span cell);
 
-/* 12 for 12.0, as a data frame writes whole numbers once one is missing; else the cell. */
-Span cell_without_zero_fraction(Span cell);
-
 /* Whether the cell is one to three digits, a mark and three digits. Returns the mark, or 0. */
 char cell_thousands_mark(Span cell);

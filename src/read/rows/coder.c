@@ -4,6 +4,7 @@
 
 #include "base/memory.h"
 #include "base/text.h"
+#include "model/schema.h"
 
 /* While a table fits the processor's cache, collisions cost more than empty slots do. */
 enum { FIRST_BITS = 3, MOST_SPARSE_BITS = 15 };
@@ -23,25 +24,13 @@ void coder_free(Coder *coder) {
     free(coder->long_cells.slots);
 }
 
-/* A level or label 1 is also 1.0, whichever of the two the model has. */
-static size_t find_other_spelling(const Names *known, Span text) {
-    char *longer = memory_format("%.*s.0", (int)text.length, text.text);
-    Span other = cell_without_zero_fraction(text);
-    if (other.length == text.length &&
-        cell_without_zero_fraction(span_of(longer)).length == text.length)
-        other = span_of(longer);
-    size_t code = names_find(known, other.text, other.length);
-    free(longer);
-    return code;
-}
-
 int32_t coder_look_up(Coder *coder, Span text) {
     if (coder->style && cell_is_missing(text, coder->style))
         return CODE_MISSING;
     size_t code = coder->known ? names_find(coder->known, text.text, text.length)
                                : names_add(&coder->met, text.text, text.length);
     if (code == NAMES_ABSENT && coder->style)
-        code = find_other_spelling(coder->known, text);
+        code = schema_find_level(coder->known, text);
     return code == NAMES_ABSENT ? CODE_UNSEEN : (int32_t)code;
 }
 

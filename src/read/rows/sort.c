@@ -59,7 +59,8 @@ static void sort_bucket(void *context, size_t bucket, size_t worker) {
     size_t first = bucket ? buckets->ends[bucket - 1] : 0;
     size_t count = buckets->ends[bucket] - first;
     Pair *sorted = buckets->sorted + first;
-    memmove(sorted, sort_low_bits(buckets->dealt + first, sorted, count, buckets->bits), count * sizeof(Pair));
+    memmove(sorted, sort_low_bits(buckets->dealt + first, sorted, count, buckets->bits),
+            count * sizeof(Pair));
 }
 
 static void sort_pairs(Pair *pairs, Pair *spare, size_t count, int bits, int threads) {
@@ -73,7 +74,8 @@ static void sort_pairs(Pair *pairs, Pair *spare, size_t count, int bits, int thr
 }
 
 /* Each entry is a key and its frequency. `spare` has room for as many. */
-static void sort_entries(uint64_t *entries, void *spare, size_t count, const Packing *packing, int threads) {
+static void sort_entries(uint64_t *entries, void *spare, size_t count, const Packing *packing,
+                         int threads) {
     size_t stride = packing->words + 1;
     if (packing->words == 1) {
         sort_pairs((Pair *)entries, spare, count, packing->bits[0], threads);
@@ -133,13 +135,15 @@ static void transfer_rows(void *context, size_t task, size_t worker) {
     for (size_t first = task * MANY_ROWS; first < end; first += step) {
         size_t count = step < end - first ? step : end - first;
         if (transfer->unpacking) {
-            packing_unpack(&transfer->packing, transfer->pile, first, count, transfer->entries + first * words, words);
+            packing_unpack(&transfer->packing, transfer->pile, first, count,
+                           transfer->entries + first * words, words);
             continue;
         }
         uint64_t *entries = transfer->entries + first * (words + 1);
         packing_pack(&transfer->packing, transfer->pile, first, count, entries, words + 1);
         for (size_t i = 0; i < count; i++)
-            memcpy(entries + i * (words + 1) + words, &(double){dataset_freq(data, first + i)}, sizeof(double));
+            memcpy(entries + i * (words + 1) + words, &(double){dataset_freq(data, first + i)},
+                   sizeof(double));
     }
 }
 
