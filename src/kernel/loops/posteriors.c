@@ -29,7 +29,8 @@ double LOOP(posteriors)(const Block *block, const Tile *tile, const double *log_
     /* The exponentials leave the memory bus idle, so they fetch the next block meanwhile. */
     const double *ahead = block->next;
     size_t steps = tile->k * vectors;
-    size_t lines_each = ahead ? (block->n_features * BLOCK_ROWS / LINE + steps / 2) / steps : 0;
+    size_t lines_each =
+        ahead && steps ? (block->n_features * BLOCK_ROWS / LINE + steps / 2) / steps : 0;
     for (size_t k = 0; k < tile->k; k++) {
         Vector *cells = column(tile->cells, k);
         double log_weight = log_weights[k];
