@@ -49,7 +49,7 @@ static void prepare(const Binding *binding, const double *params, double *tables
     const Ranks *ranks = binding->own;
     double firsts[N_TABLES] = {params[P], 1 - params[P], 1};
     for (size_t i = 0; i < N_TABLES; i++)
-        rising_logs(ranks, firsts[i], step_of(params), tables + i * ranks->count);
+        rising_logs(ranks, firsts[i], step_of(params), 0, tables + i * ranks->count);
     for (size_t i = TRIALS * ranks->count; i < binding->n_constants; i++)
         tables[i] = -tables[i];
 }
@@ -80,17 +80,19 @@ static double exact_log_density(const Binding *binding, const double *params, co
 /* What Q knows of one component. */
 typedef struct {
     const Binding *binding;
-    const double *histograms, *tails;
+    const double *tails;
+    double totals[N_TABLES];
     double p, step;
 } Trials;
 
 static Trials trials_of(const Binding *binding, const Expected *expected, size_t k,
                         const double *params) {
     const Ranks *ranks = binding->own;
-    const double *histograms = stats_of(binding, expected, k);
-    for (size_t at = 0; at < binding->n_stats; at += ranks->count)
-        rising_tails(ranks, histograms + at, expected->scratch + at);
-    return (Trials){binding, histograms, expected->scratch, params[P], step_of(params)};
+    Trials trials = {binding, expected->scratch, {0}, params[P], step_of(params)};
+    for (size_t i = 0, at = 0; i < N_TABLES; i++, at += ranks->count)
+        trials.totals[i] =
+            rising_tails(ranks, stats_of(binding, expected, k) + at, expected->scratch + at);
+    return trials;
 }
 
 static RisingSlopes slopes_of(const Trials *trials, size_t table, double a, double step) {
@@ -126,10 +128,8 @@ static double step_slope(double step, const void *context) {
 
 static double best_p(const Trials *trials) {
     const Model *model = trials->binding->model;
-    const Ranks *ranks = trials->binding->own;
-    double s = rising_terms(ranks, trials->histograms) + prior_pseudo_count(model, 0);
-    double f =
-        rising_terms(ranks, trials->histograms + ranks->count) + prior_pseudo_count(model, 1);
+    double s = trials->totals[SUCCESSES] + prior_pseudo_count(model, 0);
+    double f = trials->totals[FAILURES] + prior_pseudo_count(model, 1);
     if (s + f == 0)
         return trials->p;
     if (s == 0 || f == 0 || trials->step == 0)
@@ -155,7 +155,7 @@ static void maximise(const Binding *binding, const Expected *expected, Mixture *
             return;
         trials.step = best_step(&trials);
         params[RHO] = trials.step < MAX_STEP ? trials.step / (1 + trials.step) : 1;
-        if (fabs(trials.step - before) <= 1e-2 * before)
+        if (fabs(trials.step - before) <= 1e-4 * before)
             return; /* p hardly depends on rho */
     }
 }

@@ -35,14 +35,11 @@ static double encode(const Binding *binding, const double *row, EncodedRow out) 
 }
 
 static void prepare(const Binding *binding, const double *params, double *table) {
-    const Ranks *ranks = binding->own;
     double mean = params[MEAN];
     double excess = params[DISPERSION] * mean;
     double log_at_zero = -mean * (excess > 0 ? log1p(excess) / excess : 1);
     /* With m / (1 + d m) multiplied into each factor, the table is one rising product. */
-    rising_logs(ranks, mean / (1 + excess), excess / (1 + excess), table);
-    for (size_t rank = 0; rank < ranks->count; rank++)
-        table[rank] += log_at_zero;
+    rising_logs(binding->own, mean / (1 + excess), excess / (1 + excess), log_at_zero, table);
 }
 
 /* x failures before the r-th success, where r = 1/d. */
@@ -63,10 +60,8 @@ typedef struct {
 } Counts;
 
 static Counts counts_of(const Binding *binding, const Expected *expected, size_t k, double mean) {
-    const double *histogram = stats_of(binding, expected, k);
-    rising_tails(binding->own, histogram, expected->scratch);
-    return (Counts){binding->own, expected->scratch, expected->rows[k],
-                    rising_terms(binding->own, histogram), mean};
+    double events = rising_tails(binding->own, stats_of(binding, expected, k), expected->scratch);
+    return (Counts){binding->own, expected->scratch, expected->rows[k], events, mean};
 }
 
 /* Two forms of one derivative: the first cancels at small d m, and the second at large. */

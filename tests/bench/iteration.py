@@ -1,5 +1,7 @@
 """One EM iteration from the same start, beside the peers."""
+import functools
 import json
+import timeit
 from typing import Any
 
 import numpy as np
@@ -13,6 +15,7 @@ from workloads import DISCRETE, GAUSSIANS, Workload
 
 COMPARED_ITERATIONS = 4
 CLEAR_SECONDS = 0.3
+EXP_OPERATIONS, LOG_OPERATIONS = 38, 32
 TOLERANCES = {"VLFeat": 3e-3,  # it drops posteriors under 0.01
               "betabinomial": 1e-6}  # the peer maximises p and rho together, and emfit in turn
 
@@ -48,11 +51,27 @@ def time_peer(peer: str, workload: Workload) -> tuple[float, float]:
     return answer["seconds"], loglik(rows, from_lists(answer["model"]))
 
 
-def arithmetic_rate(workload: Workload, time_taken: float) -> str:
-    """Counts the log densities and the statistics alone, with no exp or log."""
-    d = workload.d
-    each = {"diag": 7 * d, "full": 2 * d * (d + 3)}.get(workload.covariance)
-    return f"{each * workload.k * workload.rows / time_taken / 1e9:.0f}" if each else ""
+@functools.cache
+def machine_limits() -> tuple[float, float]:
+    """Operations and bytes a second, in a large matrix product and a long inner product."""
+    square, long = np.ones((3000, 3000)), np.ones((2, 50_000_000))
+    product, inner = (min(timeit.repeat(job, number=1, repeat=5))
+                      for job in (lambda: square @ square, lambda: long[0] @ long[1]))
+    return 2 * len(square)**3 / product, long.nbytes / inner
+
+
+def share_of_limits(workload: Workload, time_taken: float) -> str:
+    """Families that look their densities up do little arithmetic, and get no figure."""
+    d, family = workload.d, workload.family
+    features = d if family in ("gaussian", "multinomial") else 2
+    each = {"diag": 7 * d, "full": 2 * d * (d + 3)}.get(workload.covariance, 4 * features)
+    if family in ("categorical", "negbinomial", "betabinomial"):
+        return ""
+    operations = workload.rows * (workload.k * (each + EXP_OPERATIONS) + LOG_OPERATIONS)
+    read = 8 * workload.rows * (features + (0 if family == "gaussian" else 2))
+    most_operations, most_bytes = machine_limits()
+    return (f"{operations / time_taken / most_operations:.0%}; "
+            f"{read / time_taken / most_bytes:.0%}")
 
 
 def race(workload: Workload, target: int) -> None:
@@ -70,13 +89,15 @@ def race(workload: Workload, target: int) -> None:
               for _, theirs, peer in rivals}
     row(workload, duration(ours), "; ".join(f"{name} {duration(t)}" for t, _, name in rivals),
         f"{best / ours:.1f}×", verdict(f"{target}×", best / ours >= target),
-        verdict(f"{best / avx2:.1f}×", best / avx2 >= target / 2), arithmetic_rate(workload, ours),
+        verdict(f"{best / avx2:.1f}×", best / avx2 >= target / 2), share_of_limits(workload, ours),
         ", ".join(sorted(checks)))
 
 
 def run() -> None:
     table("One EM iteration", "workload", "emfit", "peers", "ratio", "target", "ratio with AVX2",
-          "GFLOP/s", "log-likelihood")
+          "of the arithmetic; memory limit", "log-likelihood")
     for workload, target in GAUSSIANS + DISCRETE:
         if wanted(workload):
             race(workload, target)
+    print("\nThe limits were {:.0f} GFLOP/s and {:.0f} GB/s.".format(
+        *(limit / 1e9 for limit in machine_limits())))

@@ -93,7 +93,7 @@ TEST_EACH(rising_products_match_their_terms, 12) {
     double *table = NEW(double, 3 * ranks->count);
     double *by_rank = table + ranks->count;
     double *tails = by_rank + ranks->count;
-    rising_logs(ranks, a, step, table);
+    rising_logs(ranks, a, step, 0, table);
     long double by_a = 0;
     long double by_step = 0;
     for (size_t row = 0; row < LENGTH(values); row++) {

@@ -106,7 +106,7 @@ TEST_EACH(max_gain_matches_brute_force, 8) {
 /* Two components a few standard errors apart, which together look like one with a little
  * dispersion. */
 TEST_EACH(overdispersed_fits_are_no_worse_than_the_plain_ones, 8) {
-    double size = pow(1e3, 1 + _i / 2);
+    double size = (double[]){1e3, 1e6, 1e9, 1e12}[_i / 2];
     Recipe recipe = {family_named(_i % 2 ? "poisson" : "binomial"), .k = 2, .rows = 300,
                      .size = size};
     Problem *plain = problem_blank(recipe);

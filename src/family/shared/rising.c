@@ -6,7 +6,6 @@
 #include <math.h>
 #include <stdbool.h>
 
-#include "base/matrix.h"
 #include "base/special.h"
 #include "kernel/kernel.h"
 
@@ -47,9 +46,9 @@ static Terms first_terms(const Ranks *ranks, double a, double step) {
     return (Terms){fmax(a, DBL_MIN), step, ranks->count - 1, ranks->values};
 }
 
-void rising_logs(const Ranks *ranks, double a, double step, double *table) {
+void rising_logs(const Ranks *ranks, double a, double step, double start, double *table) {
     Terms terms = first_terms(ranks, a, step);
-    table[0] = 0;
+    table[0] = start;
     kernel->logs(&terms, table + 1);
     for (const uint32_t *gap = ranks->gaps; gap < ranks->gaps + ranks->n_gaps; gap++)
         table[*gap + 1] +=
@@ -89,12 +88,15 @@ static RisingSlopes gap_slopes(double a, double step, double from, double to) {
     return (RisingSlopes){sum.by_a + rest.by_a, sum.by_step + rest.by_step};
 }
 
-void rising_tails(const Ranks *ranks, const double *histogram, double *tails) {
+double rising_tails(const Ranks *ranks, const double *histogram, double *tails) {
     double above = 0;
+    double terms = 0;
     for (size_t rank = ranks->count; rank-- > 0;) {
         tails[rank] = above;
         above += histogram[rank];
+        terms += histogram[rank] * ranks->values[rank];
     }
+    return terms;
 }
 
 RisingSlopes rising_slopes(const Ranks *ranks, const double *tails, double a, double step) {
@@ -109,8 +111,4 @@ RisingSlopes rising_slopes(const Ranks *ranks, const double *tails, double a, do
         sums[1] += tails[*gap] * rest.by_step;
     }
     return (RisingSlopes){sums[0], sums[1]};
-}
-
-double rising_terms(const Ranks *ranks, const double *histogram) {
-    return vector_dot(ranks->values, histogram, ranks->count);
 }

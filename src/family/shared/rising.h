@@ -5,22 +5,19 @@
 
 #include "family/shared/ranks.h"
 
-/* table[rank] = R(value). With a = 0 that is LOG_ZERO for every value but 0. */
-void rising_logs(const Ranks *ranks, double a, double step, double *table);
+/* table[rank] = start + R(value). With a = 0 that is LOG_ZERO for every value but 0. */
+void rising_logs(const Ranks *ranks, double a, double step, double start, double *table);
 
 typedef struct {
     double by_a, by_step;
 } RisingSlopes;
 
 /* tails[rank] = the sum of the histogram above that rank: how often the term at its value counts.
- */
-void rising_tails(const Ranks *ranks, const double *histogram, double *tails);
+ * Returns the sum of histogram[rank] * value. */
+double rising_tails(const Ranks *ranks, const double *histogram, double *tails);
 
 /* The derivatives of the sum of histogram[rank] * R(value). */
 RisingSlopes rising_slopes(const Ranks *ranks, const double *tails, double a, double step);
-
-/* The sum of histogram[rank] * value. */
-double rising_terms(const Ranks *ranks, const double *histogram);
 
 /* The work of one table and its M-step, for Binding.component_cost. */
 static inline double rising_cost(const Ranks *ranks) {
