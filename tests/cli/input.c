@@ -75,3 +75,12 @@ TEST_EACH(levels_that_look_alike_are_pointed_out, LENGTH(SPELLINGS)) {
     ck_assert_int_eq(done.status, 0);
     ck_assert_int_eq(strstr(done.err, "similar-levels") != NULL, SPELLINGS[_i].alike);
 }
+
+TEST(tosses_must_agree_with_the_size) {
+    command_write("tosses.txt", "HHT\nTTT\n");
+    const cJSON *fit = command_json("emfit tosses.txt -k 1 --size 3 -f json");
+    ASSERT_NEAR(json_number_at(fit, "components/0/p"), 2.0 / 6, 1e-12);
+    const char *message = command_refusal(1, "emfit tosses.txt -k 1 --size 5");
+    ASSERT_CONTAINS(message, "HHT");
+    ASSERT_CONTAINS(message, "--size");
+}

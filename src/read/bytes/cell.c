@@ -97,7 +97,7 @@ Verdict cell_read_number(Span cell, const CellStyle *style, Range range, double 
     return check_range(cell, range, *value);
 }
 
-Verdict cell_read_tosses(Span cell, const CellStyle *style, double counts[2]) {
+Verdict cell_read_tosses(Span cell, const CellStyle *style, double size, double counts[2]) {
     cell = text_trim(cell);
     if (cell_is_missing(cell, style))
         return CELL_MISSING;
@@ -111,7 +111,9 @@ Verdict cell_read_tosses(Span cell, const CellStyle *style, double counts[2]) {
     }
     counts[0] = (double)heads;
     counts[1] = (double)(heads + tails);
-    return heads + tails + spaces == cell.length ? CELL_GOOD : CELL_NO_TOSSES;
+    if (heads + tails + spaces != cell.length)
+        return CELL_NO_TOSSES;
+    return size == 0 || size == counts[1] ? CELL_GOOD : CELL_OTHER_SIZE;
 }
 
 bool cell_is_spreadsheet_error(Span cell) {
@@ -156,7 +158,7 @@ CellKind cell_kind(Span cell, const CellStyle *style) {
     if (parse_with(cell, ".,", values) || is_dressed_number(cell) || is_infinity(cell) ||
         cell_is_spreadsheet_error(cell))
         return KIND_NUMBER;
-    return cell_read_tosses(cell, style, values) == CELL_GOOD ? KIND_TOSSES : KIND_TEXT;
+    return cell_read_tosses(cell, style, 0, values) == CELL_GOOD ? KIND_TOSSES : KIND_TEXT;
 }
 
 CellKind cell_prevailing_kind(const size_t counts[N_KINDS]) {

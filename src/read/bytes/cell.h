@@ -29,13 +29,15 @@ typedef enum {
     CELL_NEGATIVE,
     CELL_FRACTION,
     CELL_TOO_LARGE,
+    CELL_OTHER_SIZE,
     CELL_NO_TOSSES,
 } Verdict;
 
 Verdict cell_read_number(Span cell, const CellStyle *style, Range range, double *value);
 
-/* Reads a string such as HTTHT as {heads, tosses}. */
-Verdict cell_read_tosses(Span cell, const CellStyle *style, double counts[2]);
+/* Reads a string such as HTTHT as {heads, tosses}. There must be `size` tosses, unless that is 0.
+ */
+Verdict cell_read_tosses(Span cell, const CellStyle *style, double size, double counts[2]);
 
 typedef enum {
     KIND_MISSING,

@@ -100,6 +100,7 @@ static bool blame_verdict(const Case *c, size_t column, Verdict verdict) {
         [CELL_INFINITE] = "is infinite, or too large for a double",
         [CELL_NEGATIVE] = "is negative; if it means a missing value, list it in --na",
         [CELL_TOO_LARGE] = "is past the limit for a count, which is 2^53",
+        [CELL_OTHER_SIZE] = "does not have the number of tosses that --size gives",
         [CELL_NO_TOSSES] = "is not a string of tosses, H and T",
     };
     if (verdict == CELL_GOOD || verdict == CELL_MISSING)
@@ -144,7 +145,8 @@ static bool blame_cell(const Case *c, const Converter *converter, double given[3
     double values[2];
     size_t tosses = plan->role[ROLE_TOSSES];
     if (tosses != NO_COLUMN &&
-        blame_verdict(c, tosses, cell_read_tosses(cell_of(c, tosses), converter->style, values)))
+        blame_verdict(c, tosses,
+                      cell_read_tosses(cell_of(c, tosses), converter->style, plan->size, values)))
         return true;
     for (Role role = 0; role <= ROLE_TRIALS; role++)
         if (blame_number(c, plan->role[role], RANGE_COUNT, &given[role]))

@@ -141,7 +141,7 @@ static void read_tosses(Converter *converter, const Records *records) {
     for (size_t row = 0; row < records->rows; row++)
         mark_verdict(converter, row,
                      cell_read_tosses(records_row(records, row)[column], converter->style,
-                                      converter->data.values + 2 * row));
+                                      converter->plan->size, converter->data.values + 2 * row));
 }
 
 static void read_exposures(Converter *converter, const Records *records) {
