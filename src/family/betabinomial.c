@@ -26,18 +26,18 @@ static double step_of(const double *params) {
     return fmin(params[RHO] / (1 - params[RHO]), MAX_STEP);
 }
 
-static void bind(Binding *binding) {
-    Ranks *ranks = binding->own = ranks_new(binding->data);
-    lookup_bind(binding, N_TABLES, N_TABLES * ranks->count);
-    binding->component_cost = N_TABLES * rising_cost(ranks);
-    binding->n_scratch = binding->n_stats;
-    binding->n_coordinates = 1;
-    binding->has_base = true;
-    binding->largest_size = ranks->values[ranks->count - 1];
+static void bind(Encoded *encoded) {
+    Ranks *ranks = encoded->own = ranks_new(encoded->data);
+    lookup_bind(encoded, N_TABLES, N_TABLES * ranks->count);
+    encoded->component_cost = N_TABLES * rising_cost(ranks);
+    encoded->n_scratch = encoded->n_stats;
+    encoded->n_coordinates = 1;
+    encoded->has_base = true;
+    encoded->largest_size = ranks->values[ranks->count - 1];
 }
 
-static double encode(const Binding *binding, const double *row, EncodedRow out) {
-    const Ranks *ranks = binding->own;
+static double encode(const Encoded *encoded, const double *row, EncodedRow out) {
+    const Ranks *ranks = encoded->own;
     double counts[N_TABLES] = {row[0], row[1] - row[0], row[1]};
     for (size_t i = 0; i < N_TABLES; i++)
         out.codes[i * BLOCK_ROWS] = (uint32_t)(i * ranks->count) + ranks_find(ranks, counts[i]);
@@ -45,12 +45,12 @@ static double encode(const Binding *binding, const double *row, EncodedRow out) 
     return row[1] > HUGE_TERM / 5 ? HUGE_ROW : log_choose(row[1], row[0]);
 }
 
-static void prepare(const Binding *binding, const double *params, double *tables) {
-    const Ranks *ranks = binding->own;
+static void prepare(const Encoded *encoded, const double *params, double *tables) {
+    const Ranks *ranks = encoded->own;
     double firsts[N_TABLES] = {params[P], 1 - params[P], 1};
     for (size_t i = 0; i < N_TABLES; i++)
         rising_logs(ranks, firsts[i], step_of(params), 0, tables + i * ranks->count);
-    for (size_t i = TRIALS * ranks->count; i < binding->n_constants; i++)
+    for (size_t i = TRIALS * ranks->count; i < encoded->n_constants; i++)
         tables[i] = -tables[i];
 }
 
@@ -61,8 +61,8 @@ static double log_beta_kernel(double a, double b, double x, double y) {
 
 /* Bayes' rule holds at any chance x: f = binomial(x) prior(x) / posterior(x). At the posterior
  * mean, no two of the three logarithms cancel. */
-static double exact_log_density(const Binding *binding, const double *params, const double *row) {
-    (void)binding;
+static double exact_log_density(const Encoded *encoded, const double *params, const double *row) {
+    (void)encoded;
     double s = row[0];
     double f = row[1] - row[0];
     double p = params[P];
@@ -79,24 +79,24 @@ static double exact_log_density(const Binding *binding, const double *params, co
 
 /* What Q knows of one component. */
 typedef struct {
-    const Binding *binding;
+    const Encoded *encoded;
     const double *tails;
     double totals[N_TABLES];
     double p, step;
 } Trials;
 
-static Trials trials_of(const Binding *binding, const Expected *expected, size_t k,
+static Trials trials_of(const Encoded *encoded, const Statistics *statistics, size_t k,
                         const double *params) {
-    const Ranks *ranks = binding->own;
-    Trials trials = {binding, expected->scratch, {0}, params[P], step_of(params)};
+    const Ranks *ranks = encoded->own;
+    Trials trials = {encoded, statistics->scratch, {0}, params[P], step_of(params)};
     for (size_t i = 0, at = 0; i < N_TABLES; i++, at += ranks->count)
         trials.totals[i] =
-            rising_tails(ranks, stats_of(binding, expected, k) + at, expected->scratch + at);
+            rising_tails(ranks, stats_of(encoded, statistics, k) + at, statistics->scratch + at);
     return trials;
 }
 
 static RisingSlopes slopes_of(const Trials *trials, size_t table, double a, double step) {
-    const Ranks *ranks = trials->binding->own;
+    const Ranks *ranks = trials->encoded->own;
     return rising_slopes(ranks, trials->tails + table * ranks->count, a, step);
 }
 
@@ -108,7 +108,7 @@ static double p_slope(const Trials *trials, double p) {
 /* With the prior, and times p (1 - p), which makes it nearly a straight line. */
 static double scaled_p_slope(double p, const void *context) {
     const Trials *trials = context;
-    const Model *model = trials->binding->model;
+    const Model *model = trials->encoded->model;
     p = fmin(fmax(p, 1e-290), 1 - DBL_EPSILON / 2);
     return p * (1 - p) * p_slope(trials, p) + (1 - p) * prior_pseudo_count(model, 0) -
            p * prior_pseudo_count(model, 1);
@@ -121,13 +121,13 @@ static double step_slope(double step, const void *context) {
     RisingSlopes s = slopes_of(trials, SUCCESSES, p, step);
     RisingSlopes f = slopes_of(trials, FAILURES, 1 - p, step);
     RisingSlopes n = slopes_of(trials, TRIALS, 1, step);
-    if (step * (trials->binding->largest_size - 1) > 100)
+    if (step * (trials->encoded->largest_size - 1) > 100)
         return (n.by_a - p * s.by_a - (1 - p) * f.by_a) / step;
     return s.by_step + f.by_step - n.by_step;
 }
 
 static double best_p(const Trials *trials) {
-    const Model *model = trials->binding->model;
+    const Model *model = trials->encoded->model;
     double s = trials->totals[SUCCESSES] + prior_pseudo_count(model, 0);
     double f = trials->totals[FAILURES] + prior_pseudo_count(model, 1);
     if (s + f == 0)
@@ -138,15 +138,16 @@ static double best_p(const Trials *trials) {
 }
 
 static double best_step(const Trials *trials) {
-    double largest = trials->binding->largest_size;
+    double largest = trials->encoded->largest_size;
     if (trials->p == 0 || trials->p == 1 || largest == 1)
         return 0; /* any rho fits alike */
     return climb(step_slope, trials, trials->step, 1e-3 / largest, MAX_STEP);
 }
 
-static void maximise(const Binding *binding, const Expected *expected, Mixture *mixture, size_t k) {
+static void maximise(const Encoded *encoded, const Statistics *statistics, Mixture *mixture,
+                     size_t k) {
     double *params = mixture_params(mixture, k);
-    Trials trials = trials_of(binding, expected, k, params);
+    Trials trials = trials_of(encoded, statistics, k, params);
     for (int turn = 0; turn < MAX_TURNS; turn++) {
         double before = trials.step;
         if (!mixture_holds(mixture, k, 1 + P))
@@ -160,16 +161,16 @@ static void maximise(const Binding *binding, const Expected *expected, Mixture *
     }
 }
 
-static void gradient(const Binding *binding, const Expected *expected, const Mixture *mixture,
+static void gradient(const Encoded *encoded, const Statistics *statistics, const Mixture *mixture,
                      size_t k, double *slopes) {
     const double *params = mixture_params(mixture, k);
-    Trials trials = trials_of(binding, expected, k, params);
+    Trials trials = trials_of(encoded, statistics, k, params);
     slopes[P] = p_slope(&trials, trials.p);
     slopes[RHO] = step_slope(trials.step, &trials) * (1 + trials.step) * (1 + trials.step);
 }
 
-static void guess(const Binding *binding, double *params) {
-    (void)binding;
+static void guess(const Encoded *encoded, double *params) {
+    (void)encoded;
     params[P] = 0.5;
     params[RHO] = 0.1;
 }

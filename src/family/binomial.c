@@ -10,47 +10,48 @@
 
 enum { SUCCESSES, FAILURES };
 
-static void bind(Binding *binding) {
-    linear_bind(binding, 2);
-    binding->largest_size = column_largest(binding->data, 1);
+static void bind(Encoded *encoded) {
+    linear_bind(encoded, 2);
+    encoded->largest_size = column_largest(encoded->data, 1);
 }
 
-static double encode(const Binding *binding, const double *row, EncodedRow out) {
-    (void)binding;
+static double encode(const Encoded *encoded, const double *row, EncodedRow out) {
+    (void)encoded;
     out.features[0] = row[0];
     out.features[BLOCK_ROWS] = row[1] - row[0];
     double base = log_choose(row[1], row[0]);
     return base > HUGE_TERM ? HUGE_ROW : base;
 }
 
-static void prepare(const Binding *binding, const double *p, double *constants) {
-    (void)binding;
+static void prepare(const Encoded *encoded, const double *p, double *constants) {
+    (void)encoded;
     constants[SUCCESSES] = log_or_zero(*p);
     constants[FAILURES] = *p < 1 ? log1p(-*p) : LOG_ZERO;
 }
 
-static double exact_log_density(const Binding *binding, const double *p, const double *row) {
-    (void)binding;
+static double exact_log_density(const Encoded *encoded, const double *p, const double *row) {
+    (void)encoded;
     return log_binomial(row[0], row[1] - row[0], *p, 1 - *p);
 }
 
-static void maximise(const Binding *binding, const Expected *expected, Mixture *mixture, size_t k) {
-    const double *stats = stats_of(binding, expected, k);
-    double successes = stats[SUCCESSES] + prior_pseudo_count(binding->model, 0);
-    double failures = stats[FAILURES] + prior_pseudo_count(binding->model, 1);
+static void maximise(const Encoded *encoded, const Statistics *statistics, Mixture *mixture,
+                     size_t k) {
+    const double *stats = stats_of(encoded, statistics, k);
+    double successes = stats[SUCCESSES] + prior_pseudo_count(encoded->model, 0);
+    double failures = stats[FAILURES] + prior_pseudo_count(encoded->model, 1);
     if (successes + failures > 0 && !mixture_holds(mixture, k, 1))
         *mixture_params(mixture, k) = successes / (successes + failures);
 }
 
-static void gradient(const Binding *binding, const Expected *expected, const Mixture *mixture,
+static void gradient(const Encoded *encoded, const Statistics *statistics, const Mixture *mixture,
                      size_t k, double *slope) {
-    const double *stats = stats_of(binding, expected, k);
+    const double *stats = stats_of(encoded, statistics, k);
     double p = *mixture_params(mixture, k);
     *slope = ratio_or_zero(stats[SUCCESSES], p) - ratio_or_zero(stats[FAILURES], 1 - p);
 }
 
-static double parameter_at(const Binding *binding, double coordinate) {
-    double root = sin(coordinate / (2 * sqrt(binding->largest_size)));
+static double parameter_at(const Encoded *encoded, double coordinate) {
+    double root = sin(coordinate / (2 * sqrt(encoded->largest_size)));
     return root * root;
 }
 

@@ -34,27 +34,27 @@ static size_t axes_of(const Item *item) {
     return item->levels <= 2 ? 1 : item->levels < MAX_AXES ? item->levels : MAX_AXES;
 }
 
-static Item *items_new(const Binding *binding) {
-    const Dataset *data = binding->data;
+static Item *items_new(const Encoded *encoded) {
+    const Dataset *data = encoded->data;
     Item *items = NEW(Item, data->width);
     for (size_t row = 0; row < data->rows; row++)
         for (size_t j = 0; j < data->width; j++)
             items[j].digits |= dataset_row(data, row)[j] < 0;
     for (size_t j = 0, first = 0; j < data->width; first += items[j++].levels) {
-        items[j].levels = binding->model->schema->levels[j].count;
+        items[j].levels = encoded->model->schema->levels[j].count;
         items[j].digits = items[j].levels ? items[j].levels + items[j].digits : 1;
         items[j].first = first;
     }
     return items;
 }
 
-static void bind(Binding *binding) {
-    Item *items = binding->own = items_new(binding);
-    double limit = fmin(MAX_BUNDLE, (double)binding->data->rows / ROWS_PER_ENTRY);
+static void bind(Encoded *encoded) {
+    Item *items = encoded->own = items_new(encoded);
+    double limit = fmin(MAX_BUNDLE, (double)encoded->data->rows / ROWS_PER_ENTRY);
     size_t bundles = 0;
     size_t table = 0;
     size_t size = 0;
-    for (Item *item = items; item < items + binding->data->width; item++) {
+    for (Item *item = items; item < items + encoded->data->width; item++) {
         item->opens = item == items || (double)(size * item->digits) > limit;
         if (item->opens) {
             bundles++;
@@ -65,17 +65,17 @@ static void bind(Binding *binding) {
         item->table = table;
         item->stride = size;
         size *= item->digits;
-        binding->n_coordinates += axes_of(item);
+        encoded->n_coordinates += axes_of(item);
     }
-    lookup_bind(binding, bundles, table + size);
-    binding->n_scratch = binding->n_stats + binding->model->size;
-    binding->component_cost = 40 * (double)binding->n_stats + 600 * (double)binding->model->size;
+    lookup_bind(encoded, bundles, table + size);
+    encoded->n_scratch = encoded->n_stats + encoded->model->size;
+    encoded->component_cost = 40 * (double)encoded->n_stats + 600 * (double)encoded->model->size;
 }
 
-static double encode(const Binding *binding, const double *row, EncodedRow out) {
-    const Item *items = binding->own;
+static double encode(const Encoded *encoded, const double *row, EncodedRow out) {
+    const Item *items = encoded->own;
     size_t code = 0;
-    for (size_t j = 0; j < binding->data->width; j++) {
+    for (size_t j = 0; j < encoded->data->width; j++) {
         const Item *item = &items[j];
         size_t digit = row[j] < 0 ? item->levels : (size_t)(int32_t)row[j];
         code = (item->opens ? item->table : code) + digit * item->stride;
@@ -85,9 +85,9 @@ static double encode(const Binding *binding, const double *row, EncodedRow out) 
 }
 
 /* Each item widens its bundle's table by one digit. */
-static void prepare(const Binding *binding, const double *probs, double *tables) {
-    const Item *items = binding->own;
-    for (const Item *item = items; item < items + binding->data->width; item++) {
+static void prepare(const Encoded *encoded, const double *probs, double *tables) {
+    const Item *items = encoded->own;
+    for (const Item *item = items; item < items + encoded->data->width; item++) {
         double *table = tables + item->table;
         if (item->opens)
             table[0] = 0;
@@ -101,13 +101,14 @@ static void prepare(const Binding *binding, const double *probs, double *tables)
 
 /* The expected answers at each level, laid out as `probs`. This undoes prepare(): the last item is
  * counted, then summed out of its bundle's histogram. */
-static const double *level_counts(const Binding *binding, const Expected *expected, size_t k) {
-    const Item *items = binding->own;
-    double *counts = expected->scratch + binding->n_stats;
-    memcpy(expected->scratch, stats_of(binding, expected, k), binding->n_stats * sizeof(double));
-    for (size_t j = binding->data->width; j-- > 0;) {
+static const double *level_counts(const Encoded *encoded, const Statistics *statistics, size_t k) {
+    const Item *items = encoded->own;
+    double *counts = statistics->scratch + encoded->n_stats;
+    memcpy(statistics->scratch, stats_of(encoded, statistics, k),
+           encoded->n_stats * sizeof(double));
+    for (size_t j = encoded->data->width; j-- > 0;) {
         const Item *item = &items[j];
-        double *histogram = expected->scratch + item->table;
+        double *histogram = statistics->scratch + item->table;
         for (size_t digit = 0; digit < item->digits; digit++) {
             double count = 0;
             for (size_t i = 0; i < item->stride; i++) {
@@ -121,35 +122,36 @@ static const double *level_counts(const Binding *binding, const Expected *expect
     return counts;
 }
 
-static void maximise(const Binding *binding, const Expected *expected, Mixture *mixture, size_t k) {
+static void maximise(const Encoded *encoded, const Statistics *statistics, Mixture *mixture,
+                     size_t k) {
     if (mixture_holds(mixture, k, 1))
         return;
-    const Item *items = binding->own;
-    const double *counts = level_counts(binding, expected, k);
-    for (const Item *item = items; item < items + binding->data->width; item++)
+    const Item *items = encoded->own;
+    const double *counts = level_counts(encoded, statistics, k);
+    for (const Item *item = items; item < items + encoded->data->width; item++)
         shares_from_counts(counts + item->first, item->levels,
-                           prior_pseudo_count(binding->model, 0),
+                           prior_pseudo_count(encoded->model, 0),
                            mixture_params(mixture, k) + item->first);
 }
 
-static void gradient(const Binding *binding, const Expected *expected, const Mixture *mixture,
+static void gradient(const Encoded *encoded, const Statistics *statistics, const Mixture *mixture,
                      size_t k, double *slopes) {
-    const double *counts = level_counts(binding, expected, k);
-    for (size_t i = 0; i < binding->model->params[1].size; i++)
+    const double *counts = level_counts(encoded, statistics, k);
+    for (size_t i = 0; i < encoded->model->params[1].size; i++)
         slopes[i] = ratio_or_zero(counts[i], mixture_params(mixture, k)[i]);
 }
 
-static void guess(const Binding *binding, double *probs) {
-    const Item *items = binding->own;
-    for (const Item *item = items; item < items + binding->data->width; item++)
+static void guess(const Encoded *encoded, double *probs) {
+    const Item *items = encoded->own;
+    for (const Item *item = items; item < items + encoded->data->width; item++)
         for (size_t level = 0; level < item->levels; level++)
             probs[item->first + level] = 1 / (double)item->levels;
 }
 
 /* Different answers lie 1 apart, and a missing one midway between all. */
-static void locate(const Binding *binding, const double *row, double *coordinates) {
-    const Item *items = binding->own;
-    for (size_t j = 0; j < binding->data->width; j++) {
+static void locate(const Encoded *encoded, const double *row, double *coordinates) {
+    const Item *items = encoded->own;
+    for (size_t j = 0; j < encoded->data->width; j++) {
         size_t axes = axes_of(&items[j]);
         if (axes == 1)
             *coordinates++ = row[j] < 0 ? 0.5 : row[j];
@@ -159,8 +161,8 @@ static void locate(const Binding *binding, const double *row, double *coordinate
     }
 }
 
-static double capacity(const Binding *binding, size_t k) {
-    return latent_class_dimension(binding->model->schema, k);
+static double capacity(const Encoded *encoded, size_t k) {
+    return latent_class_dimension(encoded->model->schema, k);
 }
 
 static void draw(const Model *model, const double *probs, double size, Random *random,

@@ -34,47 +34,47 @@ static size_t variance_at(const Model *model, size_t j) {
     return is_matrix(model) ? j * (model->schema->n_columns + 1) : cov_size(model) > 1 ? j : 0;
 }
 
-static const Scale *scale_of(const Binding *binding, size_t j) {
-    return (const Scale *)binding->own + j;
+static const Scale *scale_of(const Encoded *encoded, size_t j) {
+    return (const Scale *)encoded->own + j;
 }
 
-static void bind(Binding *binding) {
-    size_t d = binding->n_features = binding->n_coordinates = binding->data->width;
-    size_t second_moments = is_matrix(binding->model) ? d * d : d;
-    binding->own = scales_new(binding->data, binding->total);
-    binding->n_stats = d + second_moments;
-    binding->n_constants = NORMAL_MEAN + d + second_moments;
-    binding->n_scratch = is_matrix(binding->model) ? d * (BLOCK_ROWS + 2 * d + 2) : 4 * d;
-    binding->row_cost = (double)(5 * d + second_moments);
-    binding->component_cost =
-        is_matrix(binding->model) ? 20000 + 100 * pow((double)d, 3) : 1000 * (double)d;
+static void bind(Encoded *encoded) {
+    size_t d = encoded->n_features = encoded->n_coordinates = encoded->data->width;
+    size_t second_moments = is_matrix(encoded->model) ? d * d : d;
+    encoded->own = scales_new(encoded->data, encoded->total);
+    encoded->n_stats = d + second_moments;
+    encoded->n_constants = NORMAL_MEAN + d + second_moments;
+    encoded->n_scratch = is_matrix(encoded->model) ? d * (BLOCK_ROWS + 2 * d + 2) : 4 * d;
+    encoded->row_cost = (double)(5 * d + second_moments);
+    encoded->component_cost =
+        is_matrix(encoded->model) ? 20000 + 100 * pow((double)d, 3) : 1000 * (double)d;
 }
 
-static bool check(const Binding *binding, Error *error) {
-    for (size_t j = 0; j < binding->n_features; j++) {
-        const Scale *scale = scale_of(binding, j);
-        if (!(scale->variance * fmax(binding->total, 1) < 1e306 && scale->unit > 1e-152))
+static bool check(const Encoded *encoded, Error *error) {
+    for (size_t j = 0; j < encoded->n_features; j++) {
+        const Scale *scale = scale_of(encoded, j);
+        if (!(scale->variance * fmax(encoded->total, 1) < 1e306 && scale->unit > 1e-152))
             return error_set(error, "the variance of column '%s' is too %s to compute; rescale it",
-                             binding->model->schema->columns[j],
+                             encoded->model->schema->columns[j],
                              scale->variance < 1 ? "small" : "large");
     }
     return true;
 }
 
-static double encode(const Binding *binding, const double *row, EncodedRow out) {
-    for (size_t j = 0; j < binding->n_features; j++)
+static double encode(const Encoded *encoded, const double *row, EncodedRow out) {
+    for (size_t j = 0; j < encoded->n_features; j++)
         out.features[j * BLOCK_ROWS] = row[j];
     return 0;
 }
 
 /* The kernel's shape is 1 / (2 variance), or for a matrix the inverse Cholesky factor of 2 cov. */
-static void prepare(const Binding *binding, const double *params, double *constants) {
-    size_t d = binding->n_features;
+static void prepare(const Encoded *encoded, const double *params, double *constants) {
+    size_t d = encoded->n_features;
     const double *cov = params + d;
     double *shape = constants + NORMAL_MEAN + d;
     double offset = -(double)d * log(M_PI) / 2;
     memcpy(constants + NORMAL_MEAN, params, d * sizeof(double));
-    if (is_matrix(binding->model)) {
+    if (is_matrix(encoded->model)) {
         for (size_t i = 0; i < d * d; i++)
             shape[i] = 2 * cov[i];
         offset = matrix_cholesky(shape, d) ? offset : LOG_ZERO;
@@ -83,61 +83,61 @@ static void prepare(const Binding *binding, const double *params, double *consta
             offset += log(shape[j * (d + 1)]);
     } else {
         for (size_t j = 0; j < d; j++) {
-            shape[j] = 0.5 / cov[variance_at(binding->model, j)];
+            shape[j] = 0.5 / cov[variance_at(encoded->model, j)];
             offset += log(shape[j]) / 2;
         }
     }
     constants[NORMAL_OFFSET] = isfinite(offset) ? offset : LOG_ZERO;
 }
 
-static void log_densities(const Binding *binding, const Block *block, const Tile *tile) {
-    (is_matrix(binding->model) ? kernel->full_normal : kernel->diagonal_normal)(block, tile);
+static void log_densities(const Encoded *encoded, const Block *block, const Tile *tile) {
+    (is_matrix(encoded->model) ? kernel->full_normal : kernel->diagonal_normal)(block, tile);
 }
 
-static void accumulate(const Binding *binding, const Block *block, const Tile *tile,
+static void accumulate(const Encoded *encoded, const Block *block, const Tile *tile,
                        double *stats) {
     StatsLoop *moments =
-        is_matrix(binding->model) ? kernel->full_moments : kernel->diagonal_moments;
-    moments(block, tile, stats, binding->n_stats);
+        is_matrix(encoded->model) ? kernel->full_moments : kernel->diagonal_moments;
+    moments(block, tile, stats, encoded->n_stats);
 }
 
 /* The unit of a column's floor. A very wide component gets a larger one, or rounding in its large
  * eigenvalues would swamp the floor of its small ones. */
-static double floor_unit(const Binding *binding, const double *cov, size_t j) {
-    double variance = cov[variance_at(binding->model, j)];
-    return fmax(scale_of(binding, j)->unit, 1e-2 * sqrt(fmax(variance, 0)));
+static double floor_unit(const Encoded *encoded, const double *cov, size_t j) {
+    double variance = cov[variance_at(encoded->model, j)];
+    return fmax(scale_of(encoded, j)->unit, 1e-2 * sqrt(fmax(variance, 0)));
 }
 
 /* Spherical components have one variance, so the finest column sets their floor. */
-static double variance_floor(const Binding *binding, size_t i, double level) {
-    double unit = scale_of(binding, i)->unit;
-    for (size_t j = cov_size(binding->model); j < binding->n_features; j++)
-        unit = fmin(unit, scale_of(binding, j)->unit);
+static double variance_floor(const Encoded *encoded, size_t i, double level) {
+    double unit = scale_of(encoded, i)->unit;
+    for (size_t j = cov_size(encoded->model); j < encoded->n_features; j++)
+        unit = fmin(unit, scale_of(encoded, j)->unit);
     return fmax(level * unit * unit, 1e-307);
 }
 
 /* Whether some eigenvalue is below `level`. Uses d * d of scratch. */
-static bool is_narrower(const Binding *binding, const double *cov, double level, double *scratch) {
-    size_t d = binding->n_features;
-    if (!is_matrix(binding->model)) {
-        for (size_t i = 0; i < cov_size(binding->model); i++)
-            if (cov[i] < variance_floor(binding, i, level))
+static bool is_narrower(const Encoded *encoded, const double *cov, double level, double *scratch) {
+    size_t d = encoded->n_features;
+    if (!is_matrix(encoded->model)) {
+        for (size_t i = 0; i < cov_size(encoded->model); i++)
+            if (cov[i] < variance_floor(encoded, i, level))
                 return true;
         return false;
     }
     memcpy(scratch, cov, d * d * sizeof(double));
     for (size_t j = 0; j < d; j++)
-        scratch[j * (d + 1)] -= level * floor_unit(binding, cov, j) * floor_unit(binding, cov, j);
+        scratch[j * (d + 1)] -= level * floor_unit(encoded, cov, j) * floor_unit(encoded, cov, j);
     return !matrix_cholesky(scratch, d);
 }
 
-static void raise_eigenvalues(const Binding *binding, double *cov, double *scratch) {
-    size_t d = binding->n_features;
+static void raise_eigenvalues(const Encoded *encoded, double *cov, double *scratch) {
+    size_t d = encoded->n_features;
     double *vectors = scratch;
     double *values = vectors + d * d;
     double *units = values + d;
     for (size_t j = 0; j < d; j++)
-        units[j] = floor_unit(binding, cov, j);
+        units[j] = floor_unit(encoded, cov, j);
     for (size_t i = 0; i < d; i++)
         for (size_t j = 0; j < d; j++)
             if (!isfinite(vectors[i * d + j] = cov[i * d + j] / units[i] / units[j]))
@@ -152,39 +152,39 @@ static void raise_eigenvalues(const Binding *binding, double *cov, double *scrat
     }
 }
 
-static void constrain(const Binding *binding, double *params, double *scratch) {
-    double *cov = params + binding->n_features;
-    if (!is_matrix(binding->model))
-        for (size_t i = 0; i < cov_size(binding->model); i++)
-            cov[i] = fmax(cov[i], variance_floor(binding, i, FLOOR));
-    else if (is_narrower(binding, cov, FLOOR, scratch))
-        raise_eigenvalues(binding, cov, scratch);
+static void constrain(const Encoded *encoded, double *params, double *scratch) {
+    double *cov = params + encoded->n_features;
+    if (!is_matrix(encoded->model))
+        for (size_t i = 0; i < cov_size(encoded->model); i++)
+            cov[i] = fmax(cov[i], variance_floor(encoded, i, FLOOR));
+    else if (is_narrower(encoded, cov, FLOOR, scratch))
+        raise_eigenvalues(encoded, cov, scratch);
 }
 
-static bool collapsed(const Binding *binding, const double *params, double rows, double *scratch) {
-    size_t d = binding->n_features;
-    bool few = rows < 2 * ((double)d + 1) && !binding->model->params[COV].shared;
-    return is_narrower(binding, params + d, few ? NARROW : 2 * FLOOR, scratch);
+static bool collapsed(const Encoded *encoded, const double *params, double rows, double *scratch) {
+    size_t d = encoded->n_features;
+    bool few = rows < 2 * ((double)d + 1) && !encoded->model->params[COV].shared;
+    return is_narrower(encoded, params + d, few ? NARROW : 2 * FLOOR, scratch);
 }
 
 static double prior_rows(const Model *model) {
     return model->prior.given ? model->prior.values[0] : 0;
 }
 
-static double prior_variance(const Binding *binding, size_t j) {
-    const Scale *scale = scale_of(binding, j);
+static double prior_variance(const Encoded *encoded, size_t j) {
+    const Scale *scale = scale_of(encoded, j);
     return PRIOR_SHARE * fmax(scale->variance, scale->unit * scale->unit);
 }
 
 /* Adds component k's scatter about its new mean, and the prior's, to `sum`, which is laid out as
  * `cov`. The statistics are about the old mean. Returns the rows behind each element. */
-static double add_scatter(const Binding *binding, const Expected *expected, const Mixture *mixture,
-                          size_t k, double *sum) {
-    const Model *model = binding->model;
-    size_t d = binding->n_features;
-    const double *old = expected->constants + k * binding->n_constants + NORMAL_MEAN;
+static double add_scatter(const Encoded *encoded, const Statistics *statistics,
+                          const Mixture *mixture, size_t k, double *sum) {
+    const Model *model = encoded->model;
+    size_t d = encoded->n_features;
+    const double *old = statistics->constants + k * encoded->n_constants + NORMAL_MEAN;
     const double *mean = mixture_params(mixture, k);
-    const double *first = stats_of(binding, expected, k);
+    const double *first = stats_of(encoded, statistics, k);
     const double *second = first + d;
     bool matrix = is_matrix(model);
     for (size_t i = 0; i < d; i++) {
@@ -192,57 +192,59 @@ static double add_scatter(const Binding *binding, const Expected *expected, cons
         for (size_t j = matrix ? 0 : i; j <= i; j++)
             sum[matrix ? i * d + j : variance_at(model, i)] +=
                 second[matrix ? i * d + j : i] - shift * first[j] -
-                (mean[j] - old[j]) * (first[i] - expected->rows[k] * shift);
-        sum[variance_at(model, i)] += prior_rows(model) * prior_variance(binding, i);
+                (mean[j] - old[j]) * (first[i] - statistics->rows[k] * shift);
+        sum[variance_at(model, i)] += prior_rows(model) * prior_variance(encoded, i);
     }
     double columns_pooled = model->covariance == COVARIANCE_SPHERICAL ? (double)d : 1;
-    return (expected->rows[k] + prior_rows(model)) * columns_pooled;
+    return (statistics->rows[k] + prior_rows(model)) * columns_pooled;
 }
 
 /* Gives components `from` to `to` one covariance. */
-static void estimate_cov(const Binding *binding, const Expected *expected, Mixture *mixture,
+static void estimate_cov(const Encoded *encoded, const Statistics *statistics, Mixture *mixture,
                          size_t from, size_t to) {
-    size_t d = binding->n_features;
-    size_t size = cov_size(binding->model);
-    double *sum = memset(expected->scratch, 0, size * sizeof(double));
+    size_t d = encoded->n_features;
+    size_t size = cov_size(encoded->model);
+    double *sum = memset(statistics->scratch, 0, size * sizeof(double));
     double rows = 0;
     for (size_t k = from; k <= to; k++)
-        rows += add_scatter(binding, expected, mixture, k, sum);
+        rows += add_scatter(encoded, statistics, mixture, k, sum);
     if (!(rows > 0))
         return;
     double *cov = mixture_params(mixture, to) + d;
     for (size_t i = 0; i < size; i++)
         cov[i] = sum[i] / rows;
-    if (is_matrix(binding->model))
+    if (is_matrix(encoded->model))
         matrix_mirror(cov, d);
-    constrain(binding, mixture_params(mixture, to), expected->scratch);
+    constrain(encoded, mixture_params(mixture, to), statistics->scratch);
     for (size_t k = from; k < to; k++)
         memcpy(mixture_params(mixture, k) + d, cov, size * sizeof(double));
 }
 
-static void maximise(const Binding *binding, const Expected *expected, Mixture *mixture, size_t k) {
-    if (expected->rows[k] > 0 && !mixture_holds(mixture, k, MEAN))
-        for (size_t j = 0; j < binding->n_features; j++)
-            mixture_params(mixture, k)[j] += stats_of(binding, expected, k)[j] / expected->rows[k];
+static void maximise(const Encoded *encoded, const Statistics *statistics, Mixture *mixture,
+                     size_t k) {
+    if (statistics->rows[k] > 0 && !mixture_holds(mixture, k, MEAN))
+        for (size_t j = 0; j < encoded->n_features; j++)
+            mixture_params(mixture, k)[j] +=
+                stats_of(encoded, statistics, k)[j] / statistics->rows[k];
     if (mixture_holds(mixture, k, COV))
         return;
-    if (!binding->model->params[COV].shared)
-        estimate_cov(binding, expected, mixture, k, k);
+    if (!encoded->model->params[COV].shared)
+        estimate_cov(encoded, statistics, mixture, k, k);
     else if (k + 1 == mixture->k)
-        estimate_cov(binding, expected, mixture, 0, k);
+        estimate_cov(encoded, statistics, mixture, 0, k);
 }
 
 /* Adds (P S P - rows P) / 2 to `slopes`, where P is the inverse covariance: the derivative by `cov`
  * of the log density of rows with scatter S. S is [d] or [d][d], and is overwritten. Returns the
  * trace of P S / 2. */
-static double add_cov_slopes(const Binding *binding, const double *shape, double *scatter,
+static double add_cov_slopes(const Encoded *encoded, const double *shape, double *scatter,
                              double rows, double *slopes) {
-    size_t d = binding->n_features;
+    size_t d = encoded->n_features;
     double trace = 0;
-    if (!is_matrix(binding->model)) {
+    if (!is_matrix(encoded->model)) {
         for (size_t j = 0; j < d; j++) {
             trace += shape[j] * scatter[j];
-            slopes[variance_at(binding->model, j)] += shape[j] * (2 * shape[j] * scatter[j] - rows);
+            slopes[variance_at(encoded->model, j)] += shape[j] * (2 * shape[j] * scatter[j] - rows);
         }
         return trace;
     }
@@ -257,47 +259,47 @@ static double add_cov_slopes(const Binding *binding, const double *shape, double
     return trace;
 }
 
-static void gradient(const Binding *binding, const Expected *expected, const Mixture *mixture,
+static void gradient(const Encoded *encoded, const Statistics *statistics, const Mixture *mixture,
                      size_t k, double *slopes) {
-    size_t d = binding->n_features;
-    const double *shape = expected->constants + k * binding->n_constants + NORMAL_MEAN + d;
-    const double *first = stats_of(binding, expected, k);
+    size_t d = encoded->n_features;
+    const double *shape = statistics->constants + k * encoded->n_constants + NORMAL_MEAN + d;
+    const double *first = stats_of(encoded, statistics, k);
     memset(slopes, 0, (mixture->model->size - 1) * sizeof(double));
     for (size_t i = 0; i < d; i++)
-        if (is_matrix(binding->model))
+        if (is_matrix(encoded->model))
             vector_add(slopes, 2 * vector_dot(shape + i * d, first, i + 1), shape + i * d, i + 1);
         else
             slopes[i] = 2 * shape[i] * first[i];
-    memcpy(expected->scratch, first + d, (binding->n_stats - d) * sizeof(double));
-    add_cov_slopes(binding, shape, expected->scratch, expected->rows[k], slopes + d);
+    memcpy(statistics->scratch, first + d, (encoded->n_stats - d) * sizeof(double));
+    add_cov_slopes(encoded, shape, statistics->scratch, statistics->rows[k], slopes + d);
 }
 
 /* The log density of the prior's rows. */
-static double log_prior(const Binding *binding, const double *params, double *slopes,
+static double log_prior(const Encoded *encoded, const double *params, double *slopes,
                         double *scratch) {
-    size_t d = binding->n_features;
-    double rows = prior_rows(binding->model);
+    size_t d = encoded->n_features;
+    double rows = prior_rows(encoded->model);
     double *constants = scratch;
     double *scatter =
-        memset(constants + binding->n_constants, 0, (binding->n_stats - d) * sizeof(double));
-    prepare(binding, params, constants);
+        memset(constants + encoded->n_constants, 0, (encoded->n_stats - d) * sizeof(double));
+    prepare(encoded, params, constants);
     for (size_t j = 0; j < d; j++)
-        scatter[is_matrix(binding->model) ? j * (d + 1) : j] = rows * prior_variance(binding, j);
+        scatter[is_matrix(encoded->model) ? j * (d + 1) : j] = rows * prior_variance(encoded, j);
     return rows * constants[NORMAL_OFFSET] -
-           add_cov_slopes(binding, constants + NORMAL_MEAN + d, scatter, rows, slopes + d);
+           add_cov_slopes(encoded, constants + NORMAL_MEAN + d, scatter, rows, slopes + d);
 }
 
-static void guess(const Binding *binding, double *params) {
-    size_t d = binding->n_features;
+static void guess(const Encoded *encoded, double *params) {
+    size_t d = encoded->n_features;
     for (size_t j = 0; j < d; j++) {
-        params[j] = scale_of(binding, j)->mean;
-        params[d + variance_at(binding->model, j)] = prior_variance(binding, j);
+        params[j] = scale_of(encoded, j)->mean;
+        params[d + variance_at(encoded->model, j)] = prior_variance(encoded, j);
     }
 }
 
-static void locate(const Binding *binding, const double *row, double *coordinates) {
-    for (size_t j = 0; j < binding->n_features; j++) {
-        const Scale *scale = scale_of(binding, j);
+static void locate(const Encoded *encoded, const double *row, double *coordinates) {
+    for (size_t j = 0; j < encoded->n_features; j++) {
+        const Scale *scale = scale_of(encoded, j);
         coordinates[j] = (row[j] - scale->mean) / fmax(sqrt(scale->variance), scale->unit);
     }
 }

@@ -8,74 +8,76 @@
 #include "model/estep.h"
 #include "model/prior.h"
 
-static double row_size(const Binding *binding, const double *row) {
+static double row_size(const Encoded *encoded, const double *row) {
     double size = 0;
-    for (size_t j = 0; j < binding->n_features; j++)
+    for (size_t j = 0; j < encoded->n_features; j++)
         size += row[j];
     return size;
 }
 
-static void bind(Binding *binding) {
-    const Dataset *data = binding->data;
-    linear_bind(binding, data->width);
-    binding->n_coordinates = data->width;
-    binding->component_cost = 400 * (double)data->width;
+static void bind(Encoded *encoded) {
+    const Dataset *data = encoded->data;
+    linear_bind(encoded, data->width);
+    encoded->n_coordinates = data->width;
+    encoded->component_cost = 400 * (double)data->width;
     for (size_t row = 0; row < data->rows; row++)
-        binding->largest_size =
-            fmax(binding->largest_size, row_size(binding, dataset_row(data, row)));
+        encoded->largest_size =
+            fmax(encoded->largest_size, row_size(encoded, dataset_row(data, row)));
 }
 
-static double encode(const Binding *binding, const double *row, EncodedRow out) {
-    double size = row_size(binding, row);
+static double encode(const Encoded *encoded, const double *row, EncodedRow out) {
+    double size = row_size(encoded, row);
     double base = log_factorial(size);
-    for (size_t j = 0; j < binding->n_features; j++) {
+    for (size_t j = 0; j < encoded->n_features; j++) {
         out.features[j * BLOCK_ROWS] = row[j];
         base -= log_factorial(row[j]);
     }
     return size > HUGE_TERM / 10 ? HUGE_ROW : base;
 }
 
-static void prepare(const Binding *binding, const double *probs, double *constants) {
-    for (size_t j = 0; j < binding->n_features; j++)
+static void prepare(const Encoded *encoded, const double *probs, double *constants) {
+    for (size_t j = 0; j < encoded->n_features; j++)
         constants[j] = log_or_zero(probs[j]);
 }
 
 /* Independent Poisson counts, given their sum, are multinomial. */
-static double exact_log_density(const Binding *binding, const double *probs, const double *row) {
-    double size = row_size(binding, row);
+static double exact_log_density(const Encoded *encoded, const double *probs, const double *row) {
+    double size = row_size(encoded, row);
     double density = -log_poisson(size, size);
-    for (size_t j = 0; j < binding->n_features; j++)
+    for (size_t j = 0; j < encoded->n_features; j++)
         density += log_poisson(row[j], size * probs[j]);
     return density;
 }
 
-static void maximise(const Binding *binding, const Expected *expected, Mixture *mixture, size_t k) {
+static void maximise(const Encoded *encoded, const Statistics *statistics, Mixture *mixture,
+                     size_t k) {
     if (!mixture_holds(mixture, k, 1))
-        shares_from_counts(stats_of(binding, expected, k), binding->n_features,
-                           prior_pseudo_count(binding->model, 0), mixture_params(mixture, k));
+        shares_from_counts(stats_of(encoded, statistics, k), encoded->n_features,
+                           prior_pseudo_count(encoded->model, 0), mixture_params(mixture, k));
 }
 
-static void gradient(const Binding *binding, const Expected *expected, const Mixture *mixture,
+static void gradient(const Encoded *encoded, const Statistics *statistics, const Mixture *mixture,
                      size_t k, double *slopes) {
-    for (size_t j = 0; j < binding->n_features; j++)
-        slopes[j] = ratio_or_zero(stats_of(binding, expected, k)[j], mixture_params(mixture, k)[j]);
+    for (size_t j = 0; j < encoded->n_features; j++)
+        slopes[j] =
+            ratio_or_zero(stats_of(encoded, statistics, k)[j], mixture_params(mixture, k)[j]);
 }
 
 /* Roots of the shares, so that distances are Hellinger's. */
-static void locate(const Binding *binding, const double *row, double *coordinates) {
-    double size = row_size(binding, row);
-    for (size_t j = 0; j < binding->n_features; j++)
+static void locate(const Encoded *encoded, const double *row, double *coordinates) {
+    double size = row_size(encoded, row);
+    for (size_t j = 0; j < encoded->n_features; j++)
         coordinates[j] = sqrt(row[j] / size);
 }
 
 /* The outcomes of the largest row, less one. Pairs of trials show only a symmetric matrix of rank
  * k, which any rotation of the components leaves the same. */
-static double capacity(const Binding *binding, size_t k) {
-    double columns = (double)binding->n_features;
+static double capacity(const Encoded *encoded, size_t k) {
+    double columns = (double)encoded->n_features;
     double rank = fmin((double)k, columns);
-    if (binding->largest_size == 2)
+    if (encoded->largest_size == 2)
         return rank * columns - rank * (rank - 1) / 2 - 1;
-    return round(exp(log_choose(binding->largest_size + columns - 1, columns - 1))) - 1;
+    return round(exp(log_choose(encoded->largest_size + columns - 1, columns - 1))) - 1;
 }
 
 /* Turns each share into its share of what the earlier columns leave. */

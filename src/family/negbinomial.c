@@ -19,32 +19,32 @@ static const double MAX_DISPERSION = 1e30;
 /* Below this the density is the Poisson's, to rounding, for any count up to 2^53. */
 static const double NO_DISPERSION = 1e-24;
 
-static void bind(Binding *binding) {
-    Ranks *ranks = binding->own = ranks_new(binding->data);
-    lookup_bind(binding, 1, ranks->count);
-    binding->component_cost = rising_cost(ranks);
-    binding->n_scratch = binding->n_stats;
-    binding->n_coordinates = 1;
-    binding->has_base = true;
+static void bind(Encoded *encoded) {
+    Ranks *ranks = encoded->own = ranks_new(encoded->data);
+    lookup_bind(encoded, 1, ranks->count);
+    encoded->component_cost = rising_cost(ranks);
+    encoded->n_scratch = encoded->n_stats;
+    encoded->n_coordinates = 1;
+    encoded->has_base = true;
 }
 
-static double encode(const Binding *binding, const double *row, EncodedRow out) {
-    out.codes[0] = ranks_find(binding->own, row[0]);
+static double encode(const Encoded *encoded, const double *row, EncodedRow out) {
+    out.codes[0] = ranks_find(encoded->own, row[0]);
     /* The table rounds each factor on its own, so its errors do not pile up as x log m would. */
     return row[0] > 2 * HUGE_TERM ? HUGE_ROW : -log_factorial(row[0]);
 }
 
-static void prepare(const Binding *binding, const double *params, double *table) {
+static void prepare(const Encoded *encoded, const double *params, double *table) {
     double mean = params[MEAN];
     double excess = params[DISPERSION] * mean;
     double log_at_zero = -mean * (excess > 0 ? log1p(excess) / excess : 1);
     /* With m / (1 + d m) multiplied into each factor, the table is one rising product. */
-    rising_logs(binding->own, mean / (1 + excess), excess / (1 + excess), log_at_zero, table);
+    rising_logs(encoded->own, mean / (1 + excess), excess / (1 + excess), log_at_zero, table);
 }
 
 /* x failures before the r-th success, where r = 1/d. */
-static double exact_log_density(const Binding *binding, const double *params, const double *row) {
-    (void)binding;
+static double exact_log_density(const Encoded *encoded, const double *params, const double *row) {
+    (void)encoded;
     double d = params[DISPERSION];
     double excess = d * params[MEAN];
     if (d < NO_DISPERSION)
@@ -59,9 +59,11 @@ typedef struct {
     double rows, events, mean;
 } Counts;
 
-static Counts counts_of(const Binding *binding, const Expected *expected, size_t k, double mean) {
-    double events = rising_tails(binding->own, stats_of(binding, expected, k), expected->scratch);
-    return (Counts){binding->own, expected->scratch, expected->rows[k], events, mean};
+static Counts counts_of(const Encoded *encoded, const Statistics *statistics, size_t k,
+                        double mean) {
+    double events =
+        rising_tails(encoded->own, stats_of(encoded, statistics, k), statistics->scratch);
+    return (Counts){encoded->own, statistics->scratch, statistics->rows[k], events, mean};
 }
 
 /* Two forms of one derivative: the first cancels at small d m, and the second at large. */
@@ -87,11 +89,12 @@ static double best_mean(const Model *model, const Counts *counts, double d) {
     return isfinite(mean) ? mean : counts->mean;
 }
 
-static void maximise(const Binding *binding, const Expected *expected, Mixture *mixture, size_t k) {
+static void maximise(const Encoded *encoded, const Statistics *statistics, Mixture *mixture,
+                     size_t k) {
     double *params = mixture_params(mixture, k);
-    Counts counts = counts_of(binding, expected, k, params[MEAN]);
+    Counts counts = counts_of(encoded, statistics, k, params[MEAN]);
     if (!mixture_holds(mixture, k, 1 + MEAN))
-        params[MEAN] = counts.mean = best_mean(binding->model, &counts, params[DISPERSION]);
+        params[MEAN] = counts.mean = best_mean(encoded->model, &counts, params[DISPERSION]);
     if (mixture_holds(mixture, k, 1 + DISPERSION))
         return;
     double small = 1e-3 / (1 + counts.mean);
@@ -100,23 +103,23 @@ static void maximise(const Binding *binding, const Expected *expected, Mixture *
                                          : 0;
 }
 
-static void gradient(const Binding *binding, const Expected *expected, const Mixture *mixture,
+static void gradient(const Encoded *encoded, const Statistics *statistics, const Mixture *mixture,
                      size_t k, double *slopes) {
     const double *params = mixture_params(mixture, k);
-    Counts counts = counts_of(binding, expected, k, params[MEAN]);
+    Counts counts = counts_of(encoded, statistics, k, params[MEAN]);
     slopes[MEAN] = (ratio_or_zero(counts.events, counts.mean) - counts.rows) /
                    (1 + params[DISPERSION] * counts.mean);
     slopes[DISPERSION] = dispersion_slope(params[DISPERSION], &counts);
 }
 
-static void guess(const Binding *binding, double *params) {
-    (void)binding;
+static void guess(const Encoded *encoded, double *params) {
+    (void)encoded;
     params[MEAN] = params[DISPERSION] = 1;
 }
 
 /* The transform that evens out the variance at a moderate dispersion of 1/4. */
-static void locate(const Binding *binding, const double *row, double *coordinates) {
-    (void)binding;
+static void locate(const Encoded *encoded, const double *row, double *coordinates) {
+    (void)encoded;
     coordinates[0] = asinh(sqrt(row[0] / 4));
 }
 

@@ -10,51 +10,52 @@
 
 enum { EVENTS, EXPOSURE };
 
-static void bind(Binding *binding) {
-    linear_bind(binding, 2);
-    binding->largest_size = column_largest(binding->data, EXPOSURE);
+static void bind(Encoded *encoded) {
+    linear_bind(encoded, 2);
+    encoded->largest_size = column_largest(encoded->data, EXPOSURE);
 }
 
-static double encode(const Binding *binding, const double *row, EncodedRow out) {
-    (void)binding;
+static double encode(const Encoded *encoded, const double *row, EncodedRow out) {
+    (void)encoded;
     out.features[0] = row[EVENTS];
     out.features[BLOCK_ROWS] = row[EXPOSURE];
     double base = row[EVENTS] * log_or_zero(row[EXPOSURE]) - log_factorial(row[EVENTS]);
     return fabs(base) > HUGE_TERM || row[EVENTS] > HUGE_TERM / 10 ? HUGE_ROW : base;
 }
 
-static void prepare(const Binding *binding, const double *rate, double *constants) {
-    (void)binding;
+static void prepare(const Encoded *encoded, const double *rate, double *constants) {
+    (void)encoded;
     constants[EVENTS] = log_or_zero(*rate);
     constants[EXPOSURE] = -*rate;
 }
 
-static double exact_log_density(const Binding *binding, const double *rate, const double *row) {
-    (void)binding;
+static double exact_log_density(const Encoded *encoded, const double *rate, const double *row) {
+    (void)encoded;
     return log_poisson(row[EVENTS], *rate * row[EXPOSURE]);
 }
 
-static void maximise(const Binding *binding, const Expected *expected, Mixture *mixture, size_t k) {
-    const double *stats = stats_of(binding, expected, k);
-    double events = stats[EVENTS] + prior_pseudo_count(binding->model, 0);
-    double exposure = stats[EXPOSURE] + prior_pseudo_exposure(binding->model);
+static void maximise(const Encoded *encoded, const Statistics *statistics, Mixture *mixture,
+                     size_t k) {
+    const double *stats = stats_of(encoded, statistics, k);
+    double events = stats[EVENTS] + prior_pseudo_count(encoded->model, 0);
+    double exposure = stats[EXPOSURE] + prior_pseudo_exposure(encoded->model);
     if (exposure > 0 && !mixture_holds(mixture, k, 1))
         *mixture_params(mixture, k) = events / exposure;
 }
 
-static void gradient(const Binding *binding, const Expected *expected, const Mixture *mixture,
+static void gradient(const Encoded *encoded, const Statistics *statistics, const Mixture *mixture,
                      size_t k, double *slope) {
-    const double *stats = stats_of(binding, expected, k);
+    const double *stats = stats_of(encoded, statistics, k);
     *slope = ratio_or_zero(stats[EVENTS], *mixture_params(mixture, k)) - stats[EXPOSURE];
 }
 
 /* The root gives a rate the same variance, 1 / (4 exposure), everywhere. */
-static void locate(const Binding *binding, const double *row, double *coordinates) {
-    coordinates[0] = 2 * sqrt(row[EVENTS] * (binding->largest_size / row[EXPOSURE]));
+static void locate(const Encoded *encoded, const double *row, double *coordinates) {
+    coordinates[0] = 2 * sqrt(row[EVENTS] * (encoded->largest_size / row[EXPOSURE]));
 }
 
-static double parameter_at(const Binding *binding, double coordinate) {
-    return coordinate * coordinate / (4 * binding->largest_size);
+static double parameter_at(const Encoded *encoded, double coordinate) {
+    return coordinate * coordinate / (4 * encoded->largest_size);
 }
 
 static void draw(const Model *model, const double *rate, double size, Random *random, double *row) {

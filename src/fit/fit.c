@@ -5,10 +5,10 @@
 #include <stdlib.h>
 
 #include "base/memory.h"
-#include "fit/diagnose.h"
+#include "fit/inference/diagnose.h"
+#include "fit/inference/uncertainty.h"
 #include "fit/order.h"
 #include "fit/start.h"
-#include "fit/uncertainty.h"
 #include "model/family.h"
 
 enum { AUTO_PATIENCE = 2 };
@@ -27,7 +27,7 @@ static Result result_of(Runner *runner, Winner *winner) {
         return result_failed("some rows are impossible under the values that --fix holds");
     order_components(run, options);
     Result result = {.summary = diagnose(runner, winner, chooses_k(options)),
-                     .n = runner->walk.pass.binding->total,
+                     .n = runner->state.pass.encoded->total,
                      .mixture = run->mixture,
                      .trace = run->trace};
     *run = (Run){0};
@@ -51,15 +51,15 @@ static double loglik_to_win(const Summary *best, const Mixture *blank, Criterion
 }
 
 /* `smaller` and `best` are the last fit and the best so far, or NULL for the first K. */
-static Result fit_k(const Binding *binding, size_t k, const FitOptions *options,
+static Result fit_k(const Encoded *encoded, size_t k, const FitOptions *options,
                     const Result *smaller, const Summary *best) {
     Error error;
     Mixture blank;
-    if (!start_new(binding, k, options, &blank, &error))
+    if (!start_new(encoded, k, options, &blank, &error))
         return result_failed(error.message);
-    Runner runner = runner_new(binding, k, options, options->threads);
+    Runner runner = runner_new(encoded, k, options, options->threads);
     Rivalry rivalry = {smaller,
-                       best ? loglik_to_win(best, &blank, options->criterion, binding->total) : 0};
+                       best ? loglik_to_win(best, &blank, options->criterion, encoded->total) : 0};
     Winner winner = search(&runner, &blank, smaller && !smaller->error ? &rivalry : NULL);
     Result result = result_of(&runner, &winner);
     run_free(&winner.run);
@@ -82,14 +82,14 @@ static Summary summary_for_table(const Summary *summary, size_t k) {
     return copy;
 }
 
-static Result choose_k(const Binding *binding, const FitOptions *options) {
-    size_t labels = binding->model->schema->labels.count;
+static Result choose_k(const Encoded *encoded, const FitOptions *options) {
+    size_t labels = encoded->model->schema->labels.count;
     size_t first = labels > options->k_min && labels <= options->k_max ? labels : options->k_min;
     Result *fits = NEW(Result, options->k_max - first + 1);
     size_t count = 0;
     size_t best = 0;
     while (first + count <= options->k_max && !(options->k_auto && count > best + AUTO_PATIENCE)) {
-        fits[count] = fit_k(binding, first + count, options, count ? &fits[count - 1] : NULL,
+        fits[count] = fit_k(encoded, first + count, options, count ? &fits[count - 1] : NULL,
                             count ? &fits[best].summary : NULL);
         if (improves(&fits[count].summary, &fits[best].summary, options->criterion))
             best = count;
@@ -119,24 +119,24 @@ static bool has_fractional_freq(const Dataset *data) {
     return false;
 }
 
-static Result fit_binding(const Binding *binding, const FitOptions *options) {
+static Result fit_encoded(const Encoded *encoded, const FitOptions *options) {
     Error error;
-    if (!(binding->total < 1e100))
+    if (!(encoded->total < 1e100))
         return result_failed("the frequencies sum to more than 1e100; scale them down");
-    if (binding->model->family->check && !binding->model->family->check(binding, &error))
+    if (encoded->model->family->check && !encoded->model->family->check(encoded, &error))
         return result_failed(error.message);
-    Result result = chooses_k(options) ? choose_k(binding, options)
-                                       : fit_k(binding, options->k_min, options, NULL, NULL);
+    Result result = chooses_k(options) ? choose_k(encoded, options)
+                                       : fit_k(encoded, options->k_min, options, NULL, NULL);
     if (result.error)
         return result;
-    if ((options->se || chooses_k(options)) && has_fractional_freq(binding->data))
+    if ((options->se || chooses_k(options)) && has_fractional_freq(encoded->data))
         summary_warn(&result.summary, WARNING_FRACTIONAL_FREQ,
                      "some frequencies are fractions, so n is arbitrary, and standard errors and "
                      "the choice of K with it; scale them to sum to the real sample size");
     if (options->se) {
-        Walk walk = walk_new(binding, result.mixture.k, options->threads);
-        uncertainty_add(&result, &walk);
-        walk_free(&walk);
+        State state = state_new(encoded, result.mixture.k, options->threads);
+        uncertainty_add(&result, &state);
+        state_free(&state);
     }
     return result;
 }
@@ -148,8 +148,8 @@ Result fit_dataset(const Model *model, const Dataset *data, const FitOptions *op
             "nothing to fit (n = 0): no row has both data and a frequency above 0");
     if (!model_check_size(model, options->k_min, &error))
         return result_failed(error.message);
-    Binding binding = binding_new(model, data, options->threads);
-    Result result = fit_binding(&binding, options);
-    binding_free(&binding);
+    Encoded encoded = encoded_new(model, data, options->threads);
+    Result result = fit_encoded(&encoded, options);
+    encoded_free(&encoded);
     return result;
 }

@@ -1,7 +1,7 @@
 /* The order in which components are reported. */
 #pragma once
 
-#include "fit/run.h"
+#include "fit/ascent/run.h"
 
 /* Sorts the components that the user did not place by their parameters, in the trace too. */
 void order_components(Run *run, const FitOptions *options);

@@ -3,15 +3,15 @@
 #include <math.h>
 #include <string.h>
 
-#include "fit/point.h"
+#include "fit/ascent/iterate.h"
 #include "model/family.h"
 
-static void fill_with_pooled(const Binding *binding, int threads, Mixture *start) {
-    const Model *model = binding->model;
+static void fill_with_pooled(const Encoded *encoded, int threads, Mixture *start) {
+    const Model *model = encoded->model;
     Mixture pooled = mixture_new(model, 1);
-    Pass pass = pass_new(binding, 1, threads);
+    Pass pass = pass_new(encoded, 1, threads);
     if (model->family->guess)
-        model->family->guess(binding, mixture_params(&pooled, 0));
+        model->family->guess(encoded, mixture_params(&pooled, 0));
     pass_assign(&pass, &pooled, NULL, (double[]){1});
     mixture_maximise(&pooled, &pass);
     for (size_t k = 0; k < start->k; k++)
@@ -70,16 +70,16 @@ static bool check_request(const Model *model, size_t k, const FitOptions *option
     return model_check_size(model, k, error);
 }
 
-bool start_new(const Binding *binding, size_t k, const FitOptions *options, Mixture *start,
+bool start_new(const Encoded *encoded, size_t k, const FitOptions *options, Mixture *start,
                Error *error) {
-    const Model *model = binding->model;
+    const Model *model = encoded->model;
     if (!check_request(model, k, options, error))
         return false;
     *start = mixture_new(model, k);
     if (options->start)
         memcpy(start->values, options->start->values, k * model->size * sizeof(double));
     else if (!options->init || model->size > 2)
-        fill_with_pooled(binding, options->threads, start);
+        fill_with_pooled(encoded, options->threads, start);
     for (size_t i = 0; i < k; i++) {
         if (options->init)
             *mixture_params(start, i) = options->init[i];

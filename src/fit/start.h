@@ -2,11 +2,11 @@
 #pragma once
 
 #include "fit/options.h"
-#include "model/binding.h"
+#include "model/encoded.h"
 
 /* Makes k components from --init-from, or else copies of the one-component fit with --init applied.
  * Then sets --init-weights, and the values and marks of --fix. A search begins from this too. */
-MUST_USE bool start_new(const Binding *binding, size_t k, const FitOptions *options, Mixture *start,
+MUST_USE bool start_new(const Encoded *encoded, size_t k, const FitOptions *options, Mixture *start,
                         Error *error);
 
 /* Whether the user placed component k, so that it may not trade places with another. */

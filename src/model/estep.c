@@ -12,17 +12,17 @@
 static const double EXCLUDED = 1e30 * LOG_ZERO;
 static const double IMPOSSIBLE = 1e-50 * LOG_ZERO;
 
-Estep estep_new(const Binding *binding, size_t k) {
-    double *numbers = NEW(double, k *(1 + binding->n_constants));
-    return (Estep){.binding = binding, .log_weights = numbers, .constants = numbers + k};
+Estep estep_new(const Encoded *encoded, size_t k) {
+    double *numbers = NEW(double, k *(1 + encoded->n_constants));
+    return (Estep){.encoded = encoded, .log_weights = numbers, .constants = numbers + k};
 }
 
 void estep_free(Estep *estep) {
     free(estep->log_weights);
 }
 
-Workspace workspace_new(const Binding *binding, size_t k) {
-    double *cells = memory_aligned((k + 1) * BLOCK_ROWS + binding->n_scratch, sizeof(double));
+Workspace workspace_new(const Encoded *encoded, size_t k) {
+    double *cells = memory_aligned((k + 1) * BLOCK_ROWS + encoded->n_scratch, sizeof(double));
     return (Workspace){cells, cells + k * BLOCK_ROWS, cells + (k + 1) * BLOCK_ROWS};
 }
 
@@ -33,10 +33,10 @@ void workspace_free(Workspace *workspace) {
 static void prepare_component(void *context, size_t k, size_t worker) {
     (void)worker;
     const Estep *estep = context;
-    const Binding *binding = estep->binding;
+    const Encoded *encoded = estep->encoded;
     estep->log_weights[k] = log_or_zero(mixture_weight(estep->mixture, k));
-    binding->model->family->prepare(binding, mixture_params(estep->mixture, k),
-                                    estep->constants + k * binding->n_constants);
+    encoded->model->family->prepare(encoded, mixture_params(estep->mixture, k),
+                                    estep->constants + k * encoded->n_constants);
 }
 
 void estep_prepare(Estep *estep, const Mixture *mixture, int threads) {
@@ -45,17 +45,17 @@ void estep_prepare(Estep *estep, const Mixture *mixture, int threads) {
 }
 
 Tile estep_tile(const Estep *estep, const Workspace *workspace) {
-    return (Tile){estep->mixture->k, workspace->cells, estep->binding->n_constants,
+    return (Tile){estep->mixture->k, workspace->cells, estep->encoded->n_constants,
                   estep->constants, workspace->scratch};
 }
 
 static void redo_huge_rows(const Estep *estep, size_t index, size_t rows, double *cells) {
-    const Binding *binding = estep->binding;
+    const Encoded *encoded = estep->encoded;
     for (size_t i = 0; i < rows; i++) {
-        const double *row = dataset_row(binding->data, binding_row(binding, index, i));
-        for (size_t k = 0; binding->huge[index * BLOCK_ROWS + i] && k < estep->mixture->k; k++) {
+        const double *row = dataset_row(encoded->data, encoded_row(encoded, index, i));
+        for (size_t k = 0; encoded->huge[index * BLOCK_ROWS + i] && k < estep->mixture->k; k++) {
             const double *params = mixture_params(estep->mixture, k);
-            double density = binding->model->family->exact_log_density(binding, params, row);
+            double density = encoded->model->family->exact_log_density(encoded, params, row);
             cells[k * BLOCK_ROWS + i] = fmax(density, LOG_ZERO);
         }
     }
@@ -64,7 +64,7 @@ static void redo_huge_rows(const Estep *estep, size_t index, size_t rows, double
 /* The other components go far below LOG_ZERO, so that the label wins even if it is impossible. */
 static void apply_labels(const Estep *estep, size_t index, size_t rows, double *cells) {
     for (size_t i = 0; i < rows; i++) {
-        int32_t label = estep->binding->data->label[binding_row(estep->binding, index, i)];
+        int32_t label = estep->encoded->data->label[encoded_row(estep->encoded, index, i)];
         for (size_t k = 0; label != LABEL_UNKNOWN && k < estep->mixture->k; k++)
             if (k != (size_t)label)
                 cells[k * BLOCK_ROWS + i] = EXCLUDED;
@@ -72,20 +72,20 @@ static void apply_labels(const Estep *estep, size_t index, size_t rows, double *
 }
 
 void estep_log_densities(const Estep *estep, size_t index, const Workspace *workspace) {
-    const Binding *binding = estep->binding;
-    Block block = binding_block(binding, index);
+    const Encoded *encoded = estep->encoded;
+    Block block = encoded_block(encoded, index);
     Tile tile = estep_tile(estep, workspace);
-    binding->model->family->log_densities(binding, &block, &tile);
-    if (binding->huge)
+    encoded->model->family->log_densities(encoded, &block, &tile);
+    if (encoded->huge)
         redo_huge_rows(estep, index, block.rows, tile.cells);
-    if (binding->data->label)
+    if (encoded->data->label)
         apply_labels(estep, index, block.rows, tile.cells);
 }
 
 double estep_posteriors(const Estep *estep, size_t index, const Workspace *workspace,
                         double *rows) {
     estep_log_densities(estep, index, workspace);
-    Block block = binding_block(estep->binding, index);
+    Block block = encoded_block(estep->encoded, index);
     Tile tile = estep_tile(estep, workspace);
     return kernel->posteriors(&block, &tile, estep->log_weights, rows, workspace->loglik);
 }

@@ -1,14 +1,14 @@
 /* The E-step on one block of rows. Fitting and scoring are both loops over this. */
 #pragma once
 
-#include "model/binding.h"
+#include "model/encoded.h"
 #include "model/mixture.h"
 
 /* A mixture made ready for the vector loops. Threads may share one. */
 typedef struct {
-    const Binding *binding;
+    const Encoded *encoded;
     const Mixture *mixture;
-    double *constants;   /* [k][binding->n_constants] */
+    double *constants;   /* [k][encoded->n_constants] */
     double *log_weights; /* [k] */
 } Estep;
 
@@ -16,13 +16,13 @@ typedef struct {
 typedef struct {
     double *cells;   /* [k][BLOCK_ROWS] */
     double *loglik;  /* [BLOCK_ROWS] */
-    double *scratch; /* [binding->n_scratch] */
+    double *scratch; /* [encoded->n_scratch] */
 } Workspace;
 
 /* Both have room for up to k components. */
-Estep estep_new(const Binding *binding, size_t k);
+Estep estep_new(const Encoded *encoded, size_t k);
 void estep_free(Estep *estep);
-Workspace workspace_new(const Binding *binding, size_t k);
+Workspace workspace_new(const Encoded *encoded, size_t k);
 void workspace_free(Workspace *workspace);
 
 /* `mixture` must stay as it is while the Estep is in use. */

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "base/random.h"
-#include "model/binding.h"
+#include "model/encoded.h"
 #include "model/mixture.h"
 
 /* The numbers that --prior takes. */
@@ -14,7 +14,7 @@ typedef struct {
     size_t param;                    /* what it is a prior on: an index in Model.params */
     double lowest[MAX_PRIOR_VALUES]; /* each number is at least this */
     /* The log prior density of one component. Adds its derivatives to `gradient`. */
-    double (*log_density)(const Binding *binding, const double *params, double *gradient,
+    double (*log_density)(const Encoded *encoded, const double *params, double *gradient,
                           double *scratch);
 } PriorShape;
 
@@ -31,46 +31,47 @@ struct Family {
 
     /* ---- The pass over the data. */
 
-    /* Sets the sizes in `binding`, and what the family precomputes from binding->data. */
-    void (*bind)(Binding *binding);
+    /* Sets the sizes in `binding`, and what the family precomputes from encoded->data. */
+    void (*bind)(Encoded *encoded);
     /* Turns a row into what the vector loops read. Returns the part of its log density that no
      * parameter changes. */
-    double (*encode)(const Binding *binding, const double *row, EncodedRow out);
-    /* Computes binding->n_constants numbers that log_densities() needs of one component. */
-    void (*prepare)(const Binding *binding, const double *params, double *constants);
+    double (*encode)(const Encoded *encoded, const double *row, EncodedRow out);
+    /* Computes encoded->n_constants numbers that log_densities() needs of one component. */
+    void (*prepare)(const Encoded *encoded, const double *params, double *constants);
     /* tile[k][row] = the row's log density under component k, less what encode() returned. */
-    void (*log_densities)(const Binding *binding, const Block *block, const Tile *tile);
-    /* Adds each row, weighted by tile[k][row], to stats[k][binding->n_stats]. */
-    void (*accumulate)(const Binding *binding, const Block *block, const Tile *tile, double *stats);
+    void (*log_densities)(const Encoded *encoded, const Block *block, const Tile *tile);
+    /* Adds each row, weighted by tile[k][row], to stats[k][encoded->n_stats]. */
+    void (*accumulate)(const Encoded *encoded, const Block *block, const Tile *tile, double *stats);
     /* Optional. The whole log density, in a form that keeps its precision at huge counts. It serves
      * the rows for which encode() returned HUGE_ROW. */
-    double (*exact_log_density)(const Binding *binding, const double *params, const double *row);
+    double (*exact_log_density)(const Encoded *encoded, const double *params, const double *row);
 
     /* ---- After the pass. `mixture` holds the parameters at which `expected` was gathered. */
 
     /* The M-step of component k. Held parameters must keep their values. */
-    void (*maximise)(const Binding *binding, const Expected *expected, Mixture *mixture, size_t k);
+    void (*maximise)(const Encoded *encoded, const Statistics *statistics, Mixture *mixture,
+                     size_t k);
     /* The derivatives of Q, and so of the log-likelihood, by component k's parameters. */
-    void (*gradient)(const Binding *binding, const Expected *expected, const Mixture *mixture,
+    void (*gradient)(const Encoded *encoded, const Statistics *statistics, const Mixture *mixture,
                      size_t k, double *gradient);
 
     /* ---- For the search and the diagnosis. */
 
-    /* Writes binding->n_coordinates scale-free numbers, in which near rows are alike. */
-    void (*locate)(const Binding *binding, const double *row, double *coordinates);
+    /* Writes encoded->n_coordinates scale-free numbers, in which near rows are alike. */
+    void (*locate)(const Encoded *encoded, const double *row, double *coordinates);
     /* Optional. Rough parameters for all the rows, if zeros would not do for a first pass. */
-    void (*guess)(const Binding *binding, double *params);
+    void (*guess)(const Encoded *encoded, double *params);
     /* Optional. Refuses data that cannot be fitted. */
-    bool (*check)(const Binding *binding, Error *error);
+    bool (*check)(const Encoded *encoded, Error *error);
     /* Optional. The most free parameters that such rows can determine in k components. */
-    double (*capacity)(const Binding *binding, size_t k);
+    double (*capacity)(const Encoded *encoded, size_t k);
     /* Optional, for an unbounded likelihood. Moves `params` onto the floor if they are below it,
      * and tells whether a component of that many rows has collapsed. */
-    void (*constrain)(const Binding *binding, double *params, double *scratch);
-    bool (*collapsed)(const Binding *binding, const double *params, double rows, double *scratch);
+    void (*constrain)(const Encoded *encoded, double *params, double *scratch);
+    bool (*collapsed)(const Encoded *encoded, const double *params, double rows, double *scratch);
     /* Optional, for `max_gain` in a one-parameter family whose rows are {count, size}: the inverse
      * of locate(), whose unit must then be the standard error of the most precise row. */
-    double (*parameter_at)(const Binding *binding, double coordinate);
+    double (*parameter_at)(const Encoded *encoded, double coordinate);
 
     /* ---- For users. */
 

@@ -5,21 +5,21 @@
 #include "base/special.h"
 #include "model/estep.h"
 
-double prior_beta(const Binding *binding, const double *params, double *gradient, double *scratch) {
+double prior_beta(const Encoded *encoded, const double *params, double *gradient, double *scratch) {
     (void)scratch;
-    double a = prior_pseudo_count(binding->model, 0);
-    double b = prior_pseudo_count(binding->model, 1);
+    double a = prior_pseudo_count(encoded->model, 0);
+    double b = prior_pseudo_count(encoded->model, 1);
     double p = params[0];
     gradient[0] += ratio_or_zero(a, p) - ratio_or_zero(b, 1 - p);
     return fmax(log(a + b + 1) + log_binomial(a, b, p, 1 - p), LOG_ZERO);
 }
 
 /* A rate of 0 makes the prior improper, and it then has no constant. */
-double prior_gamma(const Binding *binding, const double *params, double *gradient,
+double prior_gamma(const Encoded *encoded, const double *params, double *gradient,
                    double *scratch) {
     (void)scratch;
-    double count = prior_pseudo_count(binding->model, 0);
-    double rate = prior_pseudo_exposure(binding->model);
+    double count = prior_pseudo_count(encoded->model, 0);
+    double rate = prior_pseudo_exposure(encoded->model);
     gradient[0] += ratio_or_zero(count, params[0]) - rate;
     if (rate == 0)
         return count * log_or_zero(params[0]);
@@ -39,10 +39,10 @@ double prior_on_shares(double shape, const double *shares, size_t count, size_t 
     return density;
 }
 
-double prior_dirichlet(const Binding *binding, const double *params, double *gradient,
+double prior_dirichlet(const Encoded *encoded, const double *params, double *gradient,
                        double *scratch) {
     (void)scratch;
-    const Model *model = binding->model;
+    const Model *model = encoded->model;
     double density = 0;
     for (size_t span = 0, at = 0; span < param_spans(model, &model->params[1]); span++) {
         size_t count = param_span_size(model, &model->params[1], span);

@@ -2,14 +2,14 @@
  * derivatives to `gradient`. */
 #pragma once
 
-#include "model/binding.h"
+#include "model/encoded.h"
 
 /* Beta(A,B) and Gamma(shape,rate) on a family's first parameter, as PriorShape hooks. */
-double prior_beta(const Binding *binding, const double *params, double *gradient, double *scratch);
-double prior_gamma(const Binding *binding, const double *params, double *gradient, double *scratch);
+double prior_beta(const Encoded *encoded, const double *params, double *gradient, double *scratch);
+double prior_gamma(const Encoded *encoded, const double *params, double *gradient, double *scratch);
 
 /* Symmetric Dirichlet(A) on each span of a family's first parameter, as a PriorShape hook. */
-double prior_dirichlet(const Binding *binding, const double *params, double *gradient,
+double prior_dirichlet(const Encoded *encoded, const double *params, double *gradient,
                        double *scratch);
 
 /* Symmetric Dirichlet(shape) on `count` shares that stand `stride` apart. */

@@ -11,14 +11,14 @@ void score_rows(const Mixture *mixture, const Dataset *data, double *posterior, 
         return;
     Dataset once_each = *data;
     once_each.freq = NULL;
-    Binding binding = binding_new(mixture->model, &once_each, 1);
-    Estep estep = estep_new(&binding, mixture->k);
-    Workspace workspace = workspace_new(&binding, mixture->k);
+    Encoded encoded = encoded_new(mixture->model, &once_each, 1);
+    Estep estep = estep_new(&encoded, mixture->k);
+    Workspace workspace = workspace_new(&encoded, mixture->k);
     double *totals = NEW(double, mixture->k);
     estep_prepare(&estep, mixture, 1);
-    for (size_t index = 0; index < binding.n_blocks; index++) {
+    for (size_t index = 0; index < encoded.n_blocks; index++) {
         estep_posteriors(&estep, index, &workspace, totals);
-        size_t rows = binding_block_rows(&binding, index);
+        size_t rows = encoded_block_rows(&encoded, index);
         for (size_t i = 0; i < rows; i++, loglik++) {
             *loglik = loglik_reported(workspace.loglik[i]);
             for (size_t k = 0; k < mixture->k; k++)
@@ -28,5 +28,5 @@ void score_rows(const Mixture *mixture, const Dataset *data, double *posterior, 
     free(totals);
     workspace_free(&workspace);
     estep_free(&estep);
-    binding_free(&binding);
+    encoded_free(&encoded);
 }

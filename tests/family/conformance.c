@@ -4,8 +4,8 @@
 
 #include "base/memory.h"
 #include "family/table.h"
-#include "fit/chart.h"
-#include "fit/walk.h"
+#include "fit/ascent/state.h"
+#include "fit/ascent/transform.h"
 #include "model/score.h"
 #include "support/simulate.h"
 #include "support/suite.h"
@@ -55,14 +55,14 @@ TEST_EACH(draws_follow_a_density_that_sums_to_one, N_CASES / 2) {
 }
 
 static double loglik_of(const Mixture *mixture, const Dataset *data, Mixture *next) {
-    Binding binding = binding_new(mixture->model, data, 1);
-    Walk walk = walk_new(&binding, mixture->k, 1);
-    walk_begin(&walk, mixture);
-    double loglik = walk.here.loglik;
+    Encoded encoded = encoded_new(mixture->model, data, 1);
+    State state = state_new(&encoded, mixture->k, 1);
+    state_begin(&state, mixture);
+    double loglik = state.here.loglik;
     if (next)
-        mixture_assign(next, &walk.here.em);
-    walk_free(&walk);
-    binding_free(&binding);
+        mixture_assign(next, &state.here.em);
+    state_free(&state);
+    encoded_free(&encoded);
     return loglik;
 }
 
@@ -106,52 +106,52 @@ TEST_EACH(a_frequency_of_two_is_a_repeated_row, N_CASES) {
 TEST_EACH(em_never_falls, N_CASES) {
     Problem *problem = case_new(_i, 400);
     Problem *other = case_new(_i + (int)N_CASES, 1);
-    Binding binding = binding_new(&problem->model, &problem->data, 1);
-    Walk walk = walk_new(&binding, 3, 1);
-    walk_begin(&walk, &other->truth);
+    Encoded encoded = encoded_new(&problem->model, &problem->data, 1);
+    State state = state_new(&encoded, 3, 1);
+    state_begin(&state, &other->truth);
     for (int step = 0; step < 30; step++) {
-        double before = walk.here.objective;
-        walk_begin(&walk, &walk.here.em);
-        ck_assert_double_ge(walk.here.objective, before - 1e-10);
+        double before = state.here.objective;
+        state_begin(&state, &state.here.em);
+        ck_assert_double_ge(state.here.objective, before - 1e-10);
     }
-    walk_free(&walk);
-    binding_free(&binding);
+    state_free(&state);
+    encoded_free(&encoded);
     problem_free(other);
     problem_free(problem);
 }
 
-static double objective_at(Walk *walk, const Chart *chart, double *coordinates, size_t axis,
-                           double step) {
+static double objective_at(State *state, const Transform *transform, double *coordinates,
+                           size_t axis, double step) {
     double centre = coordinates[axis];
     coordinates[axis] += step;
-    mixture_assign(&walk->trial.at, &walk->here.at);
-    chart_unpack(chart, coordinates, &walk->trial.at);
+    mixture_assign(&state->trial.at, &state->here.at);
+    transform_unpack(transform, coordinates, &state->trial.at);
     coordinates[axis] = centre;
-    point_expect(&walk->trial, &walk->pass);
-    return walk->trial.objective;
+    iterate_expect(&state->trial, &state->pass);
+    return state->trial.objective;
 }
 
 TEST_EACH(the_gradient_matches_finite_differences, N_CASES) {
     Problem *problem = case_new(_i, 200);
-    Binding binding = binding_new(&problem->model, &problem->data, 1);
-    Walk walk = walk_new(&binding, 3, 1);
-    Chart chart = chart_new(&problem->model, 3);
-    double *coordinates = NEW(double, 2 * chart_capacity(&problem->model, 3));
-    walk_begin(&walk, &problem->truth);
-    point_differentiate(&walk.here, &walk.pass);
-    chart_centre(&chart, &walk.here.at, coordinates);
-    ck_assert_uint_eq(chart.size, mixture_free_params(&problem->truth));
-    double *gradient = coordinates + chart.size;
-    chart_gradient(&chart, &walk.here.at, coordinates, walk.here.slopes, gradient);
-    for (size_t axis = 0; axis < chart.size; axis++) {
-        double rise = objective_at(&walk, &chart, coordinates, axis, 1e-6) -
-                      objective_at(&walk, &chart, coordinates, axis, -1e-6);
+    Encoded encoded = encoded_new(&problem->model, &problem->data, 1);
+    State state = state_new(&encoded, 3, 1);
+    Transform transform = transform_new(&problem->model, 3);
+    double *coordinates = NEW(double, 2 * transform_capacity(&problem->model, 3));
+    state_begin(&state, &problem->truth);
+    iterate_differentiate(&state.here, &state.pass);
+    transform_centre(&transform, &state.here.at, coordinates);
+    ck_assert_uint_eq(transform.size, mixture_free_params(&problem->truth));
+    double *gradient = coordinates + transform.size;
+    transform_gradient(&transform, &state.here.at, coordinates, state.here.slopes, gradient);
+    for (size_t axis = 0; axis < transform.size; axis++) {
+        double rise = objective_at(&state, &transform, coordinates, axis, 1e-6) -
+                      objective_at(&state, &transform, coordinates, axis, -1e-6);
         ASSERT_NEAR(gradient[axis], rise / 2e-6, 1e-4);
     }
     free(coordinates);
-    chart_free(&chart);
-    walk_free(&walk);
-    binding_free(&binding);
+    transform_free(&transform);
+    state_free(&state);
+    encoded_free(&encoded);
     problem_free(problem);
 }
 

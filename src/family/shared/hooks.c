@@ -4,48 +4,48 @@
 
 #include "kernel/kernel.h"
 
-void linear_bind(Binding *binding, size_t n_features) {
-    binding->n_features = binding->n_constants = binding->n_stats = n_features;
-    binding->n_coordinates = 1;
-    binding->row_cost = 2 * (double)n_features;
-    binding->has_base = true;
+void linear_bind(Encoded *encoded, size_t n_features) {
+    encoded->n_features = encoded->n_constants = encoded->n_stats = n_features;
+    encoded->n_coordinates = 1;
+    encoded->row_cost = 2 * (double)n_features;
+    encoded->has_base = true;
 }
 
-void linear_log_densities(const Binding *binding, const Block *block, const Tile *tile) {
-    (void)binding;
+void linear_log_densities(const Encoded *encoded, const Block *block, const Tile *tile) {
+    (void)encoded;
     kernel->linear(block, tile);
 }
 
-void linear_accumulate(const Binding *binding, const Block *block, const Tile *tile,
+void linear_accumulate(const Encoded *encoded, const Block *block, const Tile *tile,
                        double *stats) {
-    kernel->sums(block, tile, stats, binding->n_stats);
+    kernel->sums(block, tile, stats, encoded->n_stats);
 }
 
-void lookup_bind(Binding *binding, size_t n_codes, size_t table_size) {
-    binding->n_codes = n_codes;
-    binding->n_constants = binding->n_stats = table_size;
-    binding->row_cost = 20 * (double)n_codes; /* lookups do not vectorise */
+void lookup_bind(Encoded *encoded, size_t n_codes, size_t table_size) {
+    encoded->n_codes = n_codes;
+    encoded->n_constants = encoded->n_stats = table_size;
+    encoded->row_cost = 20 * (double)n_codes; /* lookups do not vectorise */
 }
 
-void lookup_log_densities(const Binding *binding, const Block *block, const Tile *tile) {
-    (void)binding;
+void lookup_log_densities(const Encoded *encoded, const Block *block, const Tile *tile) {
+    (void)encoded;
     kernel->lookup(block, tile);
 }
 
-void lookup_accumulate(const Binding *binding, const Block *block, const Tile *tile,
+void lookup_accumulate(const Encoded *encoded, const Block *block, const Tile *tile,
                        double *stats) {
-    kernel->histogram(block, tile, stats, binding->n_stats);
+    kernel->histogram(block, tile, stats, encoded->n_stats);
 }
 
 /* The arcsine of the root gives a proportion the same variance, 1 / (4 trials), everywhere. */
-void trials_locate(const Binding *binding, const double *row, double *coordinates) {
-    coordinates[0] = 2 * sqrt(binding->largest_size) * asin(sqrt(row[0] / row[1]));
+void trials_locate(const Encoded *encoded, const double *row, double *coordinates) {
+    coordinates[0] = 2 * sqrt(encoded->largest_size) * asin(sqrt(row[0] / row[1]));
 }
 
 /* n trials show the first n moments of the mixing distribution, and no more. */
-double trials_capacity(const Binding *binding, size_t k) {
+double trials_capacity(const Encoded *encoded, size_t k) {
     (void)k;
-    return binding->largest_size;
+    return encoded->largest_size;
 }
 
 void trials_count(const double *row, double counts[2]) {

@@ -19,7 +19,7 @@ double rising_tails(const Ranks *ranks, const double *histogram, double *tails);
 /* The derivatives of the sum of histogram[rank] * R(value). */
 RisingSlopes rising_slopes(const Ranks *ranks, const double *tails, double a, double step);
 
-/* The work of one table and its M-step, for Binding.component_cost. */
+/* The work of one table and its M-step, for Encoded.component_cost. */
 static inline double rising_cost(const Ranks *ranks) {
     return 5000 + 200 * (double)ranks->count + 6000 * (double)ranks->n_gaps;
 }

@@ -1,0 +1,126 @@
+#include "fit/ascent/pass.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/matrix.h"
+#include "base/memory.h"
+#include "base/parallel.h"
+#include "model/family.h"
+
+enum { MAX_SLICES = 64, DOUBLES_PER_LINE = 8 };
+
+static const double POSTERIOR_COST = 25; /* of one row and component */
+static const double ITERATION_COST = 20000;
+static const double SLICE_COST = 1e6; /* less is not worth a thread */
+
+static double sweep_cost(const Encoded *encoded, size_t k) {
+    return (double)(encoded->data->rows * k) * (encoded->row_cost + POSTERIOR_COST);
+}
+
+double pass_cost(const Encoded *encoded, size_t k) {
+    return sweep_cost(encoded, k) + (double)k * encoded->component_cost + ITERATION_COST;
+}
+
+/* A power of two, which shares out evenly. Each slice must outweigh clearing and adding its sums.
+ */
+static size_t count_slices(const Encoded *encoded, size_t k) {
+    double overhead = SLICE_COST + 400 * (double)(k * encoded->n_stats);
+    double most = fmin(sweep_cost(encoded, k) / overhead, (double)encoded->n_blocks);
+    size_t count = 1;
+    while (count < MAX_SLICES && 2 * (double)count <= most)
+        count *= 2;
+    return count;
+}
+
+Pass pass_new(const Encoded *encoded, size_t k, int threads) {
+    Pass pass = {.encoded = encoded, .k = k, .estep = estep_new(encoded, k)};
+    pass.n_slices = count_slices(encoded, k);
+    size_t dear_components = encoded->component_cost > SLICE_COST ? k : 1;
+    size_t tasks = dear_components > pass.n_slices ? dear_components : pass.n_slices;
+    pass.threads = (size_t)threads < tasks ? threads : (int)tasks;
+    pass.component_threads = dear_components > 1 ? pass.threads : 1;
+    /* Two spare cache lines keep neighbouring slices from slowing each other's threads. */
+    pass.slice_size = ((1 + k + k * encoded->n_stats) / DOUBLES_PER_LINE + 3) * DOUBLES_PER_LINE;
+    pass.slices = memory_aligned(pass.n_slices * pass.slice_size, sizeof(double));
+    pass.workspaces = NEW(Workspace, (size_t)pass.threads);
+    for (int i = 0; i < pass.threads; i++)
+        pass.workspaces[i] = workspace_new(encoded, k);
+    pass.statistics = (Statistics){pass.slices + 1, pass.slices + 1 + k, pass.estep.constants,
+                                   pass.workspaces[0].scratch};
+    return pass;
+}
+
+void pass_free(Pass *pass) {
+    for (int i = 0; i < pass->threads; i++)
+        workspace_free(&pass->workspaces[i]);
+    free(pass->workspaces);
+    free(pass->slices);
+    estep_free(&pass->estep);
+}
+
+typedef struct {
+    const Pass *pass;
+    const int32_t *owner; /* with `spill`, replaces the posteriors */
+    const double *spill;
+    BlockVisitor *visit; /* replaces the statistics */
+    void *context;
+} Sweep;
+
+static void assign_block(const Sweep *sweep, size_t index, const Block *block, double *cells,
+                         double *rows) {
+    for (size_t i = 0; i < block->rows; i++) {
+        int32_t owner = sweep->owner ? sweep->owner[encoded_row(sweep->pass->encoded, index, i)]
+                                     : LABEL_UNKNOWN;
+        for (size_t k = 0; k < sweep->pass->k; k++)
+            rows[k] += cells[k * BLOCK_ROWS + i] =
+                block->freq[i] * (sweep->spill[k] + (owner == (int32_t)k));
+    }
+}
+
+static void sweep_slice(void *context, size_t slice, size_t worker) {
+    const Sweep *sweep = context;
+    const Pass *pass = sweep->pass;
+    const Encoded *encoded = pass->encoded;
+    const Workspace *workspace = &pass->workspaces[worker];
+    Tile tile = estep_tile(&pass->estep, workspace);
+    double *sums = pass->slices + slice * pass->slice_size;
+    memset(sums, 0, pass->slice_size * sizeof(double));
+    long double total = 0;
+    size_t end = (slice + 1) * encoded->n_blocks / pass->n_slices;
+    for (size_t index = slice * encoded->n_blocks / pass->n_slices; index < end; index++) {
+        Block block = encoded_block(encoded, index);
+        double loglik = 0;
+        if (sweep->spill)
+            assign_block(sweep, index, &block, tile.cells, sums + 1);
+        else
+            loglik = estep_posteriors(&pass->estep, index, workspace, sums + 1);
+        if (!sweep->visit)
+            encoded->model->family->accumulate(encoded, &block, &tile, sums + 1 + pass->k);
+        total += sweep->visit ? sweep->visit(sweep->context, index, workspace) : loglik;
+    }
+    sums[0] = (double)total;
+}
+
+static double run_sweep(Pass *pass, const Mixture *mixture, Sweep sweep) {
+    sweep.pass = pass;
+    estep_prepare(&pass->estep, mixture, pass->component_threads);
+    parallel_for(pass->n_slices, pass->threads, sweep_slice, &sweep);
+    for (size_t slice = 1; slice < pass->n_slices; slice++)
+        vector_add(pass->slices, 1, pass->slices + slice * pass->slice_size, pass->slice_size);
+    return pass->slices[0];
+}
+
+double pass_expect(Pass *pass, const Mixture *mixture) {
+    pass->count++;
+    return run_sweep(pass, mixture, (Sweep){0});
+}
+
+void pass_assign(Pass *pass, const Mixture *mixture, const int32_t *owner, const double *spill) {
+    run_sweep(pass, mixture, (Sweep){.owner = owner, .spill = spill});
+}
+
+double pass_visit(Pass *pass, const Mixture *mixture, BlockVisitor *visit, void *context) {
+    return run_sweep(pass, mixture, (Sweep){.visit = visit, .context = context});
+}

@@ -1,0 +1,39 @@
+/* Sweeps over the data. Blocks are dealt into slices that depend on the data alone, and the slices
+ * are added in order, so the sums are the same on any number of threads. */
+#pragma once
+
+#include "model/estep.h"
+
+typedef struct {
+    const Encoded *encoded;
+    size_t k;
+    int threads;
+    int component_threads; /* for the work on each component between sweeps */
+    size_t count;          /* E-steps so far */
+    Estep estep;
+    Statistics statistics; /* what the last E-step gathered */
+
+    size_t n_slices, slice_size;
+    double *slices; /* [n_slices][slice_size]: the log-likelihood, rows[k], then the statistics */
+    Workspace *workspaces; /* [threads] */
+} Pass;
+
+/* The work of one EM iteration, in multiplications. It stands in for time wherever effort is
+ * rationed, since a clock would make results vary. */
+double pass_cost(const Encoded *encoded, size_t k);
+
+Pass pass_new(const Encoded *encoded, size_t k, int threads);
+void pass_free(Pass *pass);
+
+/* The E-step: fills pass->expected, and returns the log-likelihood. */
+double pass_expect(Pass *pass, const Mixture *mixture);
+
+/* Fills pass->expected as if row i belonged to component owner[i] (none if LABEL_UNKNOWN, or
+ * without `owner`), and besides by the share spill[k] to every component k. */
+void pass_assign(Pass *pass, const Mixture *mixture, const int32_t *owner, const double *spill);
+
+/* Sees a block whose posteriors and row log-likelihoods are in `workspace`. */
+typedef double BlockVisitor(void *context, size_t block, const Workspace *workspace);
+
+/* Shows every block to `visit`, from several threads at once. Returns the sum of its results. */
+double pass_visit(Pass *pass, const Mixture *mixture, BlockVisitor *visit, void *context);
