@@ -1,5 +1,6 @@
 #!/bin/sh
-# Fails if a folder of src/ includes a header from a folder that it must not know.
+# Fails if a folder of src/ includes a header from a folder that it must not know, or if the
+# code uses what only glibc has.
 set -eu
 
 status=0
@@ -21,6 +22,14 @@ done
 
 if grep -rnE --exclude-dir=cli --exclude=main.c '\b(stderr|perror)\b' src | grep -vE ':[0-9]+: */?\*'; then
     echo "only src/cli prints diagnostics" >&2
+    status=1
+fi
+
+# `make cross` finds the rest.
+unportable='qsort_r|strchrnul|memrchr|mempcpy|rawmemchr|reallocarray|strverscmp|sincos|exp10|pipe2'
+unportable="$unportable|(endian|byteswap|malloc)\.h|DEFFILEMODE|ACCESSPERMS"
+if grep -rnwE --include='*.[ch]' "$unportable" src tests; then
+    echo "macOS, musl or FreeBSD lacks these: use standard C or POSIX" >&2
     status=1
 fi
 

@@ -31,8 +31,16 @@ void *memory_zeroed(size_t count, size_t size) {
     return memory_checked(calloc(count ? count : 1, size));
 }
 
+/* Never 0, for which an allocator may return NULL. */
+static size_t bytes_for(size_t count, size_t size) {
+    size_t bytes = 0;
+    if (__builtin_mul_overflow(count, size, &bytes))
+        memory_checked(NULL);
+    return bytes ? bytes : 1;
+}
+
 void *memory_resize(void *array, size_t count, size_t size) {
-    return memory_checked(reallocarray(array, count ? count : 1, size));
+    return memory_checked(realloc(array, bytes_for(count, size)));
 }
 
 void *memory_copy(const void *array, size_t count, size_t size) {
@@ -41,10 +49,8 @@ void *memory_copy(const void *array, size_t count, size_t size) {
 }
 
 void *memory_aligned(size_t count, size_t size) {
-    size_t bytes = 0;
     void *array = NULL;
-    bool failed = __builtin_mul_overflow(count ? count : 1, size, &bytes) ||
-                  posix_memalign(&array, CACHE_LINE, bytes) != 0;
+    bool failed = posix_memalign(&array, CACHE_LINE, bytes_for(count, size)) != 0;
     return memory_checked(failed ? NULL : array);
 }
 

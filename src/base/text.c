@@ -40,7 +40,7 @@ bool text_is(Span text, const char *word) {
 
 bool text_is_any(Span text, const char *words) {
     for (const char *end = words; *end; words = end + 1) {
-        end = strchrnul(words, ' ');
+        end = words + strcspn(words, " ");
         if (same_letters(text, span_between(words, end)))
             return true;
     }
@@ -50,7 +50,7 @@ bool text_is_any(Span text, const char *words) {
 bool text_next_item(const char **list, Span *item) {
     if (!*list)
         return false;
-    const char *end = strchrnul(*list, ',');
+    const char *end = *list + strcspn(*list, ",");
     *item = text_trim(span_between(*list, end));
     *list = *end ? end + 1 : NULL;
     return true;

@@ -10,21 +10,30 @@ static int compare_numbers(double a, double b) {
     return (a > b) - (a < b);
 }
 
-/* By the first parameter, then by the next, and last by weight. */
-static int compare(const void *left, const void *right, void *context) {
-    const Mixture *mixture = context;
-    const double *a = mixture_component(mixture, *(const size_t *)left);
-    const double *b = mixture_component(mixture, *(const size_t *)right);
+typedef struct {
+    const Mixture *mixture;
+    size_t k;
+} Source;
+
+/* By the first parameter, then by the next, and last by weight. Not every qsort() is stable. */
+static int compare(const void *left, const void *right) {
+    const Source *first = left;
+    const Source *second = right;
+    const Mixture *mixture = first->mixture;
+    const double *a = mixture_component(mixture, first->k);
+    const double *b = mixture_component(mixture, second->k);
     for (size_t i = 1; i < mixture->model->size; i++)
         if (a[i] != b[i])
             return compare_numbers(a[i], b[i]);
-    return compare_numbers(a[0], b[0]);
+    return a[0] != b[0] ? compare_numbers(a[0], b[0])
+                        : (first->k > second->k) - (first->k < second->k);
 }
 
 /* Component sources[i] moves to places[i]. */
 typedef struct {
     size_t count;
-    size_t *places, *sources;
+    size_t *places;
+    Source *sources;
     Mixture before;
 } Shuffle;
 
@@ -33,7 +42,7 @@ static void apply(const Shuffle *shuffle, double *values) {
     memcpy(shuffle->before.values, values, shuffle->before.k * size * sizeof(double));
     for (size_t i = 0; i < shuffle->count; i++)
         memcpy(values + shuffle->places[i] * size,
-               mixture_component(&shuffle->before, shuffle->sources[i]), size * sizeof(double));
+               mixture_component(&shuffle->before, shuffle->sources[i].k), size * sizeof(double));
 }
 
 void order_components(Run *run, const FitOptions *options) {
@@ -42,8 +51,10 @@ void order_components(Run *run, const FitOptions *options) {
     for (size_t k = 0; k < mixture->k; k++)
         if (!start_pins(mixture->model, options, k))
             shuffle.places[shuffle.count++] = k;
-    shuffle.sources = memory_copy(shuffle.places, shuffle.count, sizeof(size_t));
-    qsort_r(shuffle.sources, shuffle.count, sizeof(size_t), compare, mixture);
+    shuffle.sources = NEW(Source, shuffle.count);
+    for (size_t i = 0; i < shuffle.count; i++)
+        shuffle.sources[i] = (Source){mixture, shuffle.places[i]};
+    qsort(shuffle.sources, shuffle.count, sizeof(Source), compare);
     apply(&shuffle, mixture->values);
     for (size_t row = 0; run->trace.width && row < run->trace.length; row++)
         apply(&shuffle, run->trace.values + row * run->trace.width);

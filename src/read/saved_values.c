@@ -170,7 +170,7 @@ static bool read_component(const cJSON *item, bool weighted, Mixture *mixture, s
 /* "p.2" holds p in component 2, and "p" in all. */
 static bool read_hold(const char *name, Mixture *mixture) {
     const Model *model = mixture->model;
-    const char *dot = strchrnul(name, '.');
+    const char *dot = name + strcspn(name, ".");
     char *end = NULL;
     size_t last = *dot ? strtoul(dot + 1, &end, 10) : mixture->k;
     if (last == 0 || last > mixture->k || (end && *end))

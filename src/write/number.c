@@ -1,11 +1,12 @@
 #include "write/number.h"
 
-#include <endian.h>
 #include <math.h>
 #include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+
+#include "base/byte_order.h"
 
 __extension__ typedef unsigned __int128 Wide;
 
@@ -167,7 +168,7 @@ static inline uint64_t spread_digits(uint32_t digits) {
 }
 
 static inline void put_word(char *out, uint64_t spread) {
-    uint64_t bytes = htole64(spread | 0x3030303030303030U);
+    uint64_t bytes = little_endian(spread | 0x3030303030303030U);
     memcpy(out, &bytes, sizeof bytes);
 }
 

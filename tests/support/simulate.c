@@ -105,8 +105,10 @@ Problem *problem_new(Recipe recipe) {
     return problem;
 }
 
-static int compare_rows(const void *a, const void *b, void *width) {
-    for (size_t j = 0; j < *(size_t *)width; j++)
+static _Thread_local size_t compared_width;
+
+static int compare_rows(const void *a, const void *b) {
+    for (size_t j = 0; j < compared_width; j++)
         if (((const double *)a)[j] != ((const double *)b)[j])
             return ((const double *)a)[j] < ((const double *)b)[j] ? -1 : 1;
     return 0;
@@ -114,7 +116,8 @@ static int compare_rows(const void *a, const void *b, void *width) {
 
 static void tally(Dataset *data) {
     size_t bytes = data->width * sizeof(double);
-    qsort_r(data->values, data->rows, bytes, compare_rows, &data->width);
+    compared_width = data->width;
+    qsort(data->values, data->rows, bytes, compare_rows);
     data->freq = NEW(double, data->rows);
     size_t kept = 0;
     for (size_t row = 0; row < data->rows; row++) {

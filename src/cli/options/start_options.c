@@ -15,7 +15,7 @@ static bool settle_components(const char *text, FitOptions *fit, Error *error) {
         fit->k_auto = true;
         return true;
     }
-    const char *dash = strchrnul(text, '-');
+    const char *dash = text + strcspn(text, "-");
     uint64_t low = 0;
     uint64_t high = 0;
     if (!value_whole(OPTION_COMPONENTS, span_between(text, dash), 1, MAX_COMPONENTS, &low, error) ||

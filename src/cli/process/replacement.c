@@ -31,7 +31,7 @@ static bool refuse(const Replacement *file, Error *error) {
 static mode_t new_file_mode(void) {
     mode_t mask = umask(0);
     umask(mask);
-    return DEFFILEMODE & ~mask;
+    return 0666 & ~mask;
 }
 
 static const char *last_part(const char *path) {
@@ -82,7 +82,7 @@ bool replacement_open(Replacement *file, const char *path, Error *error) {
         return refuse(file, error);
     file->stream = memory_checked(fdopen(descriptor, "w"));
     /* Some file systems have no modes, which is no reason to fail. */
-    (void)fchmod(descriptor, exists ? old.st_mode & ACCESSPERMS : new_file_mode());
+    (void)fchmod(descriptor, exists ? old.st_mode & 0777 : new_file_mode());
     return true;
 }
 

@@ -1,9 +1,9 @@
 /* Decimal text to doubles, rounded as strtod rounds. */
 #pragma once
 
-#include <endian.h>
 #include <stdint.h>
 
+#include "base/byte_order.h"
 #include "base/span.h"
 
 /* Reads all of `text` as [sign] digits [mark digits] [exponent]. Too large a number is infinite. */
@@ -12,7 +12,7 @@ bool number_parse(Span text, char mark, double *value);
 static inline uint64_t number_load_word(const char *text) {
     uint64_t word = 0;
     memcpy(&word, text, sizeof word);
-    return le64toh(word);
+    return little_endian(word);
 }
 
 /* Each byte of the word with '0' taken off, so that digits become 0 to 9. */

@@ -8,8 +8,9 @@
 /* Inside a value, a comma would stand between two brackets; and no string holds a line end. So a
  * line that opens a bracket, after one that closes a bracket, starts a record. */
 static size_t whole_lines(Span text) {
-    const char *at = span_end(text) - 1;
-    while (at > text.text && (at = memrchr(text.text, '\n', (size_t)(at - text.text)))) {
+    for (const char *at = span_end(text) - 1; at > text.text;) {
+        if (*--at != '\n')
+            continue;
         const char *before = at > text.text && at[-1] == '\r' ? at - 1 : at;
         if (text_among(at[1], "{[") && before > text.text && text_among(before[-1], "}]"))
             return (size_t)(at + 1 - text.text);
