@@ -121,8 +121,7 @@ static void tally(Dataset *data) {
     data->freq = NEW(double, data->rows);
     size_t kept = 0;
     for (size_t row = 0; row < data->rows; row++) {
-        if (kept == 0 ||
-            compare_rows(dataset_row(data, kept - 1), dataset_row(data, row), &data->width))
+        if (kept == 0 || compare_rows(dataset_row(data, kept - 1), dataset_row(data, row)))
             memmove(data->values + kept++ * data->width, dataset_row(data, row), bytes);
         data->freq[kept - 1]++;
     }
