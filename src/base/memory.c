@@ -31,12 +31,12 @@ void *memory_zeroed(size_t count, size_t size) {
     return memory_checked(calloc(count ? count : 1, size));
 }
 
-/* Never 0, for which an allocator may return NULL. */
+/* A count of 0 gets room for one, so that an empty array can grow by doubling. */
 static size_t bytes_for(size_t count, size_t size) {
     size_t bytes = 0;
-    if (__builtin_mul_overflow(count, size, &bytes))
+    if (__builtin_mul_overflow(count ? count : 1, size, &bytes))
         memory_checked(NULL);
-    return bytes ? bytes : 1;
+    return bytes;
 }
 
 void *memory_resize(void *array, size_t count, size_t size) {
