@@ -25,6 +25,13 @@ Span text_trim(Span text) {
     return span_between(start, end);
 }
 
+Span text_unguarded(Span text) {
+    if (text.length < 2 || *text.text != '\'')
+        return text;
+    Span rest = span_between(text.text + 1, span_end(text));
+    return text_is_formula(rest) ? rest : text;
+}
+
 static bool same_letters(Span a, Span b) {
     if (a.length != b.length)
         return false;

@@ -7,6 +7,10 @@ static inline bool text_is_digit(char byte) {
     return (unsigned char)(byte - '0') < 10;
 }
 
+static inline bool text_is_letter(char byte) {
+    return (unsigned char)((byte | ' ') - 'a') < 26;
+}
+
 static inline bool text_is_blank(char byte) {
     return byte == ' ' || byte == '\t';
 }
@@ -26,6 +30,17 @@ static inline bool text_among(char byte, const char *set) {
             return true;
     return false;
 }
+
+/* Whether a spreadsheet would run the text, which is not empty. In CSV an apostrophe guards it. */
+static inline bool text_is_formula(Span text) {
+    char first = text.text[0];
+    return first == '=' || first == '@' ||
+           ((first == '+' || first == '-') &&
+            (text_has(text, '(') || text_has(text, '|') || text_has(text, '!')));
+}
+
+/* Without that apostrophe. */
+Span text_unguarded(Span text);
 
 char text_lower(char byte);
 

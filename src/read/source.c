@@ -6,9 +6,9 @@
 #include <stdlib.h>
 #include <sys/stat.h>
 #include <unistd.h>
-#include <zlib.h>
 
 #include "base/memory.h"
+#include "read/bytes/gunzip.h"
 #include "read/bytes/padded.h"
 
 enum { BLOCK_BYTES = 1 << 18, PIPE_BYTES = 1 << 20 };
@@ -18,9 +18,8 @@ struct Source {
     int descriptor;
     bool seekable;
     off_t start, size; /* if seekable */
-    gzFile stream;     /* on a copy of the descriptor; NULL until the first read */
+    Gunzip *stream;    /* NULL until the first read */
     size_t consumed;
-    char last; /* of those bytes */
     bool ended;
 };
 
@@ -61,8 +60,7 @@ Source *source_open(const char *path, Error *error) {
 }
 
 static void close_stream(Source *source) {
-    if (source->stream)
-        gzclose(source->stream);
+    gunzip_free(source->stream);
     source->stream = NULL;
     source->consumed = 0;
     source->ended = false;
@@ -89,50 +87,15 @@ bool source_restart(Source *source, Error *error) {
            fail_with_errno(source, error);
 }
 
-/* bgzip writes whole gzip members, so an interrupted file is valid gzip. It then lacks the empty
- * member that bgzip ends with, and nearly always stops within a line. */
-static bool is_cut_bgzip(const Source *source) {
-    enum { SUBFIELD_AT = 12, TRAILER_BYTES = 8 };
-    char subfield[4];
-    char trailer[TRAILER_BYTES];
-    return source->ended && source->seekable && source->last != '\n' && !gzdirect(source->stream) &&
-           pread(source->descriptor, subfield, sizeof subfield, source->start + SUBFIELD_AT) ==
-               sizeof subfield &&
-           memcmp(subfield, "BC\2", sizeof subfield) == 0 &&
-           pread(source->descriptor, trailer, sizeof trailer, source->size - TRAILER_BYTES) ==
-               sizeof trailer &&
-           memcmp(trailer, (char[TRAILER_BYTES]){0}, sizeof trailer) != 0;
-}
-
-/* A stream that is cut short reads like one that has ended, so zlib is always asked. */
-static bool check_stream(const Source *source, Error *error) {
-    int status = Z_OK;
-    gzerror(source->stream, &status);
-    if (status == Z_OK && !is_cut_bgzip(source))
-        return true;
-    if (status == Z_ERRNO)
-        return fail_with_errno(source, error);
-    if (status == Z_MEM_ERROR)
-        memory_checked(NULL);
-    return error_set(error, "%s: the gzip data is %s; copy or compress the file again",
-                     source->name, status == Z_DATA_ERROR ? "damaged" : "truncated");
-}
-
 bool source_read(Source *source, Buffer *buffer, size_t count, Error *error) {
-    if (!source->stream) {
-        int copy = dup(source->descriptor);
-        if (copy < 0)
-            return fail_with_errno(source, error);
-        source->stream = memory_checked(gzdopen(copy, "r"));
-    }
-    char *room = padded_room(buffer, count);
-    size_t got = source->ended ? 0 : gzfread(room, 1, count, source->stream);
+    if (!source->stream)
+        source->stream = gunzip_new(source->descriptor);
+    size_t got = 0;
+    const char *problem = gunzip_read(source->stream, padded_room(buffer, count), count, &got);
     padded_set_length(buffer, buffer->length + got);
     source->consumed += got;
-    if (got > 0)
-        source->last = room[got - 1];
     source->ended = got < count;
-    return check_stream(source, error);
+    return !problem || error_set(error, "%s: %s", source->name, problem);
 }
 
 bool source_read_rest(Source *source, Buffer *buffer, Error *error) {
@@ -148,7 +111,7 @@ bool source_ended(const Source *source) {
 
 void source_position(const Source *source, size_t *done, size_t *total) {
     *total = (size_t)source->size;
-    *done = source->seekable ? (size_t)gzoffset(source->stream) : source->consumed;
+    *done = source->seekable ? gunzip_offset(source->stream) : source->consumed;
 }
 
 /* ---- Keeping a pipe. */

@@ -5,6 +5,7 @@
 #include <stdio.h>
 
 #include "base/memory.h"
+#include "base/text.h"
 #include "base/utf8.h"
 #include "write/number.h"
 
@@ -74,18 +75,12 @@ static bool holds_any(Span text, const char *bytes) {
     return false;
 }
 
-static inline bool is_formula(Span text) {
-    char first = text.text[0];
-    return first == '=' || first == '@' ||
-           ((first == '+' || first == '-') && holds_any(text, "(|!"));
-}
-
 /* In TSV a quote matters only where it opens a cell. */
 static void add_delimited(Buffer *out, Format format, Span text) {
     bool quoted =
         text.text[0] == '"' || holds_any(text, format == FORMAT_CSV ? ",\"\r\n" : "\t\r\n");
     buffer_repeat(out, '"', quoted);
-    buffer_repeat(out, '\'', format == FORMAT_CSV && is_formula(text));
+    buffer_repeat(out, '\'', format == FORMAT_CSV && text_is_formula(text));
     for (size_t i = 0; i < text.length; i++) {
         if (quoted && text.text[i] == '"')
             buffer_add_byte(out, '"');
@@ -105,7 +100,7 @@ static bool add_if_plain(Buffer *out, Span text, bool quoted) {
         plain &= byte >= '-' && byte <= 'z' && byte != '\\';
     }
     end[text.length] = '"';
-    if (!plain || is_formula(text))
+    if (!plain || text_is_formula(text))
         return false;
     buffer_commit(out, end + text.length + quoted);
     return true;

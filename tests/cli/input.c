@@ -11,6 +11,7 @@ static const char *const ROUTES[] = {
     "cat rows.csv | emfit -j 3",
     "gzip -c rows.csv >any.name && emfit <any.name",
     "(head -c 1001 rows.csv | gzip; tail -c +1002 rows.csv | gzip; gzip </dev/null) | emfit",
+    "(gzip <rows.csv; echo; head -c 512 /dev/zero) | emfit",
     "jq -Rn '[inputs / \",\"]' rows.csv | gzip | emfit",
 };
 
@@ -33,6 +34,8 @@ TEST(broken_gzip_is_refused) {
     command_output("%s; gzip -c rows.csv >rows.gz", MAKE_ROWS);
     ASSERT_CONTAINS(command_refusal(1, "head -c -3 rows.gz | emfit"), "truncated");
     ASSERT_CONTAINS(command_refusal(1, "(head -c -8 rows.gz; printf 12345678) | emfit"), "damaged");
+    ASSERT_CONTAINS(command_refusal(1, "(cat rows.gz; echo 1,5) | emfit"),
+                    "follow the end of the gzip");
 }
 
 /* A bgzip member is a gzip member with one more field in its header. */
@@ -40,11 +43,30 @@ TEST(bgzip_cut_between_blocks_is_refused) {
     const char *member =
         "member() { printf '\\37\\213\\10\\4\\0\\0\\0\\0\\0\\377\\6\\0BC\\2\\0\\0\\0'; "
         "printf \"$1\" | gzip -n | tail -c +11; }";
-    command_output("%s; member 'x\\n1\\n1' >cut.gz; (cat cut.gz; member 2; member '') >whole.gz",
+    command_output("%s; member 'x\\n1\\n' >cut.gz; (cat cut.gz; member 12; member '') >whole.gz",
                    member);
     ASSERT_CONTAINS(command_refusal(1, "emfit -m poisson -k 1 cut.gz"), "truncated");
+    ASSERT_CONTAINS(command_refusal(1, "cat whole.gz cut.gz | emfit -m poisson"), "truncated");
     const cJSON *fit = command_json("emfit -m poisson -k 1 -f json whole.gz");
     ASSERT_NEAR(json_number_at(fit, "components/0/rate"), 6.5, 1e-12);
+}
+
+/* With one thread, the pipe is opened only after the file has been read. */
+TEST(a_file_that_changes_before_its_rows_are_shown_is_refused) {
+    Command done = command_run("cp data/coins.csv in.csv; mkfifo slow; "
+                               "(exec >slow; echo 1,9 >>in.csv; cat data/coins.csv) & "
+                               "emfit -j 1 in.csv slow -f csv --show rows");
+    ck_assert_int_eq(done.status, 1);
+    ASSERT_CONTAINS(done.err, "in.csv: the file changed");
+    ck_assert_ptr_null(strstr(done.out, "\n1,9,"));
+}
+
+TEST(a_guarded_formula_is_read_as_it_was_meant) {
+    command_write("in.csv", "@user,site,=q\n@ann,=a,@y\n@ann,=a,'tis\n");
+    command_output("emfit in.csv -m categorical -k 1 -c 3 --by 1,2 --save m.json");
+    ck_assert_str_eq(command_output("emfit sample m.json -n 50 | emfit predict m.json --strict | "
+                                    "cut -d, -f1-3,5 | LC_ALL=C sort -u"),
+                     "'@ann,'=a,'@y,1\n'@ann,'=a,'tis,1\n'@user,site,'=q,component\n");
 }
 
 TEST(endless_input_without_records_is_refused) {

@@ -4,6 +4,10 @@
 #include <stdlib.h>
 #include <sys/wait.h>
 #include <unistd.h>
+#ifdef __linux__
+#include <errno.h>
+#include <sys/xattr.h>
+#endif
 
 #include "base/buffer.h"
 #include "base/memory.h"
@@ -89,6 +93,39 @@ TEST(saving_keeps_links_and_modes) {
     ASSERT_CONTAINS(command_read("real"), "\"components\"");
     ASSERT_CONTAINS(command_read("new.svg"), "</svg>");
 }
+
+TEST(saving_follows_a_dangling_link) {
+    command_output("mkdir out; ln -s new.json out/link; ln -s out/link link; ln -s loop loop; "
+                   "emfit data/coins.csv --save link && test -L link && test -L out/link");
+    ASSERT_CONTAINS(command_read("out/new.json"), "\"components\"");
+    ASSERT_CONTAINS(command_refusal(1, "emfit data/coins.csv --save loop"), "cannot write loop");
+}
+
+TEST(saving_to_a_descriptor_appends_to_its_file) {
+    command_output("echo earlier >log; emfit data/coins.csv --save /dev/fd/3 3>>log; "
+                   "emfit data/coins.csv -q --save /dev/stderr 2>>log");
+    ck_assert_str_eq(command_output("cut -c 1 log"), "e\n{\n{\n");
+    command_refusal(1, "emfit data/coins.csv --save m.json --plot /dev/fd/3 3>&-");
+}
+
+#ifdef __linux__
+/* The version, then the owner, user 7, the group, the mask and the others. */
+TEST(saving_keeps_the_access_list) {
+    static const char NAME[] = "system.posix_acl_access";
+    static const char LIST[] = "\2\0\0\0\1\0\6\0\377\377\377\377\2\0\4\0\7\0\0\0"
+                               "\4\0\0\0\377\377\377\377\20\0\4\0\377\377\377\377"
+                               "\40\0\0\0\377\377\377\377";
+    char kept[sizeof LIST] = "";
+    command_write("m.json", "old");
+    if (setxattr(command_path("m.json"), NAME, LIST, sizeof LIST - 1, 0) != 0) {
+        ck_assert_int_eq(errno, ENOTSUP);
+        return;
+    }
+    command_output("emfit data/coins.csv --save m.json");
+    getxattr(command_path("m.json"), NAME, kept, sizeof kept);
+    ck_assert_mem_eq(kept, LIST, sizeof LIST);
+}
+#endif
 
 typedef struct {
     pid_t child;

@@ -6,7 +6,15 @@
 static const struct {
     const char *arguments, *said;
 } MISUSES[] = {
-    {"--inti 0.5", "--init-weights"},
+    {"--inti 0.5", "did you mean --init?"},
+    {"--max_iter=5", "did you mean --max-iter?"},
+    {"--ini 0.5", "--init or --init-weights or --init-from?"},
+    {"--quartz-clock", "--help"},
+    {"--freq a --freq b", "twice"},
+    {"--save --se", "--save=--se"},
+    {"--plot -k3", "looks like an option"},
+    {"--label --se", "looks like an option"},
+    {"--by -q", "looks like an option"},
     {"-x", "'-x'"},
     {"--init", "needs a value"},
     {"--plain=1", "takes no value"},
@@ -102,6 +110,12 @@ TEST(a_list_option_may_be_repeated) {
     const cJSON *fit =
         command_json("emfit data/coins.csv --init '0.6, 0.5' --fix weights --fix p.2 -f json");
     ck_assert_int_eq(cJSON_GetArraySize(json_at(fit, "held")), 3);
+}
+
+TEST(a_value_may_begin_with_a_dash) {
+    command_write("gaps.csv", "x\n1\n-9\n--\n3\n");
+    command_output("emfit gaps.csv -m gaussian -k 1 --na -9 --na -- --save=--se");
+    ASSERT_NEAR(json_number_at(json_lines(command_read("--se")), "0/n"), 2, 0);
 }
 
 TEST(k_follows_the_start) {

@@ -20,8 +20,7 @@ static bool check_target(const Arguments *arguments, OptionId id, Error *error) 
 }
 
 static bool check_apart(const Replacement *a, const Replacement *b, Error *error) {
-    return !a->path || !b->path ||
-           strcmp(a->target ? a->target : a->path, b->target ? b->target : b->path) != 0 ||
+    return !a->path || !b->path || strcmp(a->target, b->target) != 0 ||
            error_usage(error, "--save and --plot name the same file, %s", a->path);
 }
 

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "base/memory.h"
+#include "base/text.h"
 
 /* What getopt_long returns for an operand, and for the long form of the first option. */
 enum { OPERAND = 1, FIRST_LONG = 256 };
@@ -38,13 +39,58 @@ static size_t option_of_code(int code) {
     return id;
 }
 
+/* Levenshtein's distance, with a swap of neighbours as one edit. Only the start of a long word is
+ * compared. */
+static size_t edit_distance(Span a, Span b) {
+    enum { LONGEST = 32 };
+    size_t edits[LONGEST + 1][LONGEST + 1];
+    size_t rows = a.length < LONGEST ? a.length : LONGEST;
+    size_t columns = b.length < LONGEST ? b.length : LONGEST;
+    for (size_t i = 0; i <= rows; i++) {
+        for (size_t j = 0; j <= columns; j++) {
+            size_t least = i + j;
+            if (i > 0 && j > 0) {
+                least = edits[i - 1][j - 1] + (text_lower(a.text[i - 1]) != b.text[j - 1]);
+                least = edits[i - 1][j] < least ? edits[i - 1][j] + 1 : least;
+                least = edits[i][j - 1] < least ? edits[i][j - 1] + 1 : least;
+            }
+            if (i > 1 && j > 1 && a.text[i - 1] == b.text[j - 2] &&
+                a.text[i - 2] == b.text[j - 1] && edits[i - 2][j - 2] < least)
+                least = edits[i - 2][j - 2] + 1;
+            edits[i][j] = least;
+        }
+    }
+    return edits[rows][columns];
+}
+
+/* Of "--name=value", the name. */
+static Span name_in(const char *word) {
+    word += strspn(word, "-");
+    return (Span){word, strcspn(word, "=")};
+}
+
+/* Suggests the options that the word begins, or else the nearest, if it is near enough. */
 static bool refuse_unknown(const char *word, Error *error) {
-    Buffer names = {0};
-    for (size_t id = 0; id < N_OPTIONS; id++)
-        buffer_format(&names, " --%s", OPTION_TABLE[id].name);
-    error_usage(error, "unknown or ambiguous option '%.40s'; the options are%s", word,
-                buffer_string(&names));
-    buffer_free(&names);
+    Span typed = name_in(word);
+    Buffer nearest = {0};
+    size_t least = typed.length / 2;
+    for (size_t id = 0; id < N_OPTIONS && word[1] == '-' && typed.length > 0; id++) {
+        const char *name = OPTION_TABLE[id].name;
+        size_t distance =
+            strncmp(name, typed.text, typed.length) == 0 ? 0 : edit_distance(typed, span_of(name));
+        if (distance < least)
+            nearest.length = 0;
+        if (distance <= least) {
+            buffer_add_item(&nearest, " or --", name);
+            least = distance;
+        }
+    }
+    if (nearest.length > 0)
+        error_usage(error, "unknown option '%.40s'; did you mean --%s?", word,
+                    buffer_string(&nearest));
+    else
+        error_usage(error, "unknown option '%.40s'; emfit --help lists the options", word);
+    buffer_free(&nearest);
     return false;
 }
 
@@ -58,8 +104,29 @@ static bool refuse_option(int code, const char *word, Error *error) {
     return error_usage(error, "--%s takes no value", OPTION_TABLE[id].name);
 }
 
-static bool take_option(Arguments *arguments, size_t id, const char *value, Error *error) {
+/* Whether the word after an option is another option, which getopt takes for a value all the same.
+ * Values such as -9 and -- are common, but no file is named so by choice. */
+static bool is_option(const char *word, const OptionSpec *before) {
+    if (word[0] != '-' || !word[1])
+        return false;
+    if (option_takes_path(before))
+        return true;
+    if (word[1] == '-')
+        return text_is_letter(word[2]);
+    return !word[2] && option_of_code(word[1]) < N_OPTIONS;
+}
+
+/* `apart` tells that the value was a word of its own. */
+static bool take_option(Arguments *arguments, size_t id, const char *value, bool apart,
+                        Error *error) {
     const OptionSpec *spec = &OPTION_TABLE[id];
+    if (spec->argument && apart && is_option(value, spec))
+        return error_usage(error,
+                           "--%s needs a value, but '%.40s' looks like an option; if it is the "
+                           "value, write --%s=%.40s",
+                           spec->name, value, spec->name, value);
+    if (arguments->given[id] && option_takes_column(spec))
+        return error_usage(error, "--%s is given twice, but takes one column", spec->name);
     if (spec->argument && !*value)
         return error_usage(error, "--%s has an empty value", spec->name);
     char *earlier = arguments->given[id];
@@ -124,7 +191,8 @@ bool arguments_parse(int argc, char *const *argv, Arguments *arguments, Error *e
             arguments->files[arguments->n_files++] = optarg;
         else if (code == '?' || code == ':')
             return refuse_option(code, argv[optind - 1], error);
-        else if (!take_option(arguments, option_of_code(code), optarg, error))
+        else if (!take_option(arguments, option_of_code(code), optarg, optarg == argv[optind - 1],
+                              error))
             return false;
     }
     while (optind < argc)

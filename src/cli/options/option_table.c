@@ -152,6 +152,10 @@ bool option_takes_list(const OptionSpec *spec) {
     return spec->argument && strcmp(spec->argument, "LIST") == 0;
 }
 
+bool option_takes_column(const OptionSpec *spec) {
+    return spec->argument && strcmp(spec->argument, "COL") == 0;
+}
+
 bool option_takes_path(const OptionSpec *spec) {
     return spec->argument && (strstr(spec->argument, "FILE") || strstr(spec->argument, "MODEL"));
 }

@@ -84,6 +84,7 @@ extern const OptionSpec OPTION_TABLE[N_OPTIONS];
 
 /* Given twice, an option that takes a list adds to it. */
 bool option_takes_list(const OptionSpec *spec);
+bool option_takes_column(const OptionSpec *spec);
 bool option_takes_path(const OptionSpec *spec);
 
 /* Appends the names, with commas between them. */

@@ -7,14 +7,18 @@
 
 typedef struct {
     const char *path;
-    Source *source; /* while it is open */
-    bool kept;      /* a pipe's copy, which stays open until input_free() */
+    Source *source;    /* while it is open */
+    bool kept;         /* a pipe's copy, which stays open until input_free() */
+    struct stat first; /* as it was when first opened; zeros until then */
 } Input;
 
 /* Opens it from the start. Set `again` unless this is the last reading. NULL on failure. */
 MUST_USE Source *input_open(Input *input, bool again, Error *error);
 void input_close(Input *input);
 void input_free(Input *input);
+
+/* Fails if a file that is read twice is no longer as it was when first opened. */
+MUST_USE bool input_check_unchanged(const Input *input, Error *error);
 
 /* What messages call it. */
 const char *input_name(const Input *input);

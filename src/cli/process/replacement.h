@@ -11,7 +11,7 @@ typedef struct {
     const char *path;
     FILE *stream;
     char *target;    /* `path` from the root, past any symbolic link */
-    char *temporary; /* NULL, as `target` is, for a device or a pipe, which is written directly */
+    char *temporary; /* NULL for a device, a pipe or /dev/fd/N, which is written directly */
 } Replacement;
 
 MUST_USE bool replacement_open(Replacement *file, const char *path, Error *error);

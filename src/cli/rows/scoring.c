@@ -80,8 +80,10 @@ static bool deliver(void *context, int thread, Error *error) {
 static bool stream(Scorer *scorer, const ReadOptions *read, const StreamSink *sink, bool again,
                    StreamReport *report, Error *error) {
     Source *source = input_open(scorer->file->input, again, error);
-    bool streamed = source && stream_table(source, read, &scorer->options->model.family->input,
-                                           sink, report, error);
+    bool streamed =
+        source &&
+        stream_table(source, read, &scorer->options->model.family->input, sink, report, error) &&
+        input_check_unchanged(scorer->file->input, error);
     input_close(scorer->file->input);
     for (size_t thread = 0; thread < STREAM_MAX_THREADS; thread++)
         desk_free(&scorer->desks[thread]);

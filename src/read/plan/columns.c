@@ -58,6 +58,10 @@ Columns columns_new(const Table *table) {
         char *folded = fold(span_of(table->dialect.names[column]));
         index_add(&columns.exact, table->dialect.names[column], column);
         index_add(&columns.folded, folded, column);
+        size_t commas = 0;
+        for (const char *at = folded; *at; at++)
+            commas += *at == ',';
+        columns.most_commas = commas > columns.most_commas ? commas : columns.most_commas;
         free(folded);
     }
     for (size_t column = 0; column < width; column++)
@@ -145,11 +149,11 @@ static size_t by_number(const Columns *columns, Span text) {
 
 size_t columns_named(const Columns *columns, Span name) {
     bool shared = false;
-    return by_name(columns, text_trim(name), &shared);
+    return by_name(columns, text_unguarded(text_trim(name)), &shared);
 }
 
 static size_t by_name_or_number(const Columns *columns, Span col, bool *shared) {
-    col = text_trim(col);
+    col = text_unguarded(text_trim(col));
     size_t column = col.length > 0 ? by_name(columns, col, shared) : NO_COLUMN;
     return column != NO_COLUMN ? column : by_number(columns, col);
 }
@@ -190,14 +194,28 @@ static bool find_range(const Columns *columns, Span item, size_t *first, size_t 
     return *first != NO_COLUMN && *last != NO_COLUMN;
 }
 
+/* Takes the next item off a list. That is the longest run of items that is one column's name. */
+static bool next_item(const Columns *columns, const char **items, Span *item) {
+    const char *start = *items;
+    if (!text_next_item(items, item))
+        return false;
+    const char *rest = *items;
+    Span part;
+    for (size_t commas = 0; commas < columns->most_commas && text_next_item(&rest, &part);
+         commas++) {
+        Span run = span_between(start, span_end(part));
+        if (columns_named(columns, run) != NO_COLUMN) {
+            *item = run;
+            *items = rest;
+        }
+    }
+    return true;
+}
+
 bool columns_find_list(const Columns *columns, const char *option, const char *items,
                        ColumnList *list, Error *error) {
-    size_t first = items && *items ? columns_named(columns, span_of(items)) : NO_COLUMN;
-    if (first != NO_COLUMN) { /* one name, whatever commas it holds */
-        columns_append(list, first);
-        return true;
-    }
-    for (Span item; text_next_item(&items, &item);) {
+    for (Span item; next_item(columns, &items, &item);) {
+        size_t first = 0;
         size_t last = 0;
         if (!find_range(columns, item, &first, &last))
             return columns_find(columns, option, item, &first, error);

@@ -23,6 +23,7 @@ typedef struct {
     size_t width;
     Profile profile;
     ColumnIndex exact, folded;
+    size_t most_commas;    /* in any name */
     char **names;          /* [width], for results: a number replaces an empty or shared name */
     const char **taken_by; /* [width]: the option or role that took the column, or NULL */
 } Columns;

@@ -27,6 +27,8 @@ void coder_free(Coder *coder) {
 int32_t coder_look_up(Coder *coder, Span text) {
     if (coder->style && cell_is_missing(text, coder->style))
         return CODE_MISSING;
+    if (!coder->known || names_find(coder->known, text.text, text.length) == NAMES_ABSENT)
+        text = text_unguarded(text);
     size_t code = coder->known ? names_find(coder->known, text.text, text.length)
                                : names_add(&coder->met, text.text, text.length);
     if (code == NAMES_ABSENT && coder->style)

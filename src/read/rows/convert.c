@@ -225,7 +225,7 @@ static void read_groups(Converter *converter, const Records *records) {
             continue;
         }
         for (size_t i = 0; i < by->count; i++)
-            groups_extend_key(&converter->key, i, text_trim(cells[by->at[i]]));
+            groups_extend_key(&converter->key, i, text_unguarded(text_trim(cells[by->at[i]])));
         padded_set_length(&converter->key, converter->key.length);
         converter->group[row] = coder_code(&converter->groups, buffer_span(&converter->key));
     }

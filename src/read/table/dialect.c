@@ -13,7 +13,7 @@ static void free_names(Dialect *dialect) {
 
 /* A name is a C string, so it ends at a stray NUL. */
 static char *name_of(Span cell) {
-    return text_copy(text_trim((Span){cell.text, strnlen(cell.text, cell.length)}));
+    return text_copy(text_unguarded(text_trim((Span){cell.text, strnlen(cell.text, cell.length)})));
 }
 
 void dialect_name_columns(Dialect *dialect, const Span *cells, size_t width) {
