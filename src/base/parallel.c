@@ -4,12 +4,17 @@
  * a task, and a waiting thread gives way. */
 #include "base/parallel.h"
 
+#include <math.h>
 #include <pthread.h>
 #include <sched.h>
 #include <stdatomic.h>
 #include <stdbool.h>
+#include <unistd.h>
 
-enum { POLLS = 200 }; /* before sleeping: enough to bridge the gap between two passes */
+#include "base/quota.h"
+
+enum { POLLS = 200 };           /* before sleeping: enough to bridge the gap between two passes */
+enum { STACK_BYTES = 8 << 20 }; /* as the main thread has; musl would give 128 kB */
 
 typedef struct {
     Task *run;
@@ -58,12 +63,20 @@ static void *help(void *unused) {
     return unused;
 }
 
-static void open_loop(Loop *loop) {
+static bool start_helper(void) {
+    pthread_attr_t attributes;
+    pthread_attr_init(&attributes);
+    pthread_attr_setstacksize(&attributes, STACK_BYTES);
+    pthread_attr_setdetachstate(&attributes, PTHREAD_CREATE_DETACHED);
     pthread_t thread;
-    while (pool.helpers + 1 < loop->seats && pthread_create(&thread, NULL, help, NULL) == 0) {
-        pthread_detach(thread);
+    bool started = pthread_create(&thread, &attributes, help, NULL) == 0;
+    pthread_attr_destroy(&attributes);
+    return started;
+}
+
+static void open_loop(Loop *loop) {
+    while (pool.helpers + 1 < loop->seats && start_helper())
         pool.helpers++;
-    }
     pthread_mutex_lock(&pool.lock);
     pool.loop = loop;
     pool.loops_opened++;
@@ -96,6 +109,13 @@ void parallel_for(size_t n_tasks, int threads, Task *run, void *context) {
 }
 
 int parallel_processors(void) {
+    long count = 0;
+#ifdef __linux__
     cpu_set_t allowed;
-    return sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? CPU_COUNT(&allowed) : 1;
+    if (sched_getaffinity(0, sizeof allowed, &allowed) == 0)
+        count = CPU_COUNT(&allowed);
+#endif
+    if (count == 0)
+        count = sysconf(_SC_NPROCESSORS_ONLN);
+    return count > 1 ? (int)fmin((double)count, quota_processors("")) : 1;
 }

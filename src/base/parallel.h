@@ -10,5 +10,5 @@ typedef void Task(void *context, size_t task, size_t worker);
  * there is one task, if no thread can be had, or within another parallel_for(). */
 void parallel_for(size_t n_tasks, int threads, Task *run, void *context);
 
-/* The processors that this process may use. */
+/* The processors that this process may use, within a container's quota. */
 int parallel_processors(void);
