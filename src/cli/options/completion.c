@@ -24,9 +24,14 @@ static void print_bash_value(FILE *out, const OptionSpec *spec) {
     fputs("' ;;\n", out);
 }
 
-/* Where the function offers nothing, and has not turned that off, bash offers file names. */
+/* Where the function offers nothing, and has not turned that off, bash offers file names.
+ * The bash of macOS is 3.2, which has no mapfile and no compopt. */
 static void print_bash(FILE *out) {
-    fputs("_emfit() {\n"
+    fputs("_emfit_offer() {\n"
+          "    local line\n"
+          "    while IFS= read -r line; do COMPREPLY+=(\"$line\"); done < <(compgen \"$@\")\n"
+          "}\n\n"
+          "_emfit() {\n"
           "    local word=${COMP_WORDS[COMP_CWORD]} before=${COMP_WORDS[COMP_CWORD - 1]} words\n"
           "    COMPREPLY=()\n"
           "    [[ $word == = ]] && word=\n"
@@ -41,18 +46,17 @@ static void print_bash(FILE *out) {
         fprintf(out, "%s--%s", id > 0 ? " " : "", OPTION_TABLE[id].name);
     fputs("'\n"
           "        else\n"
-          "            ((COMP_CWORD == 1)) && mapfile -t COMPREPLY < <(compgen -f -W '",
+          "            ((COMP_CWORD == 1)) && _emfit_offer -f -W '",
           out);
     print_commands(out);
-    fputs("' -- \"$word\")\n"
+    fputs("' -- \"$word\"\n"
           "            return 0\n"
           "        fi\n"
           "        ;;\n"
           "    esac\n"
           "    compopt +o default +o filenames 2>/dev/null\n"
           "    local item=${word##*,}\n"
-          "    mapfile -t COMPREPLY < <(compgen -P \"${word%\"$item\"}\" -W \"$words\" -- "
-          "\"$item\")\n"
+          "    _emfit_offer -P \"${word%\"$item\"}\" -W \"$words\" -- \"$item\"\n"
           "}\n"
           "complete -o default -o filenames -F _emfit emfit\n",
           out);
