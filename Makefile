@@ -5,6 +5,8 @@ PROGRAM ?= emfit
 CFLAGS ?= -O2 -g
 PKG_CONFIG ?= pkg-config
 PYTHON ?= python3
+TAR ?= tar
+ZIG ?= zig
 INSTALL ?= install
 INSTALL_PROGRAM ?= $(INSTALL)
 INSTALL_DATA ?= $(INSTALL) -m 644
@@ -16,35 +18,47 @@ datarootdir ?= $(prefix)/share
 mandir ?= $(datarootdir)/man
 bashdir ?= $(datarootdir)/bash-completion/completions
 zshdir ?= $(datarootdir)/zsh/site-functions
+samplesdir = $(datarootdir)/emfit/data
 
 RUN = $(dir $(PROGRAM))$(notdir $(PROGRAM))
 
+# A step prints a short line in place of its command, unless V=1 is given.
+SILENT := $(findstring s,$(firstword -$(MAKEFLAGS)))
+say = $(if $(V),,@$(if $(SILENT),,echo '$(1)';))
+
 .DELETE_ON_ERROR:
 .PHONY: all help deps demo test check sanitize lint lint-format lint-tidy lint-scripts \
-	lint-includes lint-warnings format examples bench install uninstall dist deb clean distclean
+	lint-includes lint-warnings format examples bench install uninstall dist deb clean distclean \
+	objects races cross static
 
 all: $(PROGRAM) ## build ./emfit
 
 help: ## list the targets
-	@sed -n 's/^\([a-z]*\):.* ## \(.*\)/\1\t\2/p' Makefile | expand -t 12
+	@awk -F ':.* ## ' '/^[a-z]+:.* ## / { printf "%-12s%s\n", $$1, $$2 }' Makefile
 
 # ---- System packages. Only `deps` installs any; have-GROUP names those that a target lacks.
 
-PACKAGES = CC='$(CC)' PKG_CONFIG='$(PKG_CONFIG)' sh .make/packages.sh
+PACKAGES = CC='$(CC)' PKG_CONFIG='$(PKG_CONFIG)' ZIG='$(ZIG)' CJSON='$(CJSON)' sh .make/packages.sh
 
 deps: ## install missing packages with apt, also those of the targets named beside it
-	@$(PACKAGES) install build test $(filter lint fuzz deb,$(MAKECMDGOALS))
+	@$(PACKAGES) install build test $(filter lint fuzz deb static,$(MAKECMDGOALS))
 
-.PHONY: have-build have-test have-lint have-fuzz have-deb
-have-build have-test have-lint have-fuzz have-deb: have-%: $(filter deps,$(MAKECMDGOALS))
+HAVE := $(addprefix have-,build test lint fuzz cross deb static)
+.PHONY: $(HAVE)
+$(HAVE): have-%: $(filter deps,$(MAKECMDGOALS))
 	@$(PACKAGES) check $*
 
 # ---- The program.
 
-LIBRARIES := libcjson gsl zlib
-WARNINGS := -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wstrict-prototypes \
-	-Wmissing-prototypes -Wformat=2 -Wvla
-ALL_CPPFLAGS = -D_GNU_SOURCE -Isrc $(shell $(PKG_CONFIG) --cflags $(LIBRARIES)) $(CPPFLAGS)
+# Where cJSON is not installed, CJSON names a folder of its source.
+LIBRARIES := $(if $(CJSON),,libcjson) gsl zlib
+COMPILER := $(shell $(CC) --version 2>/dev/null)
+WARNINGS = -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wstrict-prototypes \
+	-Wmissing-prototypes -Wformat=2 -Wvla $(CLANG_WARNINGS)
+# Constants are enums, and are meant to mix with doubles. musl's isnan() calls a static function.
+CLANG_WARNINGS = $(if $(findstring clang,$(COMPILER)),-Wno-enum-float-conversion -Wno-static-in-inline)
+LIBRARY_CPPFLAGS = $(shell $(PKG_CONFIG) --cflags $(LIBRARIES))
+ALL_CPPFLAGS = -D_GNU_SOURCE -Isrc $(CJSON:%=-I%) $(LIBRARY_CPPFLAGS) $(CPPFLAGS)
 ALL_CFLAGS = -std=gnu11 -pthread -fopenmp-simd -fno-math-errno $(WARNINGS) $(CFLAGS)
 ALL_LDLIBS = $(shell $(PKG_CONFIG) --libs $(LIBRARIES)) -lm $(LDLIBS)
 
@@ -52,30 +66,36 @@ ALL_LDLIBS = $(shell $(PKG_CONFIG) --libs $(LIBRARIES)) -lm $(LDLIBS)
 # there may be no compiler to ask for the target.
 TARGET := $(shell $(CC) -dumpmachine 2>/dev/null || uname -m)
 VARIANTS := portable $(if $(filter x86_64%,$(TARGET)),avx2 avx512)
-FLAGS_avx2 := -march=x86-64-v3
-FLAGS_avx512 := -march=x86-64-v4 -mprefer-vector-width=512
+FLAGS_avx2 := -mavx2 -mfma -mbmi -mbmi2
+FLAGS_avx512 := $(FLAGS_avx2) -mavx512f -mavx512dq -mavx512vl -mavx512bw -mprefer-vector-width=512
 LOOPS := $(wildcard src/kernel/loops/*.c)
 
 OBJECTS := $(patsubst %.c,$(BUILD)/%.o,$(filter-out $(LOOPS),$(wildcard src/*/*.c src/*/*/*.c))) \
-	$(foreach variant,$(VARIANTS),$(LOOPS:%.c=$(BUILD)/%.$(variant).o))
+	$(foreach variant,$(VARIANTS),$(LOOPS:%.c=$(BUILD)/%.$(variant).o)) $(if $(CJSON),$(BUILD)/cJSON.o)
+
+objects: $(BUILD)/src/main.o $(OBJECTS)
 
 # From the objects and not the archive, which would hide a name that is defined twice.
 $(PROGRAM): $(BUILD)/src/main.o $(OBJECTS)
-	$(CC) $(ALL_CFLAGS) $(LDFLAGS) -o $@ $^ $(ALL_LDLIBS)
+	$(call say,link $@)$(CC) $(ALL_CFLAGS) $(LDFLAGS) -o $@ $^ $(ALL_LDLIBS)
 
 $(BUILD)/libemfit.a: $(OBJECTS)
-	$(RM) $@
-	$(AR) qcs $@ $^
+	@$(RM) $@
+	$(call say,archive $@)$(AR) qcs $@ $^
 
 $(BUILD)/%.o: %.c | have-build
 	@mkdir -p $(@D)
-	$(CC) $(ALL_CPPFLAGS) $(ALL_CFLAGS) -MMD -MP -c -o $@ $<
+	$(call say,compile $<)$(CC) $(ALL_CPPFLAGS) $(ALL_CFLAGS) -MMD -MP -c -o $@ $<
+
+$(BUILD)/cJSON.o: $(CJSON)/cJSON.c | have-build
+	@mkdir -p $(@D)
+	$(call say,compile $<)$(CC) $(CPPFLAGS) $(CFLAGS) -c -o $@ $<
 
 define variant_rule
 $$(BUILD)/%.$(1).o: %.c | have-build
 	@mkdir -p $$(@D)
-	$$(CC) $$(ALL_CPPFLAGS) -DVARIANT=$(1) $$(ALL_CFLAGS) -ffp-contract=fast $$(FLAGS_$(1)) \
-		-MMD -MP -c -o $$@ $$<
+	$$(call say,compile $$< for $(1))$$(CC) $$(ALL_CPPFLAGS) -DVARIANT=$(1) $$(ALL_CFLAGS) \
+		-ffp-contract=fast $$(FLAGS_$(1)) -MMD -MP -c -o $$@ $$<
 endef
 $(foreach variant,$(VARIANTS),$(eval $(call variant_rule,$(variant))))
 
@@ -95,7 +115,7 @@ $(TEST_OBJECTS): WARNINGS := -Wall -Wextra
 $(TEST_OBJECTS): | have-test
 
 $(BUILD)/run-tests: $(TEST_OBJECTS) $(BUILD)/libemfit.a
-	$(CC) $(ALL_CFLAGS) $(LDFLAGS) -o $@ $^ $(ALL_LDLIBS) -lcsv $(shell $(PKG_CONFIG) --libs check)
+	$(call say,link $@)$(CC) $(ALL_CFLAGS) $(LDFLAGS) -o $@ $^ $(ALL_LDLIBS) -lcsv $(shell $(PKG_CONFIG) --libs check)
 
 test: $(PROGRAM) $(BUILD)/run-tests ## run the tests, or one file's with CK_RUN_SUITE=tests/DIR/FILE.c
 	$(WITH_EMFIT) $(BUILD)/run-tests
@@ -104,6 +124,10 @@ check: test
 
 sanitize: have-build have-test ## run the tests under ASan and UBSan
 	$(MAKE) BUILD=$(BUILD)/sanitize PROGRAM=$(BUILD)/sanitize/emfit CFLAGS='$(SANITIZE)' test
+
+races: have-build ## run threaded commands under ThreadSanitizer
+	$(MAKE) BUILD=$(BUILD)/races PROGRAM=$(BUILD)/races/emfit CFLAGS='-O1 -g -fsanitize=thread'
+	sh .make/races.sh '$(abspath $(BUILD))/races/emfit'
 
 examples: $(PROGRAM) ## rewrite the output shown in the README and the manual
 	$(WITH_EMFIT) $(PYTHON) tests/docs/examples.py --rewrite README.md $(PAGES)
@@ -119,6 +143,7 @@ bench: $(PROGRAM) $(BUILD)/search-study ## time emfit beside its peers; see test
 # ---- Fuzzing, with clang's libFuzzer. Each target's corpus and findings stay in build/fuzz/.
 
 FUZZ_SECONDS ?= 300
+FUZZ_FLAGS ?=
 FUZZERS := table json model options
 SEEDS_table := data
 SEEDS_model := tests/fuzz/models
@@ -133,11 +158,11 @@ fuzzers: have-build have-fuzz
 
 .PRECIOUS: $(BUILD)/%.o
 $(BUILD)/%.fuzzer: $(BUILD)/tests/fuzz/%.o $(BUILD)/tests/fuzz/harness.o $(BUILD)/libemfit.a
-	$(CC) $(ALL_CFLAGS) -fsanitize=fuzzer $(LDFLAGS) -o $@ $^ $(ALL_LDLIBS)
+	$(call say,link $@)$(CC) $(ALL_CFLAGS) -fsanitize=fuzzer $(LDFLAGS) -o $@ $^ $(ALL_LDLIBS)
 
 fuzz-%: fuzzers
 	mkdir -p $(BUILD)/fuzz/$*.corpus
-	$(BUILD)/fuzz/$*.fuzzer -max_total_time=$(FUZZ_SECONDS) -max_len=1024 -timeout=10 \
+	$(BUILD)/fuzz/$*.fuzzer -max_total_time=$(FUZZ_SECONDS) -max_len=1024 -timeout=10 $(FUZZ_FLAGS) \
 		-dict=tests/fuzz/words.dict -artifact_prefix=$(BUILD)/fuzz/$*- $(BUILD)/fuzz/$*.corpus \
 		$(SEEDS_$*)
 
@@ -162,9 +187,8 @@ lint-tidy: $(TIDIED)
 
 $(BUILD)/tidy/%.ok: %.c $(filter %.h,$(CODE)) .clang-tidy tests/.clang-tidy | have-test have-lint
 	@mkdir -p $(@D)
-	@echo clang-tidy $<
-	@clang-tidy --quiet $< -- $(ALL_CPPFLAGS) $(TEST_CPPFLAGS) -DVARIANT=portable -std=gnu11 \
-		-fopenmp-simd -fno-caret-diagnostics
+	$(call say,clang-tidy $<)clang-tidy --quiet $< -- $(ALL_CPPFLAGS) $(TEST_CPPFLAGS) \
+		-DVARIANT=portable -std=gnu11 -fopenmp-simd -fno-caret-diagnostics
 	@touch $@
 
 lint-warnings: have-lint
@@ -174,10 +198,27 @@ lint-warnings: have-lint
 format: have-lint ## lay the code out as the linter wants it
 	@clang-format -i $(CODE)
 
+# ---- Other systems, whose headers zig carries.
+
+SYSTEMS := aarch64-macos.11.0 x86_64-macos.11.0 x86_64-linux-musl x86_64-freebsd
+LIBRARY_HEADERS := cjson/cJSON.h gsl zlib.h zconf.h
+
+cross: $(SYSTEMS:%=cross-%) ## compile, but do not link, for macOS, musl and FreeBSD
+
+# Only the libraries' headers, since the rest of /usr/include is glibc's.
+$(BUILD)/cross/include: Makefile | have-build have-cross
+	@$(RM) -r $@ && mkdir -p $@ && ln -s $(LIBRARY_HEADERS:%=/usr/include/%) $@
+
+cross-%: $(BUILD)/cross/include
+	$(MAKE) objects BUILD=$(BUILD)/cross/$* CC='$(ZIG) cc -target $*' TARGET=$* \
+		CFLAGS='-O0 -Werror' FLAGS_avx512=-mcpu=x86_64_v4 LIBRARY_CPPFLAGS='-isystem $<'
+
 # ---- Installing and packing.
 
 PAGES := $(wildcard man/*.[1-9])
-installed_page = $(DESTDIR)$(mandir)/man$(subst .,,$(suffix $(1)))/$(notdir $(1))
+FOLDERS := bindir bashdir zshdir samplesdir
+page_folder = $(DESTDIR)$(mandir)/man$(subst .,,$(suffix $(1)))
+installed_page = $(call page_folder,$(1))/$(notdir $(1))
 VERSION = $(word 2,$(shell $(RUN) --version))
 
 $(BUILD)/completion.%: $(PROGRAM)
@@ -185,22 +226,31 @@ $(BUILD)/completion.%: $(PROGRAM)
 	$(RUN) --completion $* >$@
 
 install: $(PROGRAM) $(BUILD)/completion.bash $(BUILD)/completion.zsh ## install under prefix=/usr/local
-	$(INSTALL_PROGRAM) -D $(PROGRAM) '$(DESTDIR)$(bindir)/emfit'
-	$(INSTALL_DATA) -D $(BUILD)/completion.bash '$(DESTDIR)$(bashdir)/emfit'
-	$(INSTALL_DATA) -D $(BUILD)/completion.zsh '$(DESTDIR)$(zshdir)/_emfit'
-	$(foreach page,$(PAGES),$(INSTALL_DATA) -D $(page) '$(call installed_page,$(page))' &&) true
-	$(INSTALL_DATA) -D -t '$(DESTDIR)$(datarootdir)/emfit/data' data/*
+	mkdir -p $(foreach folder,$(FOLDERS),'$(DESTDIR)$($(folder))') \
+		$(sort $(foreach page,$(PAGES),'$(call page_folder,$(page))'))
+	$(INSTALL_PROGRAM) $(PROGRAM) '$(DESTDIR)$(bindir)/emfit'
+	$(INSTALL_DATA) $(BUILD)/completion.bash '$(DESTDIR)$(bashdir)/emfit'
+	$(INSTALL_DATA) $(BUILD)/completion.zsh '$(DESTDIR)$(zshdir)/_emfit'
+	$(foreach page,$(PAGES),$(INSTALL_DATA) $(page) '$(call installed_page,$(page))' &&) true
+	$(INSTALL_DATA) data/* '$(DESTDIR)$(samplesdir)'
 
 uninstall: ## remove what `install` put there
 	$(RM) '$(DESTDIR)$(bindir)/emfit' '$(DESTDIR)$(bashdir)/emfit' '$(DESTDIR)$(zshdir)/_emfit'
 	$(RM) $(foreach page,$(PAGES),'$(call installed_page,$(page))')
-	$(RM) -r '$(DESTDIR)$(datarootdir)/emfit/data'
+	$(RM) -r '$(DESTDIR)$(samplesdir)'
 	rmdir '$(DESTDIR)$(datarootdir)/emfit' 2>/dev/null || true
+
+# Debian has no static build of these libraries, so they are compiled from its sources.
+$(BUILD)/sources/%: | have-static
+	sh .make/sources.sh $*-dev $@
+
+static: $(BUILD)/sources/libcjson ## build build/emfit-static, which needs no library to run
+	$(MAKE) BUILD=$(BUILD)/static PROGRAM=$(BUILD)/emfit-static CJSON=$< LDFLAGS='-static -s'
 
 SHIPPED := Makefile README.md data man src tests .ci .make .clang-format .clang-tidy .flake8 .gitignore
 
 dist: $(PROGRAM) ## pack the sources as build/emfit-VERSION.tar.gz
-	tar -czf $(BUILD)/emfit-$(VERSION).tar.gz --transform 's,^,emfit-$(VERSION)/,' --sort=name \
+	$(TAR) -czf $(BUILD)/emfit-$(VERSION).tar.gz --transform 's,^,emfit-$(VERSION)/,' --sort=name \
 		--owner=0 --group=0 --numeric-owner --exclude=__pycache__ $(SHIPPED)
 
 deb: $(PROGRAM) have-deb ## make a Debian package in build/

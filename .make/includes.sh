@@ -27,9 +27,9 @@ fi
 
 # `make cross` finds the rest.
 unportable='qsort_r|strchrnul|memrchr|mempcpy|rawmemchr|reallocarray|strverscmp|sincos|exp10|pipe2'
-unportable="$unportable|(endian|byteswap|malloc)\.h|DEFFILEMODE|ACCESSPERMS"
+unportable="$unportable|(endian|byteswap|malloc|cjson/cJSON)\.h|DEFFILEMODE|ACCESSPERMS"
 if grep -rnwE --include='*.[ch]' "$unportable" src tests; then
-    echo "macOS, musl or FreeBSD lacks these: use standard C or POSIX" >&2
+    echo "macOS, musl or FreeBSD lacks these: use standard C or POSIX, and <cJSON.h>" >&2
     status=1
 fi
 

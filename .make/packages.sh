@@ -33,7 +33,7 @@ for group; do
         need gcc sh -c "${CC:-cc} --version"
         need libc6-dev header stdio.h
         need pkg-config sh -c "${PKG_CONFIG:-pkg-config} --version"
-        need libcjson-dev library libcjson
+        [ -n "${CJSON:-}" ] || need libcjson-dev library libcjson
         need libgsl-dev library gsl
         need zlib1g-dev library zlib
         ;;
@@ -46,12 +46,20 @@ for group; do
     lint)
         programs clang clang-format clang-tidy flake8 shellcheck
         ;;
+    cross)
+        if ! ${ZIG:-zig} version >/dev/null 2>&1; then
+            echo "This needs zig, which Debian lacks:" >&2
+            echo "  micromamba create -p build/zig -c conda-forge zig" >&2
+            echo "  make cross ZIG=build/zig/bin/zig" >&2
+            exit 1
+        fi
+        ;;
     fuzz)
         programs clang
         need libclang-rt-dev header sanitizer/asan_interface.h clang
         ;;
-    deb)
-        need dpkg-dev command -v dpkg-shlibdeps
+    deb | static)
+        need dpkg-dev command -v dpkg-source
         ;;
     esac
 done
@@ -62,6 +70,7 @@ if [ "$action" = check ] || ! command -v apt-get >/dev/null; then
     echo "Missing packages, by their Debian names:$missing" >&2
     echo "On Debian or Ubuntu, put 'deps' before the target to install them: make deps $*" |
         sed 's/ build$/ all/' >&2
+    echo "For other systems, or with no root, see Installing in README.md." >&2
     exit 1
 fi
 

@@ -1,6 +1,6 @@
 #include "write/cell.h"
 
-#include <cjson/cJSON.h>
+#include <cJSON.h>
 #include <math.h>
 #include <stdio.h>
 

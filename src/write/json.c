@@ -1,6 +1,6 @@
 #include "write/json.h"
 
-#include <cjson/cJSON.h>
+#include <cJSON.h>
 #include <math.h>
 
 #include "base/memory.h"

@@ -3,7 +3,7 @@
  * these functions return, lasts until the test ends: free nothing. */
 #pragma once
 
-#include <cjson/cJSON.h>
+#include <cJSON.h>
 #include <stddef.h>
 #include <string.h>
 
