@@ -51,7 +51,7 @@ $(HAVE): have-%: $(filter deps,$(MAKECMDGOALS))
 # ---- The program.
 
 # Where cJSON is not installed, CJSON names a folder of its source.
-LIBRARIES := $(if $(CJSON),,libcjson) gsl zlib
+LIBRARIES := $(if $(CJSON),,libcjson) gsl libisal
 COMPILER := $(shell $(CC) --version 2>/dev/null)
 WARNINGS = -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wstrict-prototypes \
 	-Wmissing-prototypes -Wformat=2 -Wvla $(CLANG_WARNINGS)
@@ -201,7 +201,7 @@ format: have-lint ## lay the code out as the linter wants it
 # ---- Other systems, whose headers zig carries.
 
 SYSTEMS := aarch64-macos.11.0 x86_64-macos.11.0 x86_64-linux-musl x86_64-freebsd
-LIBRARY_HEADERS := cjson/cJSON.h gsl zlib.h zconf.h
+LIBRARY_HEADERS := cjson/cJSON.h gsl isa-l
 
 cross: $(SYSTEMS:%=cross-%) ## compile, but do not link, for macOS, musl and FreeBSD
 
@@ -244,8 +244,14 @@ uninstall: ## remove what `install` put there
 $(BUILD)/sources/%: | have-static
 	sh .make/sources.sh $*-dev $@
 
-static: $(BUILD)/sources/libcjson ## build build/emfit-static, which needs no library to run
-	$(MAKE) BUILD=$(BUILD)/static PROGRAM=$(BUILD)/emfit-static CJSON=$< LDFLAGS='-static -s'
+$(BUILD)/static/libisal.a: $(BUILD)/sources/libisal
+	@mkdir -p $(@D)
+	$(MAKE) -C $< -f Makefile.unx lib units='igzip crc' >$@.log 2>&1 || { cat $@.log; false; }
+	cp $</bin/isa-l.a $@
+
+static: $(BUILD)/sources/libcjson $(BUILD)/static/libisal.a ## make build/emfit-static
+	$(MAKE) BUILD=$(BUILD)/static PROGRAM=$(BUILD)/emfit-static CJSON=$< \
+		LDFLAGS='-static -s -L$(BUILD)/static'
 
 SHIPPED := Makefile README.md data man src tests .ci .make .clang-format .clang-tidy .flake8 .gitignore
 

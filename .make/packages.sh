@@ -35,7 +35,7 @@ for group; do
         need pkg-config sh -c "${PKG_CONFIG:-pkg-config} --version"
         [ -n "${CJSON:-}" ] || need libcjson-dev library libcjson
         need libgsl-dev library gsl
-        need zlib1g-dev library zlib
+        need libisal-dev library libisal
         ;;
     test)
         need check library check
@@ -58,8 +58,12 @@ for group; do
         programs clang
         need libclang-rt-dev header sanitizer/asan_interface.h clang
         ;;
-    deb | static)
+    deb)
+        need dpkg-dev command -v dpkg-shlibdeps
+        ;;
+    static)
         need dpkg-dev command -v dpkg-source
+        programs nasm
         ;;
     esac
 done

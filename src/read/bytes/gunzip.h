@@ -1,5 +1,6 @@
 /* Reads a descriptor, and undoes gzip if that is what it holds. zlib's gzread() would do as much,
- * but it drops whatever follows a member, and cannot tell that a bgzip file lacks its end. */
+ * but it drops whatever follows a member, cannot tell that a bgzip file lacks its end, and takes
+ * over twice as long as ISA-L. */
 #pragma once
 
 #include <stddef.h>
