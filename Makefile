@@ -136,9 +136,12 @@ examples: $(PROGRAM) ## rewrite the output shown in the README and the manual
 $(BUILD)/search-study: tests/bench/search.c tests/support/simulate.c $(BUILD)/libemfit.a
 	$(CC) $(ALL_CPPFLAGS) -Itests -std=gnu11 -pthread $(CFLAGS) $(LDFLAGS) -o $@ $^ $(ALL_LDLIBS)
 
-bench: $(PROGRAM) $(BUILD)/search-study ## time emfit beside its peers; see tests/bench/README.md
+BENCH_CACHE ?= $(BUILD)/bench
+
+bench: $(PROGRAM) $(if $(ROW),,$(BUILD)/search-study) ## time emfit beside its peers, or only ROW=TEXT
 	$(WITH_EMFIT) SEARCH_STUDY='$(abspath $(BUILD))/search-study' \
-		$(PYTHON) tests/bench/bench.py --cache $(BUILD)/bench $(SECTIONS)
+		$(PYTHON) tests/bench/bench.py --cache $(BENCH_CACHE) $(SECTIONS) \
+		$(if $(ROW),--only='$(ROW)' --reuse-peers)
 
 # ---- Fuzzing, with clang's libFuzzer. Each target's corpus and findings stay in build/fuzz/.
 

@@ -6,16 +6,19 @@ import os
 import re
 import shutil
 import sys
+import time
 from pathlib import Path
 
 import rivals
-from measure import EMFIT, HERE, THREADS, execute, settings
+from measure import EMFIT, HERE, THREADS, attempt, execute, settings
 
 # Each section's module and function.
-SECTIONS = {"whole": ("whole", "run"), "iteration": ("iteration", "run"),
+SECTIONS = {"whole": ("whole", "run"), "hard": ("hard", "run"),
+            "iteration": ("iteration", "run"), "models": ("iteration", "run_examples"),
             "passes": ("passes", "run"), "public": ("public", "run"),
             "shapes": ("shapes", "run_shapes"), "variations": ("shapes", "run_variations"),
             "growth": ("growth", "run"), "search": ("search", "run")}
+STUDIES = ("search",)  # which have no rows to pick
 
 
 def parse() -> list[str]:
@@ -23,14 +26,16 @@ def parse() -> list[str]:
     parser.add_argument("sections", nargs="*", metavar="SECTION", help=", ".join(SECTIONS))
     parser.add_argument("--cache", type=Path, default=settings.cache, help="where data is kept")
     parser.add_argument("--only", default="", help="only the rows whose names hold this text")
+    parser.add_argument("--list", action="store_true", help="name the rows, and run none")
     parser.add_argument("--reuse-peers", action="store_true",
                         help="take the peers' times from the last run")
     given = parser.parse_intermixed_args()
     if unknown := set(given.sections) - set(SECTIONS):
         parser.error(f"no section {unknown.pop()}; choose from {', '.join(SECTIONS)}")
     settings.cache, settings.only = given.cache.resolve(), given.only
-    settings.reuse_peers = given.reuse_peers
-    return given.sections or list(SECTIONS)
+    settings.reuse_peers, settings.listing = given.reuse_peers, given.list
+    by_row = given.only or given.list
+    return given.sections or [name for name in SECTIONS if not (by_row and name in STUDIES)]
 
 
 def prepare() -> None:
@@ -65,14 +70,18 @@ def main() -> None:
     sections = parse()
     prepare()
     try:
-        for module, function in map(SECTIONS.get, sections):
-            getattr(importlib.import_module(module), function)()
+        for name in sections:
+            began, (module, function) = time.monotonic(), SECTIONS[name]
+            attempt(name, getattr(importlib.import_module(module), function))
+            if not (settings.only or settings.listing):
+                print(f"({name} took {time.monotonic() - began:.0f} s)", file=sys.stderr)
     finally:
         for scratch in settings.cache.glob(f"*-{os.getpid()}.tmp"):
             scratch.unlink()
-    describe_run()
+    if not settings.listing:
+        describe_run()
     if settings.faults:
-        sys.exit("Wrong answers:\n" + "\n".join(settings.faults))
+        sys.exit("Wrong answers and failures:\n" + "\n".join(settings.faults))
 
 
 if __name__ == "__main__":

@@ -51,7 +51,7 @@ AWKWARD: list[tuple[str, Callable[[], Command], Callable[[], Command]]] = [
 
 
 def compare(name: str, usual: Command, strained: Command, limit: float) -> None:
-    before, after = measure(usual, budget=0.5), measure(strained, budget=1)
+    before, after = measure(usual, budget=0.3), measure(strained, budget=0.3)
     slower, larger = after.seconds / before.seconds, after.megabytes / before.megabytes
     row(name, f"{duration(before.seconds)} to {duration(after.seconds)}",
         verdict(f"{slower:.1f}×", slower <= limit),

@@ -7,34 +7,40 @@ from typing import Any
 import numpy as np
 
 import families
-from measure import (Command, agreement, duration, emfit, execute, remembered, row, seconds, table,
-                     verdict, wanted)
+from measure import (Command, agreement, attempt, duration, emfit, execute, remembered, reveal, row,
+                     seconds, table, verdict, wanted)
+from models import EXAMPLES, Example, fitted_model
 from numpy_em import from_lists, loglik
-from rivals import present, program
-from workloads import DISCRETE, GAUSSIANS, Workload
+from rivals import present, program, released, since_release
+from workloads import DISCRETE, GAUSSIANS, Drawn, Workload
 
 COMPARED_ITERATIONS = 4
-CLEAR_SECONDS = 0.3
+CLEAR_SECONDS = 0.2
+MOST_ITERATIONS = 1_000_000
 EXP_OPERATIONS, LOG_OPERATIONS = 38, 32
 TOLERANCES = {"VLFeat": 3e-3,  # it drops posteriors under 0.01
               "betabinomial": 1e-6}  # the peer maximises p and rho together, and emfit in turn
 
 
-def plain_em(workload: Workload, iterations: int, **how: Any) -> Command:
+def plain_em(workload: Drawn, iterations: int, **how: Any) -> Command:
     return emfit(workload.csv, *workload.options, "--init-from", workload.start_file, "--plain",
                  "--tol", 0, "--max-iter", iterations, "-f", "json", "--show", "params", **how)
 
 
-def iteration_seconds(workload: Workload, **how: Any) -> float:
-    """The difference between a short run and one long enough to stand clear of the noise."""
-    short, extra = seconds(plain_em(workload, 2, **how), budget=0.5), 8
+def iteration_seconds(workload: Drawn, clear: float = CLEAR_SECONDS, release: bool = False,
+                      **how: Any) -> float:
+    """The difference between a short run and one that is longer by `clear` of the noise."""
+    def run(iterations: int, budget: float = 0) -> float:
+        command = plain_em(workload, iterations, **how)
+        return seconds(released(command) if release else command, budget)
 
-    def gap() -> float:
-        return seconds(plain_em(workload, 2 + extra, **how), budget=0) - short
-
-    while (least := gap()) < CLEAR_SECONDS or (least := min(least, gap())) < CLEAR_SECONDS:
-        extra *= 3 if least > CLEAR_SECONDS / 6 else 8
-    return least / extra
+    short, extra = run(2, budget=2 * clear), 16
+    while ((gap := run(2 + extra) - short) < clear
+           or (gap := min(gap, run(2 + extra) - short)) < clear):
+        extra = int(extra * 1.5 * clear / max(gap, clear / 10))
+        if extra > MOST_ITERATIONS:
+            raise RuntimeError("emfit stops before --max-iter")
+    return gap / extra
 
 
 def peers_of(workload: Workload) -> list[str]:
@@ -43,7 +49,7 @@ def peers_of(workload: Workload) -> list[str]:
     return ["scikit-learn", "Armadillo", *(["VLFeat"] if workload.covariance == "diag" else [])]
 
 
-def time_peer(peer: str, workload: Workload) -> tuple[float, float]:
+def time_peer(peer: str, workload: Drawn) -> tuple[float, float]:
     """Its seconds, and the log-likelihood that it reached."""
     answer = json.loads(execute(program("iterate.py", peer, workload.family, workload.npy,
                                         workload.start_npz, COMPARED_ITERATIONS)))
@@ -55,7 +61,7 @@ def time_peer(peer: str, workload: Workload) -> tuple[float, float]:
 def machine_limits() -> tuple[float, float]:
     """Operations and bytes a second, in a large matrix product and a long inner product."""
     square, long = np.ones((3000, 3000)), np.ones((2, 50_000_000))
-    product, inner = (min(timeit.repeat(job, number=1, repeat=5))
+    product, inner = (min(timeit.repeat(job, number=1, repeat=3))
                       for job in (lambda: square @ square, lambda: long[0] @ long[1]))
     return 2 * len(square)**3 / product, long.nbytes / inner
 
@@ -75,6 +81,7 @@ def share_of_limits(workload: Workload, time_taken: float) -> str:
 
 
 def race(workload: Workload, target: int) -> None:
+    reveal(plain_em(workload, 100))
     ours, avx2 = iteration_seconds(workload), iteration_seconds(workload, kernel="avx2")
     rivals = sorted((*remembered(f"iteration {workload} {peer}",
                                  lambda: time_peer(peer, workload)), peer)
@@ -90,14 +97,37 @@ def race(workload: Workload, target: int) -> None:
     row(workload, duration(ours), "; ".join(f"{name} {duration(t)}" for t, _, name in rivals),
         f"{best / ours:.1f}×", verdict(f"{target}×", best / ours >= target),
         verdict(f"{best / avx2:.1f}×", best / avx2 >= target / 2), share_of_limits(workload, ours),
-        ", ".join(sorted(checks)))
+        ", ".join(sorted(checks)),
+        since_release(f"iteration {workload}", ours,
+                      lambda: iteration_seconds(workload, release=True)))
+
+
+def race_example(example: Example, target: int) -> None:
+    """The two M-steps may differ, so the peer checks emfit's log-likelihood and not its path."""
+    reveal(plain_em(example, 100))
+    ours = iteration_seconds(example)
+    theirs, reached = remembered(f"iteration {example}", lambda: time_peer("numpy", example))
+    fit = json.loads(execute(plain_em(example, COMPARED_ITERATIONS)))
+    scored = loglik(families.bind(example.family, np.load(example.npy)), fitted_model(fit))
+    row(example, duration(ours), duration(theirs), f"{theirs / ours:.1f}×",
+        verdict(f"{target}×", theirs / ours >= target),
+        agreement(example, fit["loglik"], scored, 1e-7), f"{fit['loglik'] - reached:+.3g}")
+
+
+def run_examples() -> None:
+    table("One iteration of the other models", "workload", "emfit", "numpy", "ratio", "target",
+          "log-likelihood", "ahead after four")
+    for example, target in EXAMPLES:
+        if wanted(example):
+            attempt(example, race_example, example, target)
 
 
 def run() -> None:
     table("One EM iteration", "workload", "emfit", "peers", "ratio", "target", "ratio with AVX2",
-          "of the arithmetic; memory limit", "log-likelihood")
+          "of the arithmetic; memory limit", "log-likelihood", "of 1.0's time")
     for workload, target in GAUSSIANS + DISCRETE:
         if wanted(workload):
-            race(workload, target)
-    print("\nThe limits were {:.0f} GFLOP/s and {:.0f} GB/s.".format(
-        *(limit / 1e9 for limit in machine_limits())))
+            attempt(workload, race, workload, target)
+    if machine_limits.cache_info().currsize:
+        print("\nThe limits were {:.0f} GFLOP/s and {:.0f} GB/s.".format(
+            *(limit / 1e9 for limit in machine_limits())))

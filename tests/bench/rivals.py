@@ -1,12 +1,15 @@
 """Finds the peers, and says how to install those that are missing."""
 import functools
 import os
+import shutil
 import subprocess
 import sys
+from collections.abc import Callable
 from typing import Any
 
-from measure import HERE, Command, execute, settings
+from measure import EMFIT, HERE, THREADS, Command, execute, pipeline, remembered, settings, verdict
 
+RELEASE, RELEASE_COMMIT = "release 1.0", "fafc19f"
 CONDA = "install {} from conda-forge, beside the Python that PYTHON names"
 
 
@@ -37,6 +40,8 @@ PEERS = {
     "mclust": r_package("mclust"),
     "mixtools": r_package("mixtools"),
     "poLCA": r_package("poLCA", "install.packages('poLCA') in R"),
+    RELEASE: (["sh", "-c", 'pkg-config zlib && git -C "$0" rev-parse --short "$1^{commit}"',
+               HERE, RELEASE_COMMIT], "it needs the git history, and apt-get install zlib1g-dev"),
 }
 versions: dict[str, str] = {}
 
@@ -47,6 +52,30 @@ def build_armadillo() -> None:
         execute(["c++", "-O3", "-march=native", "-fopenmp", "-DARMA_NO_DEBUG", "-shared", "-fPIC",
                  "-o", library, source, "-larmadillo"])
     os.environ["ARMADILLO_PEER"] = str(library)
+
+
+def build_release() -> None:
+    folder = settings.cache / RELEASE_COMMIT
+    if not (folder / "emfit").exists():
+        shutil.rmtree(folder, ignore_errors=True)
+        folder.mkdir()
+        execute(pipeline(["git", "-C", HERE.parent.parent, "archive", RELEASE_COMMIT],
+                         ["tar", "-x", "-C", folder]))
+        execute(["env", "MAKEFLAGS=", "make", "-C", folder, "-j", THREADS])
+
+
+def released(command: Command) -> Command:
+    """The same command of emfit's, as release 1.0 would run it."""
+    release = settings.cache / RELEASE_COMMIT / "emfit"
+    return [release if word == EMFIT else word for word in command]
+
+
+def since_release(name: object, ours: float, time_it: Callable[[], float]) -> str:
+    """A time as a share of release 1.0's, which it may pass by a tenth."""
+    if not present(RELEASE):
+        return ""
+    share = ours / remembered(f"{name} {RELEASE}", time_it)
+    return verdict(f"{share:.0%}", share <= 1.1)
 
 
 @functools.cache
@@ -60,6 +89,8 @@ def present(name: str) -> bool:
     versions[name] = answer.split()[0]
     if name == "Armadillo":
         build_armadillo()
+    if name == RELEASE:
+        build_release()
     return True
 
 

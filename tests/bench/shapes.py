@@ -1,13 +1,12 @@
 """emfit alone, off the main workloads. A figure far from its neighbours' is a fault."""
-import gzip
 from collections.abc import Callable, Iterator
-from pathlib import Path
 
 from iteration import iteration_seconds
 from measure import Command, duration, emfit, measure, pipeline, row, table, wanted
 from whole import TEN_MILLION, counts_model
-from workloads import DISCRETE, GAUSSIANS, Workload, cached, counts
+from workloads import DISCRETE, GAUSSIANS, Workload, counts
 
+ROUGH = 0.05  # seconds of iterations, since these rows are only read for cliffs
 ODD = [*(Workload("gaussian", 100_000, 7, d, covariance)
          for covariance in ("diag", "full") for d in (3, 5, 13, 37)),
        *(Workload("gaussian", 100_000, k, 5, "full") for k in (1, 2, 50)),
@@ -22,14 +21,10 @@ def run_shapes() -> None:
     table("Odd shapes", "workload", "an iteration", "ns a row and component", "one thread",
           "portable build")
     for workload in filter(wanted, ODD):
-        usual = iteration_seconds(workload)
+        usual = iteration_seconds(workload, ROUGH)
         row(workload, duration(usual), f"{usual / workload.rows / workload.k * 1e9:.2f}",
-            duration(iteration_seconds(workload, threads=1)),
-            duration(iteration_seconds(workload, kernel="portable")))
-
-
-def gzipped(path: Path) -> Path:
-    return cached(f"{path.name}.gz", lambda to: to.write_bytes(gzip.compress(path.read_bytes(), 1)))
+            duration(iteration_seconds(workload, ROUGH, threads=1)),
+            duration(iteration_seconds(workload, ROUGH, kernel="portable")))
 
 
 def fit(workload: Workload, *options: str) -> Command:
@@ -42,8 +37,6 @@ def variations() -> Iterator[tuple[str, Callable[[], Command]]]:
     yield "10M counts, from a file", lambda: emfit(counts(TEN_MILLION), "-k", 3)
     yield "10M counts, one thread", lambda: emfit(counts(TEN_MILLION), "-k", 3, threads=1)
     yield "10M counts, from a pipe", lambda: pipeline(["cat", counts(TEN_MILLION)], emfit("-k", 3))
-    yield "10M counts, from gzip", lambda: emfit(gzipped(counts(TEN_MILLION)), "-k", 3)
-    yield "10M counts, gzip -t alone", lambda: ["gzip", "-t", gzipped(counts(TEN_MILLION))]
     yield "10M counts, --se", lambda: emfit(counts(TEN_MILLION), "-k", 3, "--se")
     yield "10M counts, -k 1-10", lambda: emfit(counts(TEN_MILLION), "-k", "1-10")
     yield "10M counts, sample", lambda: emfit("sample", counts_model(), "-n", TEN_MILLION,
@@ -62,5 +55,5 @@ def run_variations() -> None:
     table("Other ways in and out, whole process", "job", "time", "memory")
     for name, command in variations():
         if wanted(name):
-            timing = measure(command(), budget=1)
+            timing = measure(command(), budget=0.4)
             row(name, duration(timing.seconds), f"{timing.megabytes:.0f} MB")

@@ -3,16 +3,17 @@ import json
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import polars as pl
 
 import families
 import workloads
-from measure import (DATA, THREADS, Command, Timing, agreement, duration, emfit, fault, measure,
-                     pipeline, remembered, row, table, verdict, wanted)
+from measure import (DATA, THREADS, Command, Timing, agreement, attempt, duration, emfit, fault,
+                     measure, pipeline, remembered, reveal, row, table, verdict, wanted)
 from numpy_em import Array, Binomial, from_lists, loglik
-from rivals import present, program
+from rivals import present, program, released, since_release
 
 SMALL_MEGABYTES = 32
 TEN_MILLION = 10_000_000
@@ -23,7 +24,7 @@ class Rival:
     name: str
     seconds: float
     megabytes: float
-    loglik: float
+    score: Any
 
 
 def fitted_loglik(timing: Timing) -> float:
@@ -34,46 +35,52 @@ def scored_loglik(timing: Timing) -> float:
     return pl.scan_csv(timing.output).select(pl.sum("loglik")).collect().item()
 
 
+def same(name: str, ours: float, theirs: float) -> str:
+    return agreement(name, ours, theirs, 1e-6)
+
+
+def at_least(name: str, ours: float, theirs: float) -> str:
+    gain = f"{ours - theirs:+.3g}"
+    return gain if ours >= theirs - 1e-3 else fault(name, gain)
+
+
 @dataclass
 class Race:
     name: str
     command: Command
     peers: dict[str, Command]
-    judge: Callable[[Timing], float]  # the log-likelihood of a peer's answer
+    judge: Callable[[Timing], Any]  # scores a peer's answer, by default with its log-likelihood
     target: float
     megabytes: float = 0
-    higher_will_do: bool = False
-    own_judge: Callable[[Timing], float] = fitted_loglik
+    compare: Callable[[str, Any, Any], str] = same
+    own_judge: Callable[[Timing], Any] = fitted_loglik
 
     def time_peer(self, peer: str) -> Rival:
         def figures() -> list[float]:
-            timing = measure(self.peers[peer], budget=3)
+            timing = measure(self.peers[peer], budget=2)
             return [timing.seconds, timing.megabytes, self.judge(timing)]
         return Rival(peer, *remembered(f"{self.name} {peer}", figures))
 
-    def compare(self, ours: float, theirs: float) -> str:
-        if not self.higher_will_do:
-            return agreement(self.name, ours, theirs, 1e-6)
-        gain = f"{ours - theirs:+.3g}"
-        return gain if ours >= theirs - 1e-3 else fault(self.name, gain)
-
-    def run(self) -> None:
+    def run(self, beside_release: bool) -> None:
+        reveal(self.command)
         timing = measure(self.command)
         ours = self.own_judge(timing)
         memory = f"{timing.megabytes:.0f} MB"
         if self.megabytes:
             memory = verdict(f"{memory} of {self.megabytes:.0f}", timing.megabytes < self.megabytes)
+        history = [since_release(self.name, timing.seconds, lambda: measure(
+            released(self.command)).seconds)] if beside_release else []
         rivals = sorted((self.time_peer(peer) for peer in self.peers if present(peer)),
                         key=lambda rival: rival.seconds)
         if not rivals:
-            row(self.name, duration(timing.seconds), memory, "none installed", "", "", "")
+            row(self.name, duration(timing.seconds), memory, "none installed", "", "", "", *history)
             return
         ratio = rivals[0].seconds / timing.seconds
         row(self.name, duration(timing.seconds), memory,
             "; ".join(f"{each.name} {duration(each.seconds)}, {each.megabytes:.0f} MB"
                       for each in rivals),
             f"{ratio:.1f}×", verdict(f"{self.target}×", ratio >= self.target),
-            self.compare(ours, max(rival.loglik for rival in rivals)))
+            self.compare(self.name, ours, max(rival.score for rival in rivals)), *history)
 
 
 def judge(family: str, parts: Callable[[], list[Array]]) -> Callable[[Timing], float]:
@@ -126,7 +133,7 @@ def gaussian(name: str, workload: workloads.Workload) -> Race:
                 {peer: program("script.py", "gaussian", workload.csv, peer, workload.start_npz)
                  for peer in ("scikit-learn", "Armadillo")},
                 judge("gaussian", lambda: [np.load(workload.npy)]), 3,
-                2 * 8 * workload.rows * workload.d / 2**20 + SMALL_MEGABYTES, higher_will_do=True)
+                2 * 8 * workload.rows * workload.d / 2**20 + SMALL_MEGABYTES, compare=at_least)
 
 
 def counts_model() -> Path:
@@ -143,6 +150,7 @@ def predict(name: str) -> Race:
 
 RACES = [("the coins", coins),
          ("binomial K=3, 10M rows of CSV", counts, TEN_MILLION, "csv", 5),
+         ("the same 10M rows, gzipped", counts, TEN_MILLION, "csv.gz", 4),
          ("1M rows as a JSON array", counts, 1_000_000, "json", 3),
          ("1M rows as JSON Lines", counts, 1_000_000, "jsonl", 3),
          ("10,000 groups, one start", groups, False),
@@ -151,9 +159,13 @@ RACES = [("the coins", coins),
          ("predict, 10M rows", predict)]
 
 
-def run() -> None:
-    table("File to answer", "workload", "emfit", "memory", "peers", "ratio", "target",
-          "log-likelihood")
-    for name, make, *arguments in RACES:
+def run_races(title: str, races: list[tuple], beside_release: bool = False) -> None:
+    table(title, "workload", "emfit", "memory", "peers", "ratio", "target", "answer",
+          *["of 1.0's time"] * beside_release)
+    for name, make, *arguments in races:
         if wanted(name):
-            make(name, *arguments).run()
+            attempt(name, lambda: make(name, *arguments).run(beside_release))
+
+
+def run() -> None:
+    run_races("File to answer", RACES, beside_release=True)

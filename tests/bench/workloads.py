@@ -1,4 +1,5 @@
 """Simulated data sets, drawn by numpy from fixed seeds and kept in the cache."""
+import gzip
 import json
 import os
 import zlib
@@ -35,8 +36,14 @@ def counts_table(rows: int, rates: tuple[float, ...] = (0.1, 0.45, 0.8)) -> pl.D
 
 
 def counts(rows: int, form: str = "csv") -> Path:
+    if form == "csv.gz":
+        return gzipped(counts(rows))
     writer = {"csv": "write_csv", "json": "write_json", "jsonl": "write_ndjson"}[form]
     return cached(f"counts-{rows}.{form}", lambda path: getattr(counts_table(rows), writer)(path))
+
+
+def gzipped(path: Path) -> Path:
+    return cached(f"{path.name}.gz", lambda to: to.write_bytes(gzip.compress(path.read_bytes(), 1)))
 
 
 def groups(count: int, rows: int) -> Path:
@@ -47,8 +54,31 @@ def groups(count: int, rows: int) -> Path:
     return cached(f"groups-{count}x{rows}.csv", write)
 
 
+class Drawn:
+    """Keeps in files what a subclass gives: its `name`, `columns`, draw() and `start`."""
+
+    @property
+    def npy(self) -> Path:
+        return cached(f"{self.name}.npy", lambda path: np.save(path, self.draw()))
+
+    @property
+    def csv(self) -> Path:
+        def write(path: Path) -> None:
+            columns = [values.astype(int) if (values == values.round()).all() else values
+                       for values in np.load(self.npy).T]
+            pl.DataFrame(columns, self.columns, orient="col", nan_to_null=True).write_csv(path)
+        return cached(f"{self.name}.csv", write)
+
+    @property
+    def start_npz(self) -> Path:
+        """The start as the peers read it."""
+        path = settings.cache / f"{self.name}-start.npz"
+        np.savez(path, **self.start)
+        return path
+
+
 @dataclass
-class Workload:
+class Workload(Drawn):
     """A mixture's rows, and a start for EM that is some iterations away from the maximum."""
     family: str
     rows: int
@@ -135,22 +165,6 @@ class Workload:
         if self.family == "multinomial":
             return random.multinomial(random.integers(20, 201, n), own["probs"])
         return (random.random((n, self.d)) < own["probs"]).astype(np.int8)
-
-    @property
-    def npy(self) -> Path:
-        return cached(f"{self.name}.npy", lambda path: np.save(path, self.draw()))
-
-    @property
-    def csv(self) -> Path:
-        return cached(f"{self.name}.csv", lambda path: pl.DataFrame(
-            np.load(self.npy), self.columns, orient="row").write_csv(path))
-
-    @property
-    def start_npz(self) -> Path:
-        """The start as the peers read it."""
-        path = settings.cache / f"{self.name}-start.npz"
-        np.savez(path, **self.start)
-        return path
 
     @property
     def start_file(self) -> Path:

@@ -13,6 +13,8 @@ import families
 import gaussian
 from numpy_em import Model, em, to_lists
 
+SECONDS_TO_REPEAT = 0.1
+
 
 def main() -> None:
     peer, family, path, start_path, count = sys.argv[1:]
@@ -25,8 +27,10 @@ def main() -> None:
                  else gaussian.PEERS[peer](rows, start, steps))
         return time.perf_counter() - began, model
 
-    one = min(timed(1)[0] for _ in range(3))
-    many, model = min((timed(iterations) for _ in range(2)), key=lambda run: run[0])
+    first = timed(1)[0]
+    repeats = range(min(10, math.ceil(SECONDS_TO_REPEAT / first)))
+    one = min(first, *(timed(1)[0] for _ in repeats))
+    many, model = min((timed(iterations) for _ in repeats), key=lambda run: run[0])
     print(json.dumps({"seconds": (many - one) / (iterations - 1), "model": to_lists(model)}))
 
 

@@ -11,6 +11,7 @@ import numpy as np
 Array = Any
 Model = dict[str, Array]
 TINY = 1e-300
+LOG_2PI = math.log(2 * math.pi)
 
 
 class Family(Protocol):
@@ -35,6 +36,43 @@ def total(values: Array, freq: Array | None) -> float:
     return float(values.sum() if freq is None else values @ freq)
 
 
+def products(x: Array) -> Array:
+    """Each pair of rows multiplied, so that a weighted sum of squares is a matrix product."""
+    first, second = np.triu_indices(len(x))
+    return x[first] * x[second]
+
+
+def symmetric(sums: Array) -> Array:
+    """The matrices that sums of products() stand for."""
+    size = int(np.sqrt(2 * sums.shape[-1]))
+    first, second = np.triu_indices(size)
+    matrices = np.empty((*sums.shape[:-1], size, size))
+    matrices[..., first, second] = matrices[..., second, first] = sums
+    return matrices
+
+
+def with_intercept(rows: Array) -> Array:
+    return np.vstack([np.ones(len(rows)), rows.T])
+
+
+class Linear:
+    """The log density is natural(model) times the features, the first of which is 1."""
+    freq = None
+
+    def __init__(self, rows: Array) -> None:
+        self.x = self.features(rows)
+
+    def log_densities(self, model: Model) -> Array:
+        return np.array(self.natural(**model)).T @ self.x
+
+    def maximise(self, posterior: Array, model: Model) -> Model:
+        sums = self.x @ posterior.T
+        return self.estimate(sums / sums[0], model)
+
+    def constant(self) -> float:
+        return 0
+
+
 class Multinomial:
     def __init__(self, rows: Array, freq: Array | None = None) -> None:
         self.x = np.ascontiguousarray(rows.T, dtype=float)
@@ -49,6 +87,15 @@ class Multinomial:
 
     def constant(self) -> float:
         return total(log_factorial(self.x.sum(0)) - log_factorial(self.x).sum(0), self.freq)
+
+
+class SparseMultinomial(Multinomial):
+    def __init__(self, rows: Array) -> None:
+        from scipy.sparse import csr_array
+        self.x, self.freq = csr_array(rows).astype(float).T, None
+
+    def constant(self) -> float:
+        return log_factorial(self.x.sum(0)).sum() - log_factorial(self.x.data).sum()
 
 
 class Binomial(Multinomial):

@@ -1,8 +1,8 @@
-"""The two overdispersed families in numpy, with special functions only at distinct values."""
+"""The overdispersed families in numpy, with special functions only at distinct values."""
 import numpy as np
 from scipy.special import digamma, gammaln, zeta
 
-from numpy_em import Array, Binomial, Model, log_factorial, total
+from numpy_em import Array, Binomial, Model, Multinomial, log_factorial, total
 
 NEWTON_STEPS = 50
 NEWTON_TOLERANCE = 1e-6
@@ -76,3 +76,29 @@ class BetaBinomial(Binomial):
         alpha, beta = np.array([self.best_shapes(*each)
                                 for each in zip(posterior, self.shapes(model).T)]).T
         return {"p": alpha / (alpha + beta), "rho": 1 / (alpha + beta + 1)}
+
+
+class DirichletMultinomial(Multinomial):
+    def __init__(self, rows: Array) -> None:
+        super().__init__(rows)
+        self.counts = [*self.x.astype(int), self.x.sum(0).astype(int)]
+        self.values = np.arange(self.counts[-1].max() + 1)
+
+    def rising(self, function: Array, model: Model) -> tuple[Array, Array]:
+        """The shapes, and the function's rise from each shape and from their sum, by count."""
+        shapes = model["probs"].T * (1 / model["rho"] - 1)
+        start = np.vstack([shapes, shapes.sum(0)])[:, :, None]
+        return shapes, function(start + self.values) - function(start)
+
+    def log_densities(self, model: Model) -> Array:
+        tables = self.rising(gammaln, model)[1]
+        tables[-1] *= -1
+        return sum(table.take(counts, axis=1) for table, counts in zip(tables, self.counts))
+
+    def maximise(self, posterior: Array, model: Model) -> Model:
+        """One step of Minka's fixed point."""
+        shapes, tables = self.rising(digamma, model)
+        sums = np.vecdot(tables, [[np.bincount(counts, share, len(self.values))
+                                   for share in posterior] for counts in self.counts])
+        shapes = shapes * sums[:-1] / sums[-1]
+        return {"probs": (shapes / shapes.sum(0)).T, "rho": 1 / (shapes.sum(0) + 1)}

@@ -8,7 +8,8 @@ import sys
 
 import numpy as np
 
-from numpy_em import Array, Binomial, Model, em, expect, from_lists, log_factorial, to_lists
+from numpy_em import (Array, Binomial, Model, SparseMultinomial, em, expect, from_lists,
+                      log_factorial, to_lists)
 
 
 def report(model: Model) -> None:
@@ -36,7 +37,7 @@ def tallied(rates: str) -> None:
 def counts(path: str, rates: str) -> None:
     import polars as pl
     readers = {"csv": pl.scan_csv, "jsonl": pl.scan_ndjson, "json": pl.read_json}
-    rows = readers[path.rsplit(".")[-1]](path).lazy()
+    rows = readers[path.removesuffix(".gz").rsplit(".")[-1]](path).lazy()
     tally = rows.group_by("successes", "trials").len().collect(engine="streaming")
     fit_tally(tally.to_numpy(), rates)
 
@@ -64,13 +65,44 @@ def predict(path: str, model_text: str) -> None:
                        ).write_csv(sys.stdout.buffer, float_precision=6)
 
 
-def gaussian(path: str, peer: str, shape_path: str) -> None:
+def read(path: str) -> Array:
     import polars as pl
+    return pl.read_csv(path).to_numpy(order="c")
+
+
+def gaussian(path: str, peer: str, shape_path: str) -> None:
     from gaussian import PEERS
-    rows = pl.read_csv(path).to_numpy(order="c")
-    report(PEERS[peer](rows, dict(np.load(shape_path)), None))
+    report(PEERS[peer](read(path), dict(np.load(shape_path)), None))
+
+
+def defaults(path: str, k: str, covariance: str) -> None:
+    from gaussian import scikit_learn
+    shape = {"weight": np.empty(int(k)), "cov": np.empty((0, 0) if covariance == "diag" else 0)}
+    report(scikit_learn(read(path), shape, None))
+
+
+def choose(path: str) -> None:
+    """Prints the best BIC, negated, once two more components have brought no gain."""
+    from sklearn.mixture import GaussianMixture
+    rows, bics = read(path), []
+    while len(bics) < 3 or min(bics[-2:]) < min(bics[:-2]):
+        bics.append(GaussianMixture(len(bics) + 1, random_state=0).fit(rows).bic(rows))
+    print(-min(bics))
+
+
+def documents(path: str, k: str) -> None:
+    rows = SparseMultinomial(read(path))
+    posterior = np.random.default_rng(0).dirichlet(np.ones(int(k)), rows.x.shape[1]).T
+    report(em(rows, {"weight": posterior.mean(1), **rows.maximise(posterior, {})}))
+
+
+def regression(path: str, family: str, k: str) -> None:
+    from regression import NormalRegression, PoissonRegression
+    rows = (PoissonRegression if "poisson" in family else NormalRegression)(read(path))
+    report(em(rows, rows.one_start(int(k))))
 
 
 if __name__ == "__main__":
-    JOBS = {job.__name__: job for job in (coins, tallied, counts, groups, predict, gaussian)}
-    JOBS[sys.argv[1]](*sys.argv[2:])
+    JOBS = (coins, tallied, counts, groups, predict, gaussian, defaults, choose, documents,
+            regression)
+    {job.__name__: job for job in JOBS}[sys.argv[1]](*sys.argv[2:])
