@@ -7,6 +7,13 @@ char text_lower(char byte) {
     return (char)(byte >= 'A' && byte <= 'Z' ? byte - 'A' + 'a' : byte);
 }
 
+bool text_is_digits(Span text) {
+    for (size_t i = 0; i < text.length; i++)
+        if (!text_is_digit(text.text[i]))
+            return false;
+    return text.length > 0;
+}
+
 static bool is_space(char byte) {
     return text_is_blank(byte) || text_is_line_end(byte);
 }

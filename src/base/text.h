@@ -44,6 +44,9 @@ Span text_unguarded(Span text);
 
 char text_lower(char byte);
 
+/* Whether it is one or more digits, and nothing else. */
+bool text_is_digits(Span text);
+
 /* Without the spaces around it, no-break spaces included. */
 Span text_trim(Span text);
 

@@ -8,6 +8,7 @@
 #include "read/bytes/number.h"
 #include "read/lookalike.h"
 #include "read/rows/gather.h"
+#include "read/rows/level_checks.h"
 #include "read/rows/sort.h"
 #include "read/table/role_names.h"
 
@@ -99,41 +100,6 @@ static bool settle_pair(const Plan *plan, Schema *schema, Dataset *data, Error *
     return true;
 }
 
-static bool check_repeats(const Plan *plan, const Schema *schema, const Dataset *data,
-                          Error *error) {
-    ColumnList doubted = {0};
-    for (size_t i = 0; i < schema->n_columns; i++) {
-        size_t levels = schema->levels[i].count;
-        double answers = 0;
-        for (size_t row = 0; row < data->rows && answers <= (double)levels; row++)
-            answers +=
-                dataset_row(data, row)[i] == LEVEL_MISSING ? 0 : ceil(dataset_freq(data, row));
-        if (levels > 1 && answers <= (double)levels)
-            columns_append(&doubted, plan->data.at[i]);
-    }
-    return columns_doubt_answers(&plan->columns, &doubted, "no repeats", error);
-}
-
-/* Among text, nothing but recurrence tells a first row of answers from a header. */
-static bool check_header(const Plan *plan, const Schema *schema, Error *error) {
-    const Table *table = plan->columns.table;
-    const char *list = table->options->columns;
-    bool named = list ? list[strspn(list, "0123456789,- ")] != '\0' : !plan->inferred;
-    if (named || !table->dialect.has_header || table->dialect.form != FORM_CSV)
-        return true;
-    size_t recurring = 0;
-    for (size_t i = 0; i < schema->n_columns; i++) {
-        const char *name = table->dialect.names[plan->data.at[i]];
-        recurring += !text_is_digit(*name) &&
-                     names_find(&schema->levels[i], name, strlen(name)) != NAMES_ABSENT;
-    }
-    return 2 * recurring <= schema->n_columns ||
-           columns_fail(&plan->columns, error,
-                        "the first row (%s) recurs among the answers; give --no-header if it is "
-                        "data, remove the copies of a repeated header, or name the --columns",
-                        columns_describe(&plan->columns, &plan->data).text);
-}
-
 static void share_out(Pile *pile, Loaded *loaded) {
     const Dataset *all = &pile->data;
     size_t end = 0;
@@ -163,9 +129,7 @@ static bool finish(const Plan *plan, Pile *pile, Loaded *loaded, Error *error) {
         return columns_fail(&plan->columns, error, "the frequencies add up to infinity");
     if (plan->pair && !settle_pair(plan, &loaded->schema, data, error))
         return false;
-    if (loaded->schema.levels &&
-        (!check_header(plan, &loaded->schema, error) ||
-         (plan->inferred && !check_repeats(plan, &loaded->schema, data, error))))
+    if (!level_checks_pass(plan, &loaded->schema, data, error))
         return false;
     loaded->lookalikes = lookalike_message(&loaded->schema);
     share_out(pile, loaded);

@@ -4,15 +4,34 @@
 #include "model/schema.h"
 #include "read/groups.h"
 
+/* The level of an empty cell in a column of --tick-boxes. By it a saved model knows such a column.
+ */
+#define UNTICKED "(blank)"
+
+static inline bool has_unticked(const Names *levels) {
+    return names_find(levels, UNTICKED, strlen(UNTICKED)) != NAMES_ABSENT;
+}
+
+typedef enum {
+    QUOTES_LIKELY, /* they enclose cells, but one that seems to swallow rows is an error */
+    QUOTES_YES,
+    QUOTES_NO,
+} Quotes;
+
 typedef struct {
     const char *roles[N_ROLES];              /* each a COL, or NULL */
     double size;                             /* --size, or 0 */
     const char *columns, *exclude, *na, *by; /* each a LIST as it was typed, or NULL */
+    const char *tick_boxes;                  /* likewise */
     size_t skip;                             /* lines to pass over at the top */
     int threads;
     char delimiter; /* ' ' stands for runs of spaces */
     char decimal;   /* '.' or ',' */
+    Quotes quotes;
     bool no_header;
+    size_t header_rows; /* or 0 if not given */
+    size_t footer_rows;
+    bool footer_known; /* footer_rows was given */
 
     /* An earlier fit or a saved model, which supplies what the options above do not name. Its freq
      * and label columns are used only if the file has them. Either may be NULL. */

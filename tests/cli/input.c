@@ -1,4 +1,6 @@
 /* Reading, as whole commands see it: pipes, compression and scarce memory. */
+#include <math.h>
+
 #include "base/memory.h"
 #include "support/command.h"
 
@@ -67,6 +69,14 @@ TEST(a_guarded_formula_is_read_as_it_was_meant) {
     ck_assert_str_eq(command_output("emfit sample m.json -n 50 | emfit predict m.json --strict | "
                                     "cut -d, -f1-3,5 | LC_ALL=C sort -u"),
                      "'@ann,'=a,'@y,1\n'@ann,'=a,'tis,1\n'@user,site,'=q,component\n");
+}
+
+TEST(a_saved_model_knows_its_tick_boxes) {
+    command_write("in.csv", "a,b\nx,\n,\n,x\n,x\n");
+    command_output("emfit in.csv -m categorical -k 1 --tick-boxes a,b --save m.json");
+    const cJSON *row =
+        command_json("printf 'b,a\\n,\\nx,x\\n' | emfit predict m.json -f json | head -1");
+    ASSERT_NEAR(json_number_at(row, "loglik"), log(0.75 * 0.5), 1e-12);
 }
 
 TEST(endless_input_without_records_is_refused) {

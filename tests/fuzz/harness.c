@@ -25,9 +25,14 @@ const char *harness_file(Span first, Span second) {
 
 static ReadOptions choose_options(uint8_t choice, const InputShape *shape) {
     static const ReadOptions CHOICES[] = {
-        {.threads = 1},      {.by = "1"},      {.by = "2,1"},    {.roles[ROLE_LABEL] = "1"},
-        {.no_header = true}, {.skip = 1},      {.decimal = ','}, {.roles[ROLE_FREQ] = "2"},
-        {.delimiter = ' '},  {.na = "9,-1,."}, {.exclude = "1"}, {.delimiter = ';'},
+        {.threads = 1},        {.by = "1"},
+        {.by = "2,1"},         {.roles[ROLE_LABEL] = "1"},
+        {.no_header = true},   {.skip = 1},
+        {.decimal = ','},      {.roles[ROLE_FREQ] = "2"},
+        {.delimiter = ' '},    {.na = "9,-1,."},
+        {.exclude = "1"},      {.delimiter = ';'},
+        {.header_rows = 2},    {.footer_rows = 2, .footer_known = true},
+        {.quotes = QUOTES_NO}, {.tick_boxes = "1"},
     };
     ReadOptions options = CHOICES[choice / 2 % LENGTH(CHOICES)];
     if (choice % 2 && shape->kind == INPUT_TRIALS)

@@ -8,6 +8,10 @@
 #include "base/text.h"
 #include "support/suite.h"
 
+static CsvSyntax syntax_of(char delimiter) {
+    return (CsvSyntax){.delimiter = delimiter, .quotes = QUOTES_YES};
+}
+
 static size_t below(Random *random, size_t limit) {
     return (size_t)(random_uniform(random) * (double)limit);
 }
@@ -54,9 +58,9 @@ static size_t split_chunk(Span chunk, char delimiter, size_t width, Buffer *cell
     records.chunk = chunk;
     records.at = chunk.text;
     padded_room(&records.decoded, chunk.length);
-    csv_start(&records, delimiter);
+    csv_start(&records, syntax_of(delimiter));
     for (; records.at < span_end(chunk); records.rows = 0) {
-        csv_split(&records, delimiter);
+        csv_split(&records, syntax_of(delimiter));
         ck_assert_msg(!records.fault.at, "%s", records.fault.error.message);
         for (size_t i = 0; i < records.rows * width; i++) {
             note_cell((void *)records.cells[i].text, records.cells[i].length, cells);
@@ -90,7 +94,7 @@ TEST_EACH(cells_agree_wherever_the_text_is_cut, 60) {
         Span chunk = padded_from(&text, start);
         size_t size = below(random, _i % 5 ? 300 : 30000);
         if (size < chunk.length)
-            chunk.length = csv_whole_records((Span){chunk.text, size}, delimiter);
+            chunk.length = csv_whole_records((Span){chunk.text, size}, syntax_of(delimiter));
         lines += split_chunk(chunk, delimiter, width, &got);
         start += chunk.length;
     }

@@ -32,6 +32,10 @@ static const char *shells(size_t index) {
     return index < N_SHELLS ? NAMES[index] : NULL;
 }
 
+static const char *yes_or_no(size_t index) {
+    return index == 0 ? "yes" : index == 1 ? "no" : NULL;
+}
+
 static bool has_trials(const Family *family, CommandId command) {
     (void)command;
     return family->input.kind == INPUT_TRIALS;
@@ -39,6 +43,11 @@ static bool has_trials(const Family *family, CommandId command) {
 
 static bool has_columns(const Family *family, CommandId command) {
     return !has_trials(family, command);
+}
+
+static bool has_levels(const Family *family, CommandId command) {
+    (void)command;
+    return family->input.kind == INPUT_LEVELS;
 }
 
 static bool has_size(const Family *family, CommandId command) {
@@ -120,12 +129,19 @@ const OptionSpec OPTION_TABLE[N_OPTIONS] = {
     [OPTION_LABEL] = {"label", READING, 0, "COL",
                       .help = "each row's component, or empty where unknown"},
     [OPTION_BY] = {"by", READING, 0, "LIST", .help = "one fit for each value of these columns"},
+    [OPTION_TICK_BOXES] = {"tick-boxes", READING, 0, "LIST",
+                           "columns in which an empty cell is an answer", .applies = has_levels},
 
     [OPTION_DELIMITER] = {"delimiter", READING, 'd', "C",
                           "what separates cells: a character, tab or space",
                           .section = "Input, where the file does not make it evident"},
     [OPTION_DECIMAL] = {"decimal", READING, 0, "C", .help = "the decimal mark: a point or a comma"},
+    [OPTION_QUOTES] = {"quotes", READING, 0, "WORD", "whether quotes enclose cells",
+                       .choices = yes_or_no},
     [OPTION_NO_HEADER] = {"no-header", READING, 0, NULL, .help = "the first row is data"},
+    [OPTION_HEADER_ROWS] = {"header-rows", READING, 0, "N",
+                            .help = "the header takes N rows, of which the first has the names"},
+    [OPTION_FOOTER_ROWS] = {"footer-rows", READING, 0, "N", .help = "the last N rows are not data"},
     [OPTION_SKIP] = {"skip", READING, 0, "N", .help = "pass over the first N lines"},
     [OPTION_NA] = {"na", READING, 0, "LIST",
                    .help = "more spellings of a missing value, such as 99,-9"},

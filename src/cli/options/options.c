@@ -97,14 +97,37 @@ static bool settle_delimiter(const char *text, char *delimiter, Error *error) {
                                      text);
 }
 
+static bool settle_layout(Options *options, Error *error) {
+    char *const *given = options->arguments->given;
+    ReadOptions *read = &options->read;
+    uint64_t skip = 0;
+    uint64_t header_rows = 0;
+    uint64_t footer_rows = 0;
+    size_t unquoted = 0;
+    if (!take_whole(options, OPTION_SKIP, 0, UINT32_MAX, &skip, error) ||
+        !take_whole(options, OPTION_HEADER_ROWS, 0, MAX_HEADER_ROWS, &header_rows, error) ||
+        !take_whole(options, OPTION_FOOTER_ROWS, 0, MAX_FOOTER_ROWS, &footer_rows, error) ||
+        !take_choice(options, OPTION_QUOTES, &unquoted, error))
+        return false;
+    if (given[OPTION_NO_HEADER] && header_rows > 0)
+        return error_usage(error, "--no-header and --header-rows disagree; use one of them");
+    read->skip = (size_t)skip;
+    read->header_rows = (size_t)header_rows;
+    read->no_header = given[OPTION_NO_HEADER] || (given[OPTION_HEADER_ROWS] && header_rows == 0);
+    read->footer_rows = (size_t)footer_rows;
+    read->footer_known = given[OPTION_FOOTER_ROWS];
+    if (given[OPTION_QUOTES])
+        read->quotes = unquoted ? QUOTES_NO : QUOTES_YES;
+    return !given[OPTION_DELIMITER] ||
+           settle_delimiter(given[OPTION_DELIMITER], &read->delimiter, error);
+}
+
 static bool settle_reading(Options *options, Error *error) {
     char *const *given = options->arguments->given;
     const char *decimal = given[OPTION_DECIMAL];
     const char *saved_na = options->saved ? options->saved->na : NULL;
     uint64_t size = 0;
-    uint64_t skip = 0;
-    if (!take_whole(options, OPTION_SIZE, 1, (uint64_t)MAX_COUNT, &size, error) ||
-        !take_whole(options, OPTION_SKIP, 0, UINT32_MAX, &skip, error))
+    if (!take_whole(options, OPTION_SIZE, 1, (uint64_t)MAX_COUNT, &size, error))
         return false;
     if (decimal && strcmp(decimal, ".") != 0 && strcmp(decimal, ",") != 0)
         return error_usage(error, "--decimal: '%s' is neither '.' nor ','", decimal);
@@ -122,12 +145,10 @@ static bool settle_reading(Options *options, Error *error) {
                                   .na = given[OPTION_NA] ? given[OPTION_NA] : saved_na,
                                   .by = given[OPTION_BY],
                                   .decimal = *(decimal ? decimal : ""),
-                                  .no_header = given[OPTION_NO_HEADER],
-                                  .skip = (size_t)skip,
+                                  .tick_boxes = given[OPTION_TICK_BOXES],
                                   .schema = options->saved ? &options->saved->schema : NULL,
                                   .groups = options->saved ? &options->saved->groups : NULL};
-    return !given[OPTION_DELIMITER] ||
-           settle_delimiter(given[OPTION_DELIMITER], &options->read.delimiter, error);
+    return settle_layout(options, error);
 }
 
 static bool settle_running(Options *options, Error *error) {

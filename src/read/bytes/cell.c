@@ -39,7 +39,9 @@ static bool is_na_number(const CellStyle *style, double value) {
 
 bool cell_is_missing(Span cell, const CellStyle *style) {
     double value = 0;
-    return cell.length == 0 || (cell.length <= 4 && text_is_any(cell, "NA N/A NaN -nan null")) ||
+    return cell.length == 0 ||
+           (cell.length <= strlen("#NULL!") &&
+            text_is_any(cell, "NA N/A NaN -nan null . #NULL! <NA>")) ||
            names_find(&style->na, cell.text, cell.length) != NAMES_ABSENT ||
            (style->n_na_numbers && parse_with(cell, style->marks, &value) &&
             is_na_number(style, value));
@@ -170,29 +172,22 @@ CellKind cell_prevailing_kind(const size_t counts[N_KINDS]) {
     return 2 * counts[KIND_TOSSES] >= filled ? KIND_TOSSES : KIND_TEXT;
 }
 
-/* Takes the next run of letters off `text`. */
-static Span next_word(Span *text) {
-    const char *end = span_end(*text);
-    const char *start = text->text;
-    while (start < end && text_among(*start, " *_:.-=["))
-        start++;
-    const char *at = start;
-    while (at < end && text_lower(*at) >= 'a' && text_lower(*at) <= 'z')
-        at++;
-    *text = span_between(at, end);
-    return span_between(start, at);
+char cell_packing(Span cell) {
+    char separator = text_has(cell, ' ') ? ' ' : ',';
+    size_t numbers = 0;
+    double value = 0;
+    for (const char *at = cell.text, *end = at; end < span_end(cell); at = end + 1, numbers++) {
+        end = memchr(at, separator, (size_t)(span_end(cell) - at));
+        end = end ? end : span_end(cell);
+        Span part = span_between(at, end);
+        if (separator == ',' ? !text_is_digits(part) : !number_parse(part, '.', &value))
+            return 0;
+    }
+    return (char)(numbers > 1 ? separator : 0);
 }
 
-bool cell_is_total(Span cell) {
-    static const char TOTALS[] = "total totals subtotal sum summe gesamt insgesamt totale totaal "
-                                 "totaux totalt somme suma summa";
-    static const char COMPANIONS[] = "grand sub overall column all of count counts result general";
-    bool total = false;
-    for (Span word = next_word(&cell); word.length > 0; word = next_word(&cell)) {
-        if (text_is_any(word, TOTALS))
-            total = true;
-        else if (!text_is_any(word, COMPANIONS))
-            return false;
-    }
-    return total && (cell.length == 0 || text_among(*cell.text, "(]"));
+const char *cell_unpacking_advice(char packing) {
+    return packing == ' ' ? "if spaces separate cells too, give --delimiter space"
+                          : "if these are counts such as ref,alt, give each its own column first, "
+                            "as with tr , '\\t' and two names in the header";
 }

@@ -56,7 +56,10 @@ CellKind cell_prevailing_kind(const size_t counts[N_KINDS]);
 
 bool cell_is_missing(Span cell, const CellStyle *style);
 bool cell_is_spreadsheet_error(Span cell);
-bool cell_is_total(Span cell);
+
+/* What separates the numbers in a cell that holds several: ' ', or ',' between counts; else 0. */
+char cell_packing(Span cell);
+const char *cell_unpacking_advice(char packing);
 
 /* Whether the cell is one to three digits, a mark and three digits. Returns the mark, or 0. */
 char cell_thousands_mark(Span cell);

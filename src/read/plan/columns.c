@@ -6,6 +6,7 @@
 
 #include "base/memory.h"
 #include "base/text.h"
+#include "read/bytes/words.h"
 
 void columns_append(ColumnList *list, size_t column) {
     if ((list->count & (list->count - 1)) == 0)
@@ -112,16 +113,13 @@ ColumnNames columns_describe(const Columns *columns, const ColumnList *list) {
     return names;
 }
 
-bool columns_doubt_answers(const Columns *columns, ColumnList *doubted, const char *why,
-                           Error *error) {
+bool columns_doubt(const Columns *columns, ColumnList *doubted, const char *question,
+                   Error *error) {
     Buffer list = {0};
     for (size_t i = 0; i < doubted->count; i++)
         buffer_add_item(&list, ",", columns->names[doubted->at[i]]);
-    bool none =
-        doubted->count == 0 || columns_fail(columns, error,
-                                            "a column with %s may not be an answer; name the "
-                                            "answers with --columns, or give --exclude '%s'",
-                                            why, buffer_string(&list));
+    bool none = doubted->count == 0 ||
+                columns_fail(columns, error, "%s '%s'", question, buffer_string(&list));
     buffer_free(&list);
     free(doubted->at);
     return none;
@@ -241,11 +239,19 @@ bool columns_is_called(const Columns *columns, size_t column, const char *names)
     return text_is_any(span_of(columns->table->dialect.names[column]), names);
 }
 
+bool columns_is_identifier(const Columns *columns, size_t column) {
+    const Progression *numbers = &columns->profile.columns[column].numbers;
+    return numbers->count > 0 && numbers->fractions == 0 &&
+           words_name_identifier(span_of(columns->table->dialect.names[column]));
+}
+
 bool columns_is_free(const Columns *columns, size_t column) {
     const char *name = columns->table->dialect.names[column];
     bool unnamed = !*name || strcmp(name, "Unnamed: 0") == 0 || strcmp(name, "#") == 0;
     return !columns->taken_by[column] && !(column == 0 && unnamed && columns->width > 1) &&
-           !columns_is_called(columns, column, "id index source");
+           !columns_is_called(columns, column, "id index source") &&
+           !(progression_is_monotone(&columns->profile.columns[column].numbers) &&
+             columns_is_identifier(columns, column));
 }
 
 ColumnList columns_of_kind(const Columns *columns, unsigned kinds) {

@@ -40,9 +40,11 @@ typedef struct {
 } ColumnNames;
 ColumnNames columns_describe(const Columns *columns, const ColumnList *list);
 
-/* Fails if there are such columns, naming all of them. Frees the list. */
-MUST_USE bool columns_doubt_answers(const Columns *columns, ColumnList *doubted, const char *why,
-                                    Error *error);
+/* Fails if there are such columns. The question ends in an option, which they follow as its value.
+ * Frees the list. */
+MUST_USE bool columns_doubt(const Columns *columns, ColumnList *doubted, const char *question,
+                            Error *error);
+#define NO_ANSWER "may not be an answer; name the answers with --columns, or give --exclude"
 
 /* The column that a saved model calls `name`, or NO_COLUMN. */
 size_t columns_named(const Columns *columns, Span name);
@@ -57,6 +59,9 @@ MUST_USE bool columns_find_list(const Columns *columns, const char *option, cons
 
 /* Refuses a column that is taken already. */
 MUST_USE bool columns_take(Columns *columns, size_t column, const char *option, Error *error);
+
+/* Whether it has whole numbers, and a name such as record_id. */
+bool columns_is_identifier(const Columns *columns, size_t column);
 
 /* Whether the column is neither taken, nor a row identifier, nor the `source` of a sample. */
 bool columns_is_free(const Columns *columns, size_t column);

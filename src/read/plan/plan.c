@@ -4,9 +4,9 @@
 
 #include "base/memory.h"
 #include "base/text.h"
+#include "read/plan/column_checks.h"
 #include "read/plan/roles.h"
 
-static const char FREQ_NAMES[] = "freq frequency count";
 static const char EXCLUDE[] = "exclude";
 
 static bool take_all(Columns *columns, const ColumnList *list, const char *option, Error *error) {
@@ -150,43 +150,6 @@ static bool check_data(const Plan *plan, Error *error) {
     return true;
 }
 
-static size_t find_unused_freq(const Plan *plan) {
-    const Columns *columns = &plan->columns;
-    for (size_t column = 0; column < columns->width; column++) {
-        const char *taker = columns->taken_by[column];
-        bool answers = plan->inferred && plan->shape.kind == INPUT_LEVELS;
-        bool guessed = plan->pair && column == plan->role[ROLE_FAILURES];
-        guessed |= plan->pair && plan->inferred && column == plan->role[ROLE_SUCCESSES];
-        if ((!taker || guessed) &&
-            (answers || columns->profile.columns[column].kind == KIND_NUMBER) &&
-            (columns_is_called(columns, column, FREQ_NAMES) ||
-             (!plan->inferred && !taker && columns_is_called(columns, column, "n"))))
-            return column;
-    }
-    return NO_COLUMN;
-}
-
-/* Taking a frequency table for raw rows would give a wrong fit that looks right. */
-static bool check_freq(Plan *plan, Error *error) {
-    size_t column = plan->role[ROLE_FREQ] == NO_COLUMN ? find_unused_freq(plan) : NO_COLUMN;
-    if (column == NO_COLUMN ||
-        (plan->inferred && plan->data.count == 1 && *plan->data.at == column))
-        return true;
-    const char *name = plan->columns.names[column];
-    if (plan->inferred || plan->columns.taken_by[column])
-        return columns_fail(
-            &plan->columns, error,
-            "column \"%s\" may say how often each row occurs; if so give --freq %s, "
-            "and if not name the data with %s",
-            name, name,
-            plan->shape.kind == INPUT_TRIALS ? "--successes and --trials or --failures"
-                                             : "--columns, or leave it out with --exclude");
-    plan->unused_freq = memory_format(
-        "column \"%s\" was not used; if it says how often each row occurs, give --freq %s", name,
-        name);
-    return true;
-}
-
 /* No bar is taken for a delimiter, since genotypes have them, but one in the header tells. */
 static bool check_delimiter(const Columns *columns, const ReadOptions *options, Error *error) {
     return columns->width > 1 || options->delimiter || options->columns ||
@@ -198,7 +161,7 @@ static bool choose_data(Plan *plan, const ReadOptions *options, Error *error) {
     const Schema *schema = options->schema;
     if (plan->shape.kind == INPUT_TRIALS) {
         bool complete = roles_complete(plan, error); /* a frequency may be what confused it */
-        return check_freq(plan, error) && complete;
+        return column_checks_freq(plan, error) && complete;
     }
     if (!options->columns && schema && !schema->unnamed && !adopt_data(plan, schema, error))
         return false;
@@ -206,7 +169,27 @@ static bool choose_data(Plan *plan, const ReadOptions *options, Error *error) {
         infer_data(plan);
     else if (!options->columns && !take_data(plan, error))
         return false;
-    return check_freq(plan, error) && check_data(plan, error);
+    return column_checks_freq(plan, error) && check_data(plan, error) &&
+           column_checks_measurements(plan, error);
+}
+
+static bool find_tick_boxes(Plan *plan, const ReadOptions *options, Error *error) {
+    ColumnList named = {0};
+    bool found =
+        columns_find_list(&plan->columns, "tick-boxes", options->tick_boxes, &named, error);
+    plan->tick_box = NEW(bool, plan->columns.width);
+    for (size_t i = 0; i < named.count; i++)
+        plan->tick_box[named.at[i]] = true;
+    free(named.at);
+    const Schema *schema = options->schema;
+    for (size_t i = 0; schema && schema->levels && i < schema->n_columns; i++) {
+        size_t column = columns_named(&plan->columns, span_of(schema->columns[i]));
+        if (column == NO_COLUMN && i < plan->data.count)
+            column = plan->data.at[i];
+        if (column != NO_COLUMN && has_unticked(&schema->levels[i]))
+            plan->tick_box[column] = true;
+    }
+    return found;
 }
 
 static bool choose_columns(Plan *plan, const ReadOptions *options, Error *error) {
@@ -218,7 +201,7 @@ static bool choose_columns(Plan *plan, const ReadOptions *options, Error *error)
            columns_find_list(columns, "columns", options->columns, &plan->data, error) &&
            take_data(plan, error) && take_groups(plan, options, error) &&
            (!options->schema || adopt_side_roles(plan, options->schema, error)) &&
-           choose_data(plan, options, error);
+           choose_data(plan, options, error) && find_tick_boxes(plan, options, error);
 }
 
 static void set_style(const Plan *plan, Table *table) {
@@ -244,6 +227,8 @@ static bool try_plan(const Table *table, const InputShape *shape, Plan *plan, Er
         *error = profile->breakage;
     else if (profile->rows == 0 && profile->complete)
         columns_fail(&plan->columns, error, "there is no data below the header");
+    else
+        column_checks_explain_packing(plan, error);
     return false;
 }
 
@@ -264,6 +249,7 @@ void plan_free(Plan *plan) {
     free(plan->data.at);
     free(plan->by.at);
     free(plan->watched.at);
+    free(plan->tick_box);
     free(plan->unused_freq);
     *plan = (Plan){0};
 }

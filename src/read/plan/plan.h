@@ -9,6 +9,7 @@ typedef struct {
     size_t role[N_ROLES]; /* or NO_COLUMN */
     double size;          /* the trials of every row, or 0 */
     ColumnList data, by;
+    bool *tick_box; /* [columns.width]: an empty cell is an answer */
 
     bool inferred; /* nothing named the data columns */
     bool binary;   /* the size is 1 only because none was given */

@@ -5,6 +5,7 @@
 #include "base/memory.h"
 #include "base/text.h"
 #include "read/bytes/number.h"
+#include "read/bytes/words.h"
 
 enum { ENOUGH_ROWS = 1024 };
 
@@ -13,19 +14,29 @@ static void note_cell(ColumnProfile *column, Span cell, const CellStyle *style) 
     cell = text_trim(cell);
     CellKind kind = cell_kind(cell, style);
     column->kinds[kind]++;
+    column->empties += cell.length == 0;
     column->first = column->first ? column->first : text_copy(cell);
     column->sequences |= kind == KIND_TOSSES && cell.length > 2;
     if (kind == KIND_TEXT || kind == KIND_TOSSES) {
-        column->totals += cell_is_total(cell);
+        if (column->summary)
+            column->summary_recurs |= text_is(cell, column->summary);
+        else if (words_label_summary(cell) != SUMMARY_NONE)
+            column->summary = text_copy(cell);
         column->word = column->word ? column->word : text_copy(cell);
         column->varied |= !span_equal(cell, span_of(column->word));
     }
-    if (kind != KIND_NUMBER || cell_thousands_mark(cell))
+    if (kind != KIND_NUMBER)
+        return;
+    bool pointed = number_parse(cell, '.', &value);
+    bool plain = pointed || number_parse(cell, ',', &value);
+    if (plain)
+        progression_add(&column->numbers, value);
+    if (cell_thousands_mark(cell))
         return;
     if (text_has(cell, '.'))
-        column->points += number_parse(cell, '.', &value);
+        column->points += pointed;
     else if (text_has(cell, ','))
-        column->commas += number_parse(cell, ',', &value);
+        column->commas += plain;
     else
         column->integers++;
 }
@@ -73,6 +84,7 @@ void profile_free(Profile *profile) {
     for (size_t column = 0; column < profile->width; column++) {
         free(profile->columns[column].first);
         free(profile->columns[column].word);
+        free(profile->columns[column].summary);
     }
     free(profile->columns);
     *profile = (Profile){0};
@@ -102,7 +114,7 @@ void profile_choose_marks(const Profile *profile, const bool *numeric, Table *ta
         table->style.marks = ",";
     else if (table->options->decimal == ',') /* for strings, as JSON's own numbers have points */
         table->style.marks = ".,";
-    if (table->options->decimal || dialect->form != FORM_CSV || dialect->delimiter == ',')
+    if (table->options->decimal || dialect->form != FORM_CSV || dialect->csv.delimiter == ',')
         return;
     ColumnProfile all = {0};
     for (size_t column = 0; column < dialect->width; column++) {
@@ -112,5 +124,5 @@ void profile_choose_marks(const Profile *profile, const bool *numeric, Table *ta
         all.points += profile->columns[column].points;
         all.commas += profile->columns[column].commas;
     }
-    weigh_marks(&all, dialect->delimiter == ';', &table->style);
+    weigh_marks(&all, dialect->csv.delimiter == ';', &table->style);
 }

@@ -1,16 +1,20 @@
 /* What each column holds in the head of a table. */
 #pragma once
 
+#include "read/plan/progression.h"
 #include "read/table/table.h"
 
 typedef struct {
     CellKind kind;
     size_t kinds[N_KINDS];
-    char *first;           /* the cell of the first row */
-    char *word;            /* the first text */
-    bool varied;           /* there are other texts */
-    bool sequences;        /* some cell has three tosses or more */
-    size_t totals;         /* cells such as "Total" */
+    char *first;    /* the cell of the first row */
+    char *word;     /* the first text */
+    bool varied;    /* there are other texts */
+    bool sequences; /* some cell has three tosses or more */
+    char *summary;  /* the first cell such as "Total" or "Average" */
+    bool summary_recurs;
+    size_t empties; /* of the missing cells, those with nothing in them */
+    Progression numbers;
     size_t integers;       /* numbers with no decimal mark */
     size_t points, commas; /* numbers whose mark cannot be a thousands separator */
 } ColumnProfile;

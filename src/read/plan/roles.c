@@ -2,7 +2,9 @@
 
 #include <stdlib.h>
 
+#include "base/memory.h"
 #include "base/text.h"
+#include "read/plan/pairing.h"
 #include "read/table/role_names.h"
 
 static bool has(const Plan *plan, Role role) {
@@ -48,13 +50,12 @@ static void adopt_roles(Plan *plan, const Schema *schema, const char **lacking) 
         plan->size = schema->size;
 }
 
-static bool take_by_name(Plan *plan, Role role, unsigned kinds, Error *error) {
+static bool take_by_name(Plan *plan, const Role *roles, Role role, unsigned kinds, Error *error) {
     Columns *columns = &plan->columns;
     ColumnList found = {0};
     for (size_t column = 0; column < columns->width; column++)
-        if (columns_is_free(columns, column) &&
-            kinds >> columns->profile.columns[column].kind & 1 &&
-            role_names_find(span_of(columns->table->dialect.names[column])) == role)
+        if (roles[column] == role && columns_is_free(columns, column) &&
+            kinds >> columns->profile.columns[column].kind & 1)
             columns_append(&found, column);
     bool clear =
         found.count <= 1 ||
@@ -67,13 +68,25 @@ static bool take_by_name(Plan *plan, Role role, unsigned kinds, Error *error) {
 }
 
 /* All three are taken, to be checked against each other, unless options have settled the trials. */
-static bool take_usual_names(Plan *plan, unsigned kinds, Error *error) {
+static bool take_of_kind(Plan *plan, const Role *roles, unsigned kinds, Error *error) {
     bool sized = plan->size > 0 || has(plan, ROLE_TRIALS) || has(plan, ROLE_FAILURES);
     for (Role role = 0; (int)role < N_COUNT_ROLES && !(sized && is_settled(plan)); role++)
         if (!has(plan, role) && !(role == ROLE_TRIALS && plan->size > 0) &&
-            !take_by_name(plan, role, kinds, error))
+            !take_by_name(plan, roles, role, kinds, error))
             return false;
     return true;
+}
+
+/* "ref" and "alt" may hold bases, so text takes a role only for want of numbers. */
+static bool take_usual_names(Plan *plan, Error *error) {
+    Role *roles = NEW(Role, plan->columns.width);
+    bool clear =
+        pairing_find_roles(plan, roles, error) &&
+        take_of_kind(plan, roles, 1U << KIND_NUMBER, error) &&
+        (is_settled(plan) || take_of_kind(plan, roles, 1U << KIND_MISSING, error)) &&
+        (!is_named(plan) || is_settled(plan) || take_of_kind(plan, roles, 1U << KIND_TEXT, error));
+    free(roles);
+    return clear;
 }
 
 /* Beside numbers, a lone T may be a base or a treatment. */
@@ -89,6 +102,8 @@ static void take_tosses(Plan *plan) {
 }
 
 static void assign_pair(Plan *plan, size_t first, size_t second) {
+    if (pairing_is_mismatch(&plan->columns, first, second))
+        return;
     plan->pair = true;
     plan->role[ROLE_TRIALS] = NO_COLUMN;
     assign(plan, ROLE_SUCCESSES, first);
@@ -147,10 +162,7 @@ bool roles_complete(Plan *plan, Error *error) {
     if (is_settled(plan))
         return true;
     plan->inferred = !is_named(plan);
-    /* "ref" and "alt" may hold bases, so text takes a role only for want of numbers. */
-    if (!take_usual_names(plan, 1U << KIND_NUMBER, error) ||
-        (!is_settled(plan) && !take_usual_names(plan, 1U << KIND_MISSING, error)) ||
-        (is_named(plan) && !is_settled(plan) && !take_usual_names(plan, 1U << KIND_TEXT, error)))
+    if (!take_usual_names(plan, error))
         return false;
     if (!has(plan, ROLE_SUCCESSES) && !is_settled(plan) && !has(plan, ROLE_FAILURES))
         take_tosses(plan);

@@ -4,7 +4,7 @@
 
 #include "base/memory.h"
 #include "base/text.h"
-#include "model/schema.h"
+#include "read/options.h"
 
 /* While a table fits the processor's cache, collisions cost more than empty slots do. */
 enum { FIRST_BITS = 3, MOST_SPARSE_BITS = 15 };
@@ -25,6 +25,8 @@ void coder_free(Coder *coder) {
 }
 
 int32_t coder_look_up(Coder *coder, Span text) {
+    if (coder->tick_box && text.length == 0)
+        text = span_of(UNTICKED);
     if (coder->style && cell_is_missing(text, coder->style))
         return CODE_MISSING;
     if (!coder->known || names_find(coder->known, text.text, text.length) == NAMES_ABSENT)

@@ -21,6 +21,7 @@ typedef struct {
     CodeCache short_cells, long_cells;
     const Names *known;     /* the only texts that have codes, or NULL to collect them in `met` */
     const CellStyle *style; /* or NULL if no text is missing */
+    bool tick_box;          /* an empty cell is the text UNTICKED */
     Names met;
 } Coder;
 

@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "base/text.h"
+#include "read/rows/footer.h"
 
 /* The row in question. */
 typedef struct {
@@ -45,7 +46,7 @@ static const char *explain_dressed_number(Span cell, const Dialect *dialect) {
         return "seems to have a thousands separator; write numbers without one, or give "
                "--decimal if it is the decimal mark";
     if (number_parse(cell, ',', &value))
-        return dialect->form == FORM_CSV && dialect->delimiter != ','
+        return dialect->form == FORM_CSV && dialect->csv.delimiter != ','
                    ? "has a decimal comma, unlike other numbers here; give --decimal , if all do"
                    : "has a decimal comma; give --decimal ,";
     if (number_parse(cell, '.', &value))
@@ -64,8 +65,6 @@ static const char *explain_text(const Case *c, size_t column) {
     Span cell = cell_of(c, column);
     if (cell_kind(cell, &table->style) == KIND_NUMBER)
         return explain_dressed_number(cell, &table->dialect);
-    if (cell_is_total(cell))
-        return "labels a row of totals, which is not data; remove the row";
     if (is_named_again(c, column))
         return "repeats the header; remove the row, or pass the files one by one";
     if (*cell.text == '#')
@@ -75,8 +74,8 @@ static const char *explain_text(const Case *c, size_t column) {
     size_t title_rows = c->records->width == 1 ? 4 : 1;
     if (c->records->first && c->records->earlier + c->row < title_rows &&
         table->dialect.form == FORM_CSV)
-        return "is not a number; mend it, list it in --na if it means a missing value, remove "
-               "a row of units, or pass over titles with --skip N";
+        return "is not a number; mend it, list it in --na if it means a missing value, give "
+               "--header-rows N for rows of units or questions, or pass over titles with --skip N";
     if (c->plan->inferred && c->plan->data.count > 1)
         return "is not a number; list it in --na if it means a missing value, or --exclude the "
                "column";
@@ -93,6 +92,15 @@ static const char *explain_fraction(const Case *c, size_t column) {
     return "is not a whole number, as a count must be";
 }
 
+static bool blame_packing(const Case *c, size_t column, const char *what) {
+    char packing = cell_packing(cell_of(c, column));
+    if (!packing || (packing == ',' && !c->plan->shape.whole))
+        return blame(c, column, what);
+    Error advised;
+    error_set(&advised, "%s; %s", what, cell_unpacking_advice(packing));
+    return blame(c, column, advised.message);
+}
+
 static bool blame_verdict(const Case *c, size_t column, Verdict verdict) {
     static const char *const WORDS[] = {
         [CELL_AMBIGUOUS] = ("is ambiguous, as its mark may be a thousands separator; write numbers "
@@ -106,9 +114,10 @@ static bool blame_verdict(const Case *c, size_t column, Verdict verdict) {
     if (verdict == CELL_GOOD || verdict == CELL_MISSING)
         return false;
     if (verdict == CELL_NO_NUMBER)
-        return blame(c, column, explain_text(c, column));
-    return blame(c, column,
-                 verdict == CELL_FRACTION ? explain_fraction(c, column) : WORDS[verdict]);
+        return blame_packing(c, column, explain_text(c, column));
+    if (verdict == CELL_FRACTION)
+        return blame_packing(c, column, explain_fraction(c, column));
+    return blame(c, column, WORDS[verdict]);
 }
 
 /* Leaves `value` as it is if there is no such column. */
@@ -180,7 +189,7 @@ void complaint_about_row(Converter *converter, const Records *records, size_t ro
     double given[3] = {NAN, NAN, plan->size > 0 ? plan->size : NAN};
     if (converter->state[row] == ROW_UNSEEN)
         blame_unseen(&c, converter);
-    else if (blame_cell(&c, converter, given))
+    else if (footer_blame_row(plan, records, row, fault) || blame_cell(&c, converter, given))
         return;
     else if (plan->shape.kind == INPUT_TRIALS)
         blame_trials(&c, given);
@@ -188,22 +197,4 @@ void complaint_about_row(Converter *converter, const Records *records, size_t ro
         blame(&c, plan->role[ROLE_EXPOSURE], "is no exposure, yet the count is above 0");
     else
         blame(&c, *plan->data.at, "and the row's other counts add up to more than 2^53");
-}
-
-/* "Total" may also be a group, a label or an answer, but then it recurs. */
-static bool is_category(const Plan *plan, size_t column) {
-    bool coded = plan->columns.taken_by[column] || plan->shape.kind == INPUT_LEVELS;
-    return coded && plan->columns.profile.columns[column].totals > 1;
-}
-
-bool complaint_about_total(const Plan *plan, const Records *records, size_t row, Fault *fault) {
-    const Case c = {plan, records, row, fault};
-    for (size_t column = 0; column < records->width; column++) {
-        Span cell = records_row(records, row)[column];
-        if (cell.length >= strlen("sum") && !text_is_digit(*cell.text) &&
-            cell_is_total(text_trim(cell)) && !is_category(plan, column))
-            return blame(&c, column,
-                         "labels the last row as a total, which is not data; remove it");
-    }
-    return false;
 }

@@ -5,6 +5,3 @@
 
 /* For a row of the converter's batch that is ROW_BAD or ROW_UNSEEN. */
 void complaint_about_row(Converter *converter, const Records *records, size_t row, Fault *fault);
-
-/* Whether the row is labelled as a total. If so, says so in `fault`. */
-bool complaint_about_total(const Plan *plan, const Records *records, size_t row, Fault *fault);

@@ -21,8 +21,10 @@ Converter *convert_new(const Plan *plan, size_t capacity, bool scoring) {
     converter->scoring = scoring;
     if (plan->shape.kind == INPUT_LEVELS) {
         converter->levels = NEW(Coder, plan->data.count);
-        for (size_t i = 0; i < plan->data.count; i++)
+        for (size_t i = 0; i < plan->data.count; i++) {
             converter->levels[i] = coder_new(scoring ? &schema->levels[i] : NULL, &table->style);
+            converter->levels[i].tick_box = plan->tick_box[plan->data.at[i]];
+        }
     }
     converter->labels = coder_new(scoring ? &schema->labels : NULL, &table->style);
     converter->groups = coder_new(scoring && groups ? &groups->keys : NULL, NULL);

@@ -157,7 +157,8 @@ static bool share_levels(const Gathering *gathering, Share *share, const Coder *
                                 "column \"%s\" is past the limit of %d levels",
                                 text_excerpt(span_of(schema->columns[i])).text, MAX_LEVELS);
     }
-    return columns_doubt_answers(&plan->columns, &doubted, "more than 20 levels", error);
+    return columns_doubt(&plan->columns, &doubted, "a column with more than 20 levels " NO_ANSWER,
+                         error);
 }
 
 static bool share_codes(const Gathering *gathering, Share *share, const Converter *converter,

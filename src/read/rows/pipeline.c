@@ -21,8 +21,9 @@ struct Pipeline {
 
     /* These belong to the worker whose turn it is. */
     size_t line, records;
-    bool ends_in_total;
-    Error total;
+    bool ends_in_summary;
+    size_t reach; /* as in a Footer */
+    Error summary;
     Error *error;
 };
 
@@ -79,26 +80,13 @@ void pipeline_report(Worker *worker, const Fault *fault, Error *error) {
     table_report(pipeline->table, &worker->place, fault, error);
 }
 
-/* Notes below a table have no numbers, so a total above them still counts as the last row. */
-static void look_for_total(Worker *worker) {
-    for (size_t row = worker->records.rows; row-- > 0;) {
-        bool total =
-            complaint_about_total(worker->pipeline->plan, &worker->records, row, &worker->total);
-        uint8_t state = worker->converter->state[row];
-        if (total || (state != ROW_SKIPPED && state != ROW_EMPTY)) {
-            worker->has_rows = true;
-            worker->total.at = total ? worker->total.at : NULL;
-            return;
-        }
-    }
-}
-
 /* Stops at the first fault, which it leaves in the records. */
 static bool convert_chunk(Worker *worker) {
     const Pipeline *pipeline = worker->pipeline;
     Records *records = &worker->records;
     Converter *converter = worker->converter;
-    worker->has_rows = false;
+    worker->footer.rows = 0;
+    worker->footer.first.at = NULL;
     table_start_records(pipeline->table, records, buffer_span(&worker->chunk.text));
     records->first = worker->ticket == 0;
     while (table_next_records(pipeline->table, records)) {
@@ -109,11 +97,23 @@ static bool convert_chunk(Worker *worker) {
                                 &records->fault);
             break;
         }
-        look_for_total(worker);
+        footer_note_batch(&worker->footer, pipeline->plan, records, converter->state);
         if (!pipeline->consumer->take(pipeline->consumer->context, worker, pipeline->error))
             return false;
     }
     return true;
+}
+
+static void note_footer(Pipeline *pipeline, Place *place, const Footer *footer) {
+    if (footer->first.at) {
+        table_report(pipeline->table, place, &footer->first, &pipeline->summary);
+        pipeline->ends_in_summary = true;
+        pipeline->reach = footer->reach;
+    } else if (footer->rows > pipeline->reach) {
+        pipeline->ends_in_summary = false;
+    } else {
+        pipeline->reach -= footer->rows;
+    }
 }
 
 static bool check_chunk(Worker *worker) {
@@ -126,13 +126,10 @@ static bool check_chunk(Worker *worker) {
                   chunk->problem);
     if (records->fault.at)
         return table_report(pipeline->table, &place, &records->fault, pipeline->error);
-    if (worker->has_rows)
-        pipeline->ends_in_total = worker->total.at != NULL;
-    if (worker->has_rows && worker->total.at)
-        table_report(pipeline->table, &place, &worker->total, &pipeline->total);
-    if (!chunk->failed && !(chunk->last && pipeline->ends_in_total))
+    note_footer(pipeline, &place, &worker->footer);
+    if (!chunk->failed && !(chunk->last && pipeline->ends_in_summary))
         return true;
-    *pipeline->error = chunk->failed ? chunk->failure : pipeline->total;
+    *pipeline->error = chunk->failed ? chunk->failure : pipeline->summary;
     return false;
 }
 

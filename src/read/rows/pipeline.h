@@ -3,6 +3,7 @@
 #pragma once
 
 #include "read/rows/convert.h"
+#include "read/rows/footer.h"
 
 typedef struct Pipeline Pipeline;
 
@@ -17,8 +18,7 @@ typedef struct {
     size_t ticket;
     bool has_turn;
     Place place;
-    Fault total; /* set if the chunk's last row is a total */
-    bool has_rows;
+    Footer footer;
 } Worker;
 
 typedef struct {

@@ -45,14 +45,14 @@ static Span undouble_quotes(Span text, Buffer *decoded) {
  * ordinary bytes, unless they span lines: then one was left open and has swallowed records. */
 static bool read_cell(CsvCursor *cursor, Span *cell) {
     const char *start = cursor->at;
-    const char *at = skip_padding(start, cursor->delimiter);
-    if (*at == '"') {
+    const char *at = skip_padding(start, cursor->syntax.delimiter);
+    if (*at == '"' && cursor->syntax.quotes != QUOTES_NO) {
         const char *close = closing_quote(at + 1, cursor->end);
         if (!close)
             return false;
         Span quoted = span_between(at + 1, close);
-        at = skip_padding(close + 1, cursor->delimiter);
-        if (ends_cell(*at, cursor->delimiter)) {
+        at = skip_padding(close + 1, cursor->syntax.delimiter);
+        if (ends_cell(*at, cursor->syntax.delimiter)) {
             *cell = undouble_quotes(quoted, cursor->decoded);
             cursor->at = at;
             return true;
@@ -60,7 +60,7 @@ static bool read_cell(CsvCursor *cursor, Span *cell) {
         if (text_count_lines(quoted) > 0)
             return false;
     }
-    while (!ends_cell(*at, cursor->delimiter))
+    while (!ends_cell(*at, cursor->syntax.delimiter))
         at++;
     *cell = span_between(start, at);
     cursor->at = at;
@@ -70,8 +70,8 @@ static bool read_cell(CsvCursor *cursor, Span *cell) {
 CsvRecord csv_read_record(CsvCursor *cursor, Span *cells, size_t capacity) {
     CsvRecord record = {0};
     const char *start = cursor->at;
-    cursor->at = skip_spaces(start, cursor->delimiter);
-    for (;; cursor->at += cursor->delimiter != CSV_SPACES) {
+    cursor->at = skip_spaces(start, cursor->syntax.delimiter);
+    for (;; cursor->at += cursor->syntax.delimiter != CSV_SPACES) {
         Span cell;
         if (!read_cell(cursor, &cell)) {
             record.open_quote = cursor->at;
@@ -83,7 +83,7 @@ CsvRecord csv_read_record(CsvCursor *cursor, Span *cells, size_t capacity) {
             record.filled++;
             record.used = record.count;
         }
-        cursor->at = skip_spaces(cursor->at, cursor->delimiter);
+        cursor->at = skip_spaces(cursor->at, cursor->syntax.delimiter);
         if (text_is_line_end(*cursor->at))
             break;
     }
@@ -104,10 +104,10 @@ static bool ends_line(const char *at, const char *end) {
     return *at == '\n' || (*at == '\r' && at + 1 < end && at[1] != '\n');
 }
 
-size_t csv_whole_records(Span text, char delimiter) {
+size_t csv_whole_records(Span text, CsvSyntax syntax) {
     const char *end = span_end(text);
     size_t length = text.length;
-    if (!text_has(text, '"')) {
+    if (syntax.quotes == QUOTES_NO || !text_has(text, '"')) {
         while (length > 0 && !ends_line(text.text + length - 1, end))
             length--;
         return length;
@@ -124,8 +124,19 @@ size_t csv_whole_records(Span text, char delimiter) {
             quoted = false;
             after_quote = at + 1;
         } else {
-            quoted = at == after_quote || opens_cell(at, text.text, delimiter);
+            quoted = at == after_quote || opens_cell(at, text.text, syntax.delimiter);
         }
     }
     return length;
+}
+
+Span csv_without_footer(Span text, char delimiter, size_t count) {
+    const char *at = span_end(text);
+    for (; count > 0; count--) {
+        while (at > text.text && (ends_cell(at[-1], delimiter) || text_is_blank(at[-1])))
+            at--;
+        while (at > text.text && !text_is_line_end(at[-1]))
+            at--;
+    }
+    return span_between(text.text, at);
 }

@@ -1,6 +1,7 @@
 /* Delimited text, as RFC 4180 has it. A quote that does not open a cell is an ordinary byte. */
 #pragma once
 
+#include "read/options.h"
 #include "read/table/records.h"
 
 enum {
@@ -8,10 +9,16 @@ enum {
     CSV_ONE_COLUMN = '\n' /* and for none */
 };
 
+typedef struct {
+    char delimiter;
+    Quotes quotes;
+    bool empty_rows; /* a row of nothing but delimiters is a record */
+} CsvSyntax;
+
 /* The text must end with a line end. */
 typedef struct {
     const char *at, *end;
-    char delimiter;
+    CsvSyntax syntax;
     Buffer *decoded; /* with room for the whole text */
 } CsvCursor;
 
@@ -32,8 +39,11 @@ static inline bool csv_fits(const CsvRecord *record, size_t width) {
 }
 
 /* The length of the whole records that open `text`. */
-size_t csv_whole_records(Span text, char delimiter);
+size_t csv_whole_records(Span text, CsvSyntax syntax);
+
+/* Without its last `count` lines that hold more than delimiters and spaces. */
+Span csv_without_footer(Span text, char delimiter, size_t count);
 
 /* Prepares records->chunk, then fills a batch at each call. */
-void csv_start(Records *records, char delimiter);
-void csv_split(Records *records, char delimiter);
+void csv_start(Records *records, CsvSyntax syntax);
+void csv_split(Records *records, CsvSyntax syntax);

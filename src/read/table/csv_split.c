@@ -17,8 +17,9 @@ static inline size_t count_bits(uint64_t bits) {
 }
 
 /* Writes marks in runs, some of them spare, since a branch for each would be mispredicted. */
-static void list_marks(Span chunk, char delimiter, uint32_t *marks) {
-    const char set[] = {delimiter, delimiter == CSV_SPACES ? '\t' : '\n', '\n', '\r', '"'};
+static void list_marks(Span chunk, CsvSyntax syntax, uint32_t *marks) {
+    const char set[] = {syntax.delimiter, syntax.delimiter == CSV_SPACES ? '\t' : '\n', '\n', '\r',
+                        syntax.quotes == QUOTES_NO ? '\n' : '"'};
     for (uint32_t block = 0; block < chunk.length; block += SCAN_BLOCK) {
         uint64_t bits = scan_block(chunk.text + block, span_end(chunk), (Span){set, sizeof set});
         uint32_t *end = marks + count_bits(bits);
@@ -34,14 +35,14 @@ static void list_marks(Span chunk, char delimiter, uint32_t *marks) {
     *marks = UINT32_MAX;
 }
 
-void csv_start(Records *records, char delimiter) {
+void csv_start(Records *records, CsvSyntax syntax) {
     size_t needed = records->chunk.length + MARKS_AT_ONCE + 1;
     if (needed > records->marks_capacity) {
         free(records->marks);
         records->marks_capacity = needed + needed / 8;
         records->marks = memory_resize(NULL, records->marks_capacity, sizeof(uint32_t));
     }
-    list_marks(records->chunk, delimiter, records->marks);
+    list_marks(records->chunk, syntax, records->marks);
     records->next_mark = 0;
 }
 
@@ -121,7 +122,8 @@ ALWAYS_INLINE void cut_records(Records *records, bool spaces, char delimiter) {
 
 static const char *width_hint(const CsvRecord *record, size_t width, char delimiter) {
     if (record->count < width)
-        return "; the row is short, or the file is truncated";
+        return "; the row is short, or the file is truncated; --footer-rows N leaves out notes "
+               "below the data";
     if (width == 1)
         return "; if the line above the data is a title, give --skip 1";
     if (delimiter == ',')
@@ -129,24 +131,51 @@ static const char *width_hint(const CsvRecord *record, size_t width, char delimi
     return "; the row is too long";
 }
 
-static bool read_unusual_record(Records *records, char delimiter) {
+/* Whether a record of several lines would be as many rows, were its quotes ordinary bytes, as ditto
+ * and inch marks are. Text often holds commas and seldom tabs, so there the quotes must stand alone
+ * in their cells. */
+static bool swallows_rows(Span text, char delimiter, size_t width) {
+    if (text_next_line(text.text, span_end(text)) == span_end(text))
+        return false;
+    CsvCursor cursor = {
+        text.text, span_end(text), {.delimiter = delimiter, .quotes = QUOTES_NO}, NULL};
+    Span *cells = memory_resize(NULL, width, sizeof *cells);
+    size_t dittos = 0;
+    bool fitting = true;
+    while (fitting && cursor.at < cursor.end) {
+        CsvRecord line = csv_read_record(&cursor, cells, width);
+        fitting = line.blank || csv_fits(&line, width);
+        for (size_t column = 0; column < width && column < line.count; column++)
+            dittos += text_is(text_trim(cells[column]), "\"");
+    }
+    free(cells);
+    return fitting && (delimiter == '\t' || dittos > 1);
+}
+
+static bool read_unusual_record(Records *records, CsvSyntax syntax) {
     const char *start = records->at;
+    size_t width = records->width;
     size_t number = records->earlier + records->rows;
-    CsvCursor cursor = {start, span_end(records->chunk), delimiter, &records->decoded};
-    Span *cells = records->cells + records->rows * records->width;
-    CsvRecord record = csv_read_record(&cursor, cells, records->width);
+    CsvCursor cursor = {start, span_end(records->chunk), syntax, &records->decoded};
+    CsvRecord record = csv_read_record(&cursor, records->cells + records->rows * width, width);
     if (record.open_quote)
         return fault_set(&records->fault, record.open_quote, number,
-                         ": a quote opens here and is not closed, or the file is truncated");
+                         ": a quote opens here and is not closed, or the file is truncated; if "
+                         "quotes are ordinary text, give --quotes no");
     Span text = span_between(start, cursor.at);
-    if (!record.blank && !csv_fits(&record, records->width))
-        return fault_set(&records->fault, start, number,
-                         ": \"%s\" has %zu cell%s where the table has %zu%s",
-                         text_excerpt(text_trim(text)).text, record.count,
-                         record.count == 1 ? "" : "s", records->width,
-                         *start == '#' ? "; comments may stand only above the data"
-                                       : width_hint(&record, records->width, delimiter));
-    if (!record.blank)
+    if (syntax.quotes == QUOTES_LIKELY && swallows_rows(text, syntax.delimiter, width))
+        return fault_set(
+            &records->fault, start, number,
+            ": a quote here joins %zu lines that look like rows; give --quotes no if it is "
+            "ordinary text, such as a ditto mark, or --quotes yes if they are one row",
+            text_count_lines(text));
+    if (!record.blank && !csv_fits(&record, width))
+        return fault_set(
+            &records->fault, start, number, ": \"%s\" has %zu cell%s where the table has %zu%s",
+            text_excerpt(text_trim(text)).text, record.count, record.count == 1 ? "" : "s", width,
+            *start == '#' ? "; comments may stand only above the data"
+                          : width_hint(&record, width, syntax.delimiter));
+    if (!record.blank || (syntax.empty_rows && width > 1 && record.count >= width))
         records->starts[records->rows++] = start;
     records->at = cursor.at;
     for (uint32_t end = (uint32_t)(cursor.at - records->chunk.text);
@@ -157,12 +186,12 @@ static bool read_unusual_record(Records *records, char delimiter) {
     return true;
 }
 
-void csv_split(Records *records, char delimiter) {
+void csv_split(Records *records, CsvSyntax syntax) {
     do {
-        if (delimiter == CSV_SPACES)
+        if (syntax.delimiter == CSV_SPACES)
             cut_records(records, true, CSV_SPACES);
         else
-            cut_records(records, false, delimiter);
+            cut_records(records, false, syntax.delimiter);
     } while (records->rows < records->capacity && records->at < span_end(records->chunk) &&
-             read_unusual_record(records, delimiter));
+             read_unusual_record(records, syntax));
 }

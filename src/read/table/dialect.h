@@ -3,7 +3,7 @@
 
 #include "read/bytes/cell.h"
 #include "read/options.h"
-#include "read/table/records.h"
+#include "read/table/csv.h"
 
 typedef enum {
     FORM_CSV,
@@ -19,7 +19,7 @@ typedef struct {
     char **names; /* [width]: trimmed and perhaps empty, or numbers from 1 without a header */
     bool has_header;
 
-    char delimiter; /* FORM_CSV */
+    CsvSyntax csv; /* FORM_CSV */
 
     char opener;          /* JSON: of every record, '{' or '[', or 0 for lone values */
     Names keys;           /* of objects, a column each */

@@ -5,12 +5,13 @@
 #include "base/text.h"
 #include "read/limits.h"
 #include "read/table/dialect.h"
-#include "read/table/header.h"
+#include "read/table/head_checks.h"
 #include "read/table/role_names.h"
 
 /* The head as one delimiter splits it. */
 typedef struct {
     char delimiter;
+    Quotes quotes;
     Sample sample;
     Sample comment;       /* the last comment above the first row, if any */
     const char *unparsed; /* where the sample stops */
@@ -62,10 +63,12 @@ static void take_sample(Reading *reading, Span head) {
     size_t capacity = head.length < MAX_COLUMNS ? head.length : MAX_COLUMNS;
     Span *cells = memory_resize(NULL, capacity, sizeof *cells);
     const char *at = head.text;
+    const char *lead = at;
     while (at < span_end(head) && !sample_is_full(&reading->sample)) {
         bool hashed = *at == '#';
         const char *end = hashed ? text_next_line(at, span_end(head)) : span_end(head);
-        CsvCursor cursor = {at, end, reading->delimiter, &reading->decoded};
+        CsvCursor cursor = {
+            at, end, {reading->delimiter, reading->quotes, false}, &reading->decoded};
         CsvRecord record = csv_read_record(&cursor, cells, capacity);
         bool sound = !record.open_quote && record.count <= capacity;
         if (hashed && !is_hashed_data(reading, record, cells)) {
@@ -78,8 +81,10 @@ static void take_sample(Reading *reading, Span head) {
             break;
         } else if (!record.blank) {
             add_row(reading, at, record, cells);
+            reading->sample.row[reading->sample.rows - 1].lead = lead;
         }
         at = hashed ? end : cursor.at;
+        lead = record.blank ? lead : at;
     }
     reading->unparsed = at;
     free(cells);
@@ -89,12 +94,14 @@ static Reading *reading_new(Span head, char delimiter, const ReadOptions *option
                             const CellStyle *style) {
     Reading *reading = NEW(Reading, 1);
     reading->delimiter = delimiter;
+    reading->quotes = options->quotes;
+    reading->sample.header_rows = options->header_rows;
     reading->sample.style = reading->comment.style = style;
     padded_room(&reading->decoded, head.length);
     take_sample(reading, head);
     if (reading->sample.rows > 0)
-        reading->header = header_find(&reading->sample, delimiter, options->no_header);
-    if (delimiter == options->decimal && !reading->header.present)
+        reading->header = header_find(&reading->sample, delimiter, options);
+    if (delimiter == options->decimal && reading->header.rows == 0)
         reading->header.grade = GRADE_NONE;
     if (reading->too_wide && reading->sample.rows == 0)
         reading->header.grade = GRADE_STRAINED;
@@ -137,6 +144,51 @@ static char take_separator_line(Span *head) {
     return delimiter;
 }
 
+/* A word and then only name=value, as in `track type=bedGraph name="a b"`. */
+static bool is_settings(Span line) {
+    size_t words = 0;
+    size_t settings = 0;
+    bool quoted = false;
+    for (const char *at = line.text; at < span_end(line); at++) {
+        quoted ^= *at == '"';
+        if (quoted)
+            continue;
+        words += *at != ' ' && at > line.text && at[-1] == ' ';
+        if (*at == '=' && words > 0)
+            settings += settings < words;
+        if (settings == 0 && text_among(*at, "\t,;"))
+            return false;
+    }
+    return words > 0 && settings == words && !text_has(line, '\t');
+}
+
+/* A line of settings above a row with numbers is neither a header nor a title, however many words
+ * it has. Nor are the sentences above it. */
+static void take_settings(Span *head, const CellStyle *style) {
+    enum { MOST_LINES = 16, MOST_CELLS = 8 };
+    CsvCursor cursor = {head->text, span_end(*head), {CSV_SPACES, QUOTES_NO, false}, NULL};
+    const char *below = NULL;
+    for (size_t lines = 0; lines < MOST_LINES && cursor.at < cursor.end; lines++) {
+        Span cells[MOST_CELLS];
+        const char *start = cursor.at;
+        CsvRecord record = csv_read_record(&cursor, cells, MOST_CELLS);
+        Span line = text_trim(span_between(start, cursor.at));
+        if (*start == '#' || record.blank)
+            continue;
+        if (is_settings(line)) {
+            below = cursor.at;
+        } else if (text_has(line, '\t') ||
+                   count_numbers(cells, record.count < MOST_CELLS ? record.count : MOST_CELLS,
+                                 style) > 0) {
+            if (below && record.count > 1)
+                *head = span_between(below, cursor.end);
+            return;
+        } else if (below || text_has(line, ',') || text_has(line, ';')) {
+            return;
+        }
+    }
+}
+
 /* numpy and many genomics tools write the header as a comment. Since any sentence splits at its
  * spaces, one that does so must name a role. */
 static bool name_from_comment(Reading *reading, Dialect *dialect) {
@@ -166,15 +218,16 @@ static bool name_from_comment(Reading *reading, Dialect *dialect) {
     return role || words;
 }
 
-static void name_columns(Reading *reading, const ReadOptions *options, Dialect *dialect) {
+/* Returns the first row of data. */
+static size_t name_columns(Reading *reading, const ReadOptions *options, Dialect *dialect) {
     const Header *header = &reading->header;
     const SampleRow *row = &reading->sample.row[header->row];
-    size_t first = header->row + header->present;
-    bool doubtful = header->present && header->row == 0 && header->look == LOOKS_LIKE_EITHER;
-    if ((!header->present || doubtful) && !options->no_header &&
+    size_t first = header->row + header->rows;
+    bool doubtful = header->rows > 0 && header->row == 0 && header->look == LOOKS_LIKE_EITHER;
+    if ((header->rows == 0 || doubtful) && !options->no_header &&
         name_from_comment(reading, dialect)) {
         first = 0;
-    } else if (header->present) {
+    } else if (header->rows > 0) {
         Span *cells = NEW(Span, header->width);
         *cells = records_empty_cell();
         memcpy(cells + header->row_names, row->cells,
@@ -184,8 +237,7 @@ static void name_columns(Reading *reading, const ReadOptions *options, Dialect *
     } else {
         dialect_name_columns(dialect, NULL, header->width);
     }
-    dialect->data =
-        first < reading->sample.rows ? reading->sample.row[first].start : reading->unparsed;
+    return first;
 }
 
 static bool refuse(const Reading *reading, Span head, Fault *fault) {
@@ -193,21 +245,36 @@ static bool refuse(const Reading *reading, Span head, Fault *fault) {
         return fault_set(fault, reading->unparsed, 0, ": the row is past the limit of %d columns",
                          MAX_COLUMNS);
     if (reading->unparsed < span_end(head))
-        return fault_set(fault, reading->unparsed, 0, ": a quote opens here and is not closed");
+        return fault_set(fault, reading->unparsed, 0,
+                         ": a quote opens here and is not closed; if quotes are ordinary text, "
+                         "give --quotes no");
     return fault_set(fault, NULL, 0, ": there is no data; the file is empty");
+}
+
+static bool has_tick_boxes(const ReadOptions *options) {
+    const Schema *schema = options->schema;
+    for (size_t i = 0; schema && schema->levels && i < schema->n_columns; i++)
+        if (has_unticked(&schema->levels[i]))
+            return true;
+    return options->tick_boxes;
 }
 
 bool dialect_of_csv(Span head, const ReadOptions *options, const CellStyle *style, Dialect *dialect,
                     Fault *fault) {
     char delimiter = take_separator_line(&head);
+    take_settings(&head, style);
     if (options->delimiter)
         delimiter = options->delimiter;
     Reading *reading = delimiter ? reading_new(head, delimiter, options, style)
                                  : best_reading(head, options, style);
     bool found = reading->sample.rows > 0 || refuse(reading, head, fault);
     if (found) {
-        dialect->delimiter = reading->delimiter;
-        name_columns(reading, options, dialect);
+        const Sample *sample = &reading->sample;
+        size_t first = name_columns(reading, options, dialect);
+        dialect->csv = (CsvSyntax){reading->delimiter, options->quotes, has_tick_boxes(options)};
+        dialect->data = first < sample->rows ? sample->row[first].lead : reading->unparsed;
+        found = head_checks_pass(sample, first, dialect->has_header, reading->delimiter, options,
+                                 fault);
     }
     reading_free(reading);
     return found;

@@ -231,6 +231,10 @@ static bool describe(Span head, bool no_header, const CellStyle *style, Dialect 
 
 bool dialect_of_json(Span head, const ReadOptions *options, const CellStyle *style,
                      Dialect *dialect, Fault *fault) {
+    if (options->header_rows > 1 || options->footer_rows > 0)
+        return fault_set(fault, NULL, 0,
+                         ": --header-rows and --footer-rows are for text tables; leave out JSON "
+                         "records with jq");
     if (!describe(head, options->no_header, style, dialect, fault))
         return false;
     return dialect->width > 0 || fault_set(fault, NULL, 0, ": the JSON records are empty");

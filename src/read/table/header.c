@@ -69,7 +69,7 @@ static size_t skip_titles(const Sample *sample, char delimiter) {
 
 /* R quotes its row names, or else they count from 1. */
 static bool has_row_names(const Sample *sample, const Header *header, char delimiter) {
-    if (!header->present || header->row + 1 == sample->rows)
+    if (header->rows != 1 || header->row + 1 == sample->rows)
         return false;
     bool quoted = *sample->row[header->row].start == '"';
     bool counted = text_is_blank(delimiter) && header->width > 1;
@@ -110,13 +110,26 @@ static Grade grade(const Sample *sample, const Header *header, char delimiter) {
     return count_fitting(sample, 0, header->width) == sample->rows ? GRADE_REGULAR : GRADE_TITLED;
 }
 
-Header header_find(const Sample *sample, char delimiter, bool no_header) {
-    Header header = {.look = LOOKS_LIKE_DATA};
-    if (!no_header) {
+/* Where the first of several rows is known to hold the names, it may well be the emptiest. */
+static size_t skip_narrow_titles(const Sample *sample, char delimiter) {
+    size_t fullest = skip_titles(sample, delimiter);
+    size_t row = 0;
+    while (sample->row[row].record.count < sample->row[fullest].record.used)
+        row++;
+    return row;
+}
+
+Header header_find(const Sample *sample, char delimiter, const ReadOptions *options) {
+    Header header = {.look = LOOKS_LIKE_DATA, .rows = options->header_rows};
+    if (options->header_rows > 0) {
+        header.row = header.rows > 1 ? skip_narrow_titles(sample, delimiter)
+                                     : skip_titles(sample, delimiter);
+        header.look = LOOKS_LIKE_HEADER;
+    } else if (!options->no_header) {
         header.row = skip_titles(sample, delimiter);
         header.look = sample_look(sample, header.row);
+        header.rows = header.look != LOOKS_LIKE_DATA;
     }
-    header.present = header.look != LOOKS_LIKE_DATA;
     header.width = width_at(sample, header.row);
     header.row_names = has_row_names(sample, &header, delimiter);
     header.width += header.row_names;

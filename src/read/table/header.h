@@ -12,8 +12,8 @@ typedef enum {
 } Grade;
 
 typedef struct {
-    size_t row; /* of the header, or 0 if there is none */
-    bool present;
+    size_t row;  /* of the header, or 0 if there is none */
+    size_t rows; /* that it takes, or 0 */
     Look look;
     bool row_names; /* as R writes them: a first column that the header leaves out */
     size_t width;
@@ -21,4 +21,4 @@ typedef struct {
 } Header;
 
 /* The sample has at least one row. */
-Header header_find(const Sample *sample, char delimiter, bool no_header);
+Header header_find(const Sample *sample, char delimiter, const ReadOptions *options);

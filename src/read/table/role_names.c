@@ -2,6 +2,9 @@
 
 #include "base/memory.h"
 #include "base/text.h"
+#include "read/bytes/words.h"
+
+enum { MOST_ROLE_WORDS = 4 }; /* number of alt reads */
 
 /* In lower case, with only their letters. */
 static const char *const USUAL_NAMES[N_COUNT_ROLES] = {
@@ -41,4 +44,39 @@ Role role_names_find(Span name) {
         }
     }
     return N_ROLES;
+}
+
+static void add_to_sample(RoleName *parsed, Span word) {
+    size_t length = strlen(parsed->sample);
+    if (length + word.length + strlen("  ") >= sizeof parsed->sample)
+        return;
+    char *end = parsed->sample + (length ? length - 1 : 0);
+    *end++ = ' ';
+    for (size_t i = 0; i < word.length; i++)
+        *end++ = text_lower(word.text[i]);
+    *end = ' ';
+}
+
+/* The role is that of the longest run of words that has one. */
+RoleName role_names_parse(Span name) {
+    Words words = words_of(name);
+    RoleName parsed = {.role = N_ROLES};
+    size_t first = 0;
+    size_t end = 0;
+    for (size_t i = 0; i < words.count; i++) {
+        for (size_t j = i + (end - first) + 1; j <= words.count && j <= i + MOST_ROLE_WORDS; j++) {
+            Role role =
+                role_names_find(span_between(words.word[i].text, span_end(words.word[j - 1])));
+            if (role != N_ROLES) {
+                parsed.role = role;
+                first = i;
+                end = j;
+            }
+        }
+    }
+    parsed.n = end > first + 1 && text_is(words.word[first], "n");
+    for (size_t i = 0; i < words.count; i++)
+        if (i < first || i >= end)
+            add_to_sample(&parsed, words.word[i]);
+    return parsed;
 }

@@ -9,12 +9,13 @@
 
 void sample_add(Sample *sample, const char *start, CsvRecord record, const Span *cells) {
     sample->row[sample->rows++] =
-        (SampleRow){start, record, memory_copy(cells, record.count, sizeof *cells)};
+        (SampleRow){start, start, record, memory_copy(cells, record.count, sizeof *cells)};
     sample->cells += record.count;
 }
 
 bool sample_is_full(const Sample *sample) {
-    return sample->rows == SAMPLE_ROWS || (sample->rows > 2 && sample->cells > SAMPLE_CELLS);
+    return sample->rows == SAMPLE_ROWS ||
+           (sample->rows > 2 + sample->header_rows && sample->cells > SAMPLE_CELLS);
 }
 
 void sample_clear(Sample *sample) {

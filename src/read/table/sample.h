@@ -8,6 +8,7 @@ enum { SAMPLE_ROWS = 128, SAMPLE_CELLS = 1 << 19 };
 
 typedef struct {
     const char *start;
+    const char *lead; /* where the blank rows just above it start, or else it does */
     CsvRecord record;
     Span *cells; /* [record.count] */
 } SampleRow;
@@ -15,6 +16,7 @@ typedef struct {
 typedef struct {
     const CellStyle *style;
     size_t rows, cells;
+    size_t header_rows; /* if known; a sample of any width has rows below them */
     SampleRow row[SAMPLE_ROWS];
 } Sample;
 

@@ -52,9 +52,9 @@ static bool skip_lines(Table *table, Error *error) {
 }
 
 /* Long records and long runs of comments each need a larger head. */
-static bool head_is_enough(Span head, bool json) {
+static bool head_is_enough(Span head, const ReadOptions *options) {
     const char *end = span_end(head);
-    if (json) {
+    if (dialect_is_json(head, options)) {
         bool closed = false;
         const char *opener = json_skip_space(head.text, end);
         return *opener != '['
@@ -63,9 +63,10 @@ static bool head_is_enough(Span head, bool json) {
                          0;
     }
     size_t lines = 0;
-    for (const char *at = head.text; at < end && lines < HEAD_LINES; at = text_next_line(at, end))
+    size_t wanted = HEAD_LINES + options->header_rows + options->footer_rows;
+    for (const char *at = head.text; at < end && lines < wanted; at = text_next_line(at, end))
         lines += *at != '#' && !text_is_line_end(*at);
-    return lines == HEAD_LINES;
+    return lines == wanted;
 }
 
 static void end_last_line(Buffer *text) {
@@ -81,6 +82,8 @@ static bool find_csv_dialect(Table *table, Fault *fault) {
         lines.length--;
     if (lines.length == 0 && !source_ended(table->source))
         return fault_set(fault, lines.text, 0, ": %s", TOO_LONG);
+    if (source_ended(table->source))
+        lines = csv_without_footer(lines, ',', table->options->footer_rows);
     return dialect_of_csv(lines, table->options, &table->style, &table->dialect, fault);
 }
 
@@ -103,8 +106,7 @@ static bool read_head(Table *table, Error *error) {
     if (!skip_lines(table, error))
         return false;
     skip_comments_above_json(table);
-    while (can_read_more(table) &&
-           !head_is_enough(head_of(table), dialect_is_json(head_of(table), table->options)))
+    while (can_read_more(table) && !head_is_enough(head_of(table), table->options))
         if (!read_more(table, error))
             return false;
     return !dialect_is_json(head_of(table), table->options) ||
@@ -144,11 +146,13 @@ void table_close(Table *table) {
 
 /* ---- Chunks. */
 
+/* What may yet turn out to be the footer is held back. */
 static size_t whole_records(const Table *table, Span text, bool *closed) {
     const Dialect *dialect = &table->dialect;
+    text = csv_without_footer(text, dialect->csv.delimiter, table->options->footer_rows);
     if (source_ended(table->source) && dialect->form != FORM_JSON_ARRAY)
         return text.length;
-    return dialect->form == FORM_CSV ? csv_whole_records(text, dialect->delimiter)
+    return dialect->form == FORM_CSV ? csv_whole_records(text, dialect->csv)
                                      : json_whole_records(text, dialect->form, closed);
 }
 
@@ -268,7 +272,7 @@ void table_start_records(const Table *table, Records *records, Span chunk) {
     records->decoded.length = 0;
     padded_room(&records->decoded, chunk.length);
     if (table->dialect.form == FORM_CSV)
-        csv_start(records, table->dialect.delimiter);
+        csv_start(records, table->dialect.csv);
     else
         records->lines = text_count_lines(chunk);
 }
@@ -280,7 +284,7 @@ bool table_next_records(const Table *table, Records *records) {
     if (records->fault.at)
         return false;
     if (table->dialect.form == FORM_CSV)
-        csv_split(records, table->dialect.delimiter);
+        csv_split(records, table->dialect.csv);
     else
         json_split(records, &table->dialect, &table->style, table->vital_kinds);
     return records->rows > 0;

@@ -1,0 +1,56 @@
+#include "read/plan/progression.h"
+
+#include <math.h>
+
+/* Fewer numbers may go in steps by chance. */
+enum { FEWEST_RUNNING = 8, FEWEST_SPACED = 5 };
+
+/* Bins are printed rounded. */
+static const double STEP_TOLERANCE = 0.02;
+
+void progression_add(Progression *progression, double value) {
+    double step = value - progression->last;
+    if (progression->count == 0) {
+        progression->least = progression->most = value;
+    } else {
+        progression->first_step = progression->count == 1 ? step : progression->first_step;
+        progression->rises += step > 0;
+        progression->falls += step < 0;
+        progression->unit_steps += fabs(step) == 1;
+        progression->even_steps +=
+            fabs(step - progression->first_step) <= STEP_TOLERANCE * fabs(step);
+    }
+    progression->count++;
+    progression->fractions += value != floor(value);
+    progression->last = value;
+    progression->least = fmin(progression->least, value);
+    progression->most = fmax(progression->most, value);
+    progression->sum += value;
+    progression->squares += value * value;
+}
+
+bool progression_is_monotone(const Progression *progression) {
+    return progression->rises + 1 == progression->count ||
+           progression->falls + 1 == progression->count;
+}
+
+/* n consecutive numbers have a range of n - 1, and a variance of (n^2 - 1) / 12 about its middle.
+ */
+static bool is_shuffled_range(const Progression *progression) {
+    double n = (double)progression->count;
+    double middle = (progression->least + progression->most) / 2;
+    return progression->most - progression->least == n - 1 && progression->sum == n * middle &&
+           progression->squares - n * middle * middle == n * (n * n - 1) / 12;
+}
+
+bool progression_is_running(const Progression *progression) {
+    return progression->count >= FEWEST_RUNNING && progression->fractions == 0 &&
+           ((progression_is_monotone(progression) &&
+             2 * progression->unit_steps >= progression->count) ||
+            is_shuffled_range(progression));
+}
+
+bool progression_is_evenly_spaced(const Progression *progression) {
+    return progression->count >= FEWEST_SPACED && progression_is_monotone(progression) &&
+           4 * progression->even_steps >= 3 * progression->count;
+}

@@ -1,0 +1,120 @@
+#include "read/rows/footer.h"
+
+#include "base/text.h"
+#include "read/bytes/words.h"
+#include "read/stream.h"
+
+/* Statistics come in a block, in which some have labels that no list could hold. */
+enum { BLOCK_ROWS = 6, LAST_ROWS = 16, LAST_BYTES = 1 << 14, MOST_TEXTS = 3 };
+
+typedef struct {
+    SummaryLabel kind;
+    size_t column;
+} RowLabel;
+
+static Span cell_at(const Records *records, size_t row, size_t column) {
+    return text_trim(records_row(records, row)[column]);
+}
+
+/* A total is one whatever stands beside it. A statistic has only numbers there. */
+static RowLabel label_of(const Plan *plan, const Records *records, size_t row) {
+    RowLabel label = {SUMMARY_NONE, 0};
+    size_t texts = 0;
+    for (size_t column = 0; column < records->width && texts < MOST_TEXTS; column++) {
+        Span cell = cell_at(records, row, column);
+        if (cell.length == 0 || text_is_digit(*cell.text) ||
+            cell_kind(cell, &plan->columns.table->style) <= KIND_NUMBER)
+            continue;
+        label = (RowLabel){words_label_summary(cell), column};
+        if (label.kind >= SUMMARY_TOTAL)
+            return label;
+        texts++;
+    }
+    return texts == 1 ? label : (RowLabel){SUMMARY_NONE, 0};
+}
+
+/* "Total" may also be a group, a label or an answer, and "Average" a grade, but then it recurs. */
+static bool is_category(const Plan *plan, const Records *records, size_t row, RowLabel label) {
+    const Columns *columns = &plan->columns;
+    bool answer = false;
+    for (size_t i = 0; i < plan->data.count; i++)
+        answer |= plan->data.at[i] == label.column &&
+                  columns->profile.columns[label.column].kind != KIND_NUMBER;
+    bool recurs = columns->profile.columns[label.column].summary_recurs;
+    for (size_t other = 0; other < row && !recurs; other++)
+        recurs =
+            span_equal(cell_at(records, other, label.column), cell_at(records, row, label.column));
+    if (label.kind == SUMMARY_TOTAL)
+        return recurs && (answer || columns->taken_by[label.column]);
+    return label.kind != SUMMARY_RESERVED && (recurs || answer);
+}
+
+/* A doubtful label counts if another follows it. */
+static RowLabel summary_at(const Plan *plan, const Records *records, size_t row) {
+    RowLabel label = label_of(plan, records, row);
+    if (label.kind == SUMMARY_PERHAPS &&
+        (row + 1 == records->rows || label_of(plan, records, row + 1).kind != SUMMARY_PERHAPS ||
+         span_equal(cell_at(records, row, label.column), cell_at(records, row + 1, label.column))))
+        label.kind = SUMMARY_NONE;
+    if (label.kind != SUMMARY_NONE && is_category(plan, records, row, label))
+        label.kind = SUMMARY_NONE;
+    return label;
+}
+
+static void blame(const Plan *plan, const Records *records, size_t row, size_t column,
+                  Fault *fault) {
+    fault_set(fault, records->starts[row], records->earlier + row,
+              ", column %s: \"%s\" labels a total or other summary, which is not data; %s, or give "
+              "--footer-rows 0 if it is data",
+              text_excerpt(span_of(plan->columns.names[column])).text,
+              text_excerpt(cell_at(records, row, column)).text,
+              plan->columns.table->dialect.form == FORM_CSV
+                  ? "leave out the last N rows with --footer-rows N"
+                  : "remove it");
+}
+
+bool footer_blame_row(const Plan *plan, const Records *records, size_t row, Fault *fault) {
+    RowLabel label = summary_at(plan, records, row);
+    if (label.kind == SUMMARY_NONE || plan->columns.table->options->footer_known)
+        return false;
+    blame(plan, records, row, label.column, fault);
+    return true;
+}
+
+/* Notes below a table have no numbers, so a summary above them is still at the foot. */
+static bool is_data(uint8_t state) {
+    return state != ROW_SKIPPED && state != ROW_EMPTY;
+}
+
+static void note_row(Footer *footer, const Plan *plan, const Records *records, size_t row,
+                     bool data) {
+    RowLabel label = summary_at(plan, records, row);
+    if (label.kind != SUMMARY_NONE) {
+        if (!footer->first.at) {
+            blame(plan, records, row, label.column, &footer->first);
+            footer->reach = 0;
+        }
+        if (label.kind != SUMMARY_TOTAL)
+            footer->reach = BLOCK_ROWS;
+    } else if (data && footer->first.at && footer->reach > 0) {
+        footer->reach--;
+    } else if (data && footer->first.at && label_of(plan, records, row).kind != SUMMARY_PERHAPS) {
+        footer->first.at = NULL;
+    }
+    footer->rows += data;
+}
+
+void footer_note_batch(Footer *footer, const Plan *plan, const Records *records,
+                       const uint8_t *state) {
+    ptrdiff_t left = span_end(records->chunk) - records->at;
+    bool near_end = left <= LAST_BYTES || left <= records->at - records->starts[0];
+    size_t first = records->rows;
+    for (size_t data = 0; near_end && first > 0 && data < LAST_ROWS;)
+        data += is_data(state[--first]);
+    if (first > 0)
+        footer->first.at = NULL;
+    footer->rows += first;
+    for (size_t row = first; row < records->rows && !plan->columns.table->options->footer_known;
+         row++)
+        note_row(footer, plan, records, row, is_data(state[row]));
+}
