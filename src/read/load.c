@@ -152,7 +152,7 @@ bool load_table(Source *source, const ReadOptions *options, const InputShape *sh
     Table table;
     Plan plan = {0};
     *loaded = (Loaded){0};
-    bool done = table_open(&table, source, options, error) &&
+    bool done = table_open(&table, source, options, shape, error) &&
                 plan_make(&table, shape, &plan, error) &&
                 load_planned(&table, &plan, loaded, error);
     plan_free(&plan);

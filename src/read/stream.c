@@ -9,6 +9,7 @@
 #include "read/load.h"
 #include "read/rows/complaint.h"
 #include "read/rows/pipeline.h"
+#include "read/table/json.h"
 
 /* A thread whose output has grown this large waits for its turn, and writes as it goes. */
 enum { MOST_HELD_BYTES = 1 << 21 };
@@ -18,6 +19,7 @@ typedef struct {
     size_t rows[N_ROW_STATES];
     Fault first[N_ROW_STATES];
     size_t group[STREAM_MAX_ROWS];
+    uint8_t *types; /* of the batch's cells */
 } Notes;
 
 typedef struct {
@@ -55,6 +57,23 @@ static void note_states(Notes *notes, Worker *worker) {
     }
 }
 
+static ValueType type_of(const Columns *columns, size_t column, Span cell) {
+    const Table *table = columns->table;
+    if (table->dialect.form != FORM_CSV)
+        return json_was_string(cell) ? VALUE_STRING : cell.length > 0 ? VALUE_JSON : VALUE_NULL;
+    const size_t *kinds = columns->profile.columns[column].kinds;
+    if (kinds[KIND_TEXT] + kinds[KIND_TOSSES] > 0)
+        return VALUE_UNKNOWN;
+    return cell_is_missing(text_trim(cell), &table->style) ? VALUE_NULL : VALUE_NUMBER;
+}
+
+static void note_types(Notes *notes, const Columns *columns, const Records *records) {
+    if (!notes->types)
+        notes->types = NEW(uint8_t, records->capacity * records->width);
+    for (size_t i = 0; i < records->rows * records->width; i++)
+        notes->types[i] = (uint8_t)type_of(columns, i % records->width, records->cells[i]);
+}
+
 static bool take(void *context, Worker *worker, Error *error) {
     const Stream *stream = context;
     const StreamSink *sink = stream->sink;
@@ -62,11 +81,14 @@ static bool take(void *context, Worker *worker, Error *error) {
     const Records *records = &worker->records;
     Notes *notes = &stream->notes[worker->thread];
     note_states(notes, worker);
+    if (sink->typed)
+        note_types(notes, &converter->plan->columns, records);
     for (size_t row = 0; stream->grouped && row < records->rows; row++)
         notes->group[row] =
             converter->group[row] < 0 ? NAMES_ABSENT : (size_t)converter->group[row];
     StreamRows rows = {.n_cells = records->width,
                        .cells = records->cells,
+                       .types = notes->types,
                        .data = converter->data,
                        .state = converter->state,
                        .group = stream->grouped ? notes->group : NULL};
@@ -137,7 +159,7 @@ static bool match_groups(Plan *plan, const Groups *groups, Error *error) {
 /* Every column is passed on, so a key of JSON needs its own however late it first comes. */
 static bool open_and_plan(Source *source, const ReadOptions *options, const InputShape *shape,
                           Table *table, Plan *plan, Error *error) {
-    return table_open(table, source, options, error) &&
+    return table_open(table, source, options, shape, error) &&
            (!table_may_widen(table) || table_widen(table, error)) &&
            plan_make(table, shape, plan, error);
 }
@@ -147,14 +169,14 @@ static bool settle_pair(Table *table, Plan *plan, Error *error) {
     Loaded loaded;
     Source *source = table->source;
     const ReadOptions *options = table->options;
-    InputShape shape = plan->shape;
-    if (!table_keep(table, error) || !load_table(source, options, &shape, &loaded, error))
+    const InputShape *shape = table->shape;
+    if (!table_keep(table, error) || !load_table(source, options, shape, &loaded, error))
         return false;
     bool trials = loaded.schema.roles[ROLE_TRIALS] != NULL;
     load_free(&loaded);
     plan_free(plan);
     table_close(table);
-    if (!open_and_plan(source, options, &shape, table, plan, error))
+    if (!open_and_plan(source, options, shape, table, plan, error))
         return false;
     if (trials) {
         plan->role[ROLE_TRIALS] = plan->role[ROLE_FAILURES];
@@ -186,6 +208,8 @@ static bool run(Source *source, const ReadOptions *options, const InputShape *sh
         Stream stream = {sink, report, plan.by.count > 0, NEW(Notes, STREAM_MAX_THREADS)};
         sink->begin(sink->context, (const char *const *)table.dialect.names, table.dialect.width);
         done = pipeline_run(&table, &plan, &(Consumer){&stream, true, take, commit}, error);
+        for (size_t thread = 0; thread < STREAM_MAX_THREADS; thread++)
+            free(stream.notes[thread].types);
         free(stream.notes);
     }
     plan_free(&plan);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/span.h"
+#include "base/value_type.h"
 #include "model/dataset.h"
 #include "read/options.h"
 #include "read/source.h"
@@ -21,6 +22,7 @@ typedef enum {
 typedef struct {
     size_t n_cells;
     const Span *cells;    /* [data.rows][n_cells], without their quotes; JSON's null is empty */
+    const uint8_t *types; /* likewise, each a ValueType; NULL unless the sink is `typed` */
     Dataset data;         /* coded by the schema; a row that is not ROW_USABLE holds no evidence */
     const uint8_t *state; /* [data.rows], each a RowState */
     const size_t *group;  /* [data.rows], in options->groups or NAMES_ABSENT; NULL without groups */
@@ -36,6 +38,7 @@ typedef struct {
     size_t (*format)(void *context, int thread, const StreamRows *rows);
     /* Writes that buffer out and empties it. Called in input order, by one thread at a time. */
     bool (*deliver)(void *context, int thread, Error *error);
+    bool typed;
 } StreamSink;
 
 typedef struct {

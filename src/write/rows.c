@@ -5,6 +5,7 @@
 
 #include "base/memory.h"
 #include "base/text.h"
+#include "base/value_type.h"
 #include "model/family.h"
 #include "write/report.h"
 #include "write/table.h"
@@ -58,32 +59,69 @@ static const char *past_digits(const char *at, const char *end) {
     return at;
 }
 
-/* Whether a JSON reader would take the cell for a number, and lose nothing: not so for a code with
- * leading zeros, or for one too long for a double. */
-static bool is_json_number(Span cell) {
+/* Whether a JSON reader would take the cell for a number. Unless JSON is where it came from, it
+ * must also lose nothing, as a code too long for a double would; and among text, 1e5 may be a name.
+ */
+static bool is_json_number(Span cell, ValueType type) {
     enum { MOST_WHOLE_DIGITS = 15, MOST_EXPONENT_DIGITS = 2 };
     const char *end = span_end(cell);
     const char *start = cell.text + (cell.text[0] == '-');
     const char *at = past_digits(start, end);
-    if (at == start || at - start > MOST_WHOLE_DIGITS || (*start == '0' && at - start > 1))
+    if (at == start || (at - start > MOST_WHOLE_DIGITS && type != VALUE_JSON) ||
+        (*start == '0' && at - start > 1))
         return false;
     if (end - at > 1 && *at == '.' && text_is_digit(at[1]))
         at = past_digits(at + 1, end);
-    if (end - at > 2 && end - at <= 2 + MOST_EXPONENT_DIGITS && text_lower(*at) == 'e' &&
-        (at[1] == '-' || at[1] == '+'))
-        at = past_digits(at + 2, end);
-    return at == end;
+    if (end - at < 2 || text_lower(*at) != 'e')
+        return at == end;
+    bool sign = text_among(at[1], "+-");
+    Span exponent = span_between(at + 1 + sign, end);
+    return text_is_digits(exponent) && (sign || type != VALUE_UNKNOWN) &&
+           (exponent.length <= MOST_EXPONENT_DIGITS || type == VALUE_JSON);
 }
 
-void rows_write_inputs(Buffer *out, const RowsShape *shape, const Span *cells) {
+/* Python's NaN and Infinity are no JSON, so they become null. */
+static void add_json_word(Buffer *out, Span word) {
+    if (is_json_number(word, VALUE_JSON) || text_is_any(word, "true false null"))
+        buffer_add(out, word);
+    else
+        cell_number(out, FORMAT_JSON, strtod(word.text, NULL), CELL_AS_READ);
+}
+
+/* Copies a value that a reader has checked onto one line. */
+static void add_json(Buffer *out, Span value) {
+    const char *end = span_end(value);
+    bool quoted = false;
+    for (const char *at = value.text, *stop; at < end; at = stop) {
+        stop = at + 1 + (*at == '\\');
+        quoted ^= *at == '"';
+        if (quoted && (unsigned char)*at < ' ') {
+            buffer_format(out, "\\u%04x", *at);
+        } else if (quoted || text_among(*at, "\"{}[]:,")) {
+            buffer_add(out, span_between(at, stop));
+        } else if (*at > ' ') {
+            while (stop < end && !text_among(*stop, ",]} \t\r\n"))
+                stop++;
+            add_json_word(out, span_between(at, stop));
+        }
+    }
+}
+
+void rows_write_inputs(Buffer *out, const RowsShape *shape, const Span *cells,
+                       const uint8_t *types) {
+    bool json = shape->format == FORMAT_JSON;
     for (size_t column = 0; column < shape->n_inputs; column++) {
+        Span cell = cells[column];
+        ValueType type = json ? types[column] : VALUE_UNKNOWN;
         open_cell(out, shape, column);
-        if (cells[column].length == 0)
+        if (type == VALUE_NULL || (cell.length == 0 && type != VALUE_STRING))
             cell_none(out, shape->format);
-        else if (shape->format == FORMAT_JSON && is_json_number(cells[column]))
-            buffer_add(out, cells[column]);
+        else if (json && type != VALUE_STRING && is_json_number(cell, type))
+            buffer_add(out, cell);
+        else if (type == VALUE_JSON)
+            add_json(out, cell);
         else
-            cell_text(out, shape->format, cells[column]);
+            cell_text(out, shape->format, cell);
     }
 }
 

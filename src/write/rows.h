@@ -30,8 +30,10 @@ typedef struct {
     double loglik;           /* -INFINITY if the row is impossible */
 } RowScore;
 
-/* Opens a line with the input's cells, of which there are shape->n_inputs. */
-void rows_write_inputs(Buffer *out, const RowsShape *shape, const Span *cells);
+/* Opens a line with the input's cells, of which there are shape->n_inputs. JSON needs the ValueType
+ * of each. */
+void rows_write_inputs(Buffer *out, const RowsShape *shape, const Span *cells,
+                       const uint8_t *types);
 
 /* Ends the line with the results. */
 void rows_write_score(Buffer *out, const RowsShape *shape, const RowScore *score);

@@ -144,3 +144,16 @@ TEST(an_answer_to_an_item_with_no_levels_is_unseen) {
     ck_assert_str_eq(done.out, "y,y,y,,,\n");
     ASSERT_CONTAINS(done.err, "unseen-level");
 }
+
+TEST(rows_in_json_keep_their_types) {
+    command_write("in.json",
+                  "[{\"x\":1e1,\"a\":true,\"b\":\"7\",\"c\":\"\",\"d\":NaN,\"e\":\"\\t\","
+                  "\"f\":[1, {\"g \\\"\":\nNaN}]}]");
+    ASSERT_CONTAINS(command_output("emfit in.json -m poisson -c x -k 1 --show rows -f json"),
+                    "{\"x\":1e1,\"a\":true,\"b\":\"7\",\"c\":\"\",\"d\":null,\"e\":\"\\t\",\"f\":["
+                    "1,{\"g \\\"\":null}],");
+    command_write("in.csv", "x,y,code\n1e1,NA,NA\n2,3,1e5\n3,4,ZA\n");
+    const char *rows = command_output("emfit in.csv -m poisson -c x -k 1 --show rows -f json");
+    ASSERT_CONTAINS(rows, "{\"x\":1e1,\"y\":null,\"code\":\"NA\",");
+    ASSERT_CONTAINS(rows, "\"code\":\"1e5\"");
+}

@@ -79,7 +79,7 @@ static void check_stream(Source *source, ReadOptions options, const InputShape *
     Error error;
     options.schema = &loaded->schema;
     options.groups = &loaded->groups;
-    if (!stream_table(source, &options, shape, &(StreamSink){&total, begin, add_up, deliver},
+    if (!stream_table(source, &options, shape, &(StreamSink){&total, begin, add_up, deliver, true},
                       &report, &error)) {
         fprintf(stderr, "%s\n", error.message);
         abort();

@@ -59,7 +59,7 @@ static Copy copy;
 static const char *stream(const char *text, ReadOptions options, const InputShape *shape) {
     command_write("in", text);
     Source *source = source_open(command_path("in"), &copy.error);
-    StreamSink sink = {&copy, begin, format, deliver};
+    StreamSink sink = {&copy, begin, format, deliver, false};
     copy.out.length = 0;
     bool done = stream_table(source, &options, shape, &sink, &copy.report, &copy.error);
     source_close(source);

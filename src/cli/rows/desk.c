@@ -114,12 +114,19 @@ static void write_results(RowBatch *batch, size_t row) {
 }
 
 /* A column that a file has gained since the table was laid out has no place in it. */
-static const Span *arrange(const RowBatch *batch, const size_t *place, size_t row) {
-    const Span *cells = batch->rows->cells + row * batch->rows->n_cells;
-    for (size_t i = 0; place && i < batch->rows->n_cells; i++)
-        if (place[i] < batch->shape->n_inputs)
-            batch->desk->cells[place[i]] = cells[i];
-    return place ? batch->desk->cells : cells;
+static void write_inputs(const RowBatch *batch, const size_t *place, size_t row) {
+    Desk *desk = batch->desk;
+    size_t n_cells = batch->rows->n_cells;
+    const Span *cells = batch->rows->cells + row * n_cells;
+    const uint8_t *types = batch->rows->types ? batch->rows->types + row * n_cells : NULL;
+    for (size_t i = 0; place && i < n_cells; i++) {
+        if (place[i] >= batch->shape->n_inputs)
+            continue;
+        desk->cells[place[i]] = cells[i];
+        desk->types[place[i]] = types ? types[i] : VALUE_UNKNOWN;
+    }
+    rows_write_inputs(&desk->lines, batch->shape, place ? desk->cells : cells,
+                      place ? desk->types : types);
 }
 
 /* The memo is for rows that may repeat, and whose results follow from their values alone. A last
@@ -128,6 +135,7 @@ static void set_up(Desk *desk, const Assignment *assignment, const StreamRows *r
     int threads = assignment->file->read.threads;
     desk->posterior = memory_resize(NULL, STREAM_MAX_ROWS * assignment->shape->k, sizeof(double));
     desk->cells = NEW(Span, assignment->shape->n_inputs);
+    desk->types = NEW(uint8_t, assignment->shape->n_inputs);
     if (!rows->group && !rows->data.label && rows->data.width <= WIDEST_MEMO_ROW &&
         assignment->shape->format != FORMAT_JSON)
         desk->memo.room =
@@ -144,7 +152,7 @@ void desk_add(Desk *desk, const Assignment *assignment, const StreamRows *rows) 
     for (size_t row = 0; row < rows->data.rows; row++) {
         size_t group = group_of(rows, row);
         buffer_add(&desk->groups, (Span){(const char *)&group, sizeof group});
-        rows_write_inputs(&desk->lines, batch.shape, arrange(&batch, assignment->place, row));
+        write_inputs(&batch, assignment->place, row);
         write_results(&batch, row);
     }
 }
@@ -156,5 +164,6 @@ void desk_free(Desk *desk) {
     free(desk->not_utf8);
     free(desk->posterior);
     free(desk->cells);
+    free(desk->types);
     memo_free(&desk->memo);
 }

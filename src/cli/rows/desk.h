@@ -21,6 +21,7 @@ typedef struct {
 
     double *posterior; /* [STREAM_MAX_ROWS][shape->k] */
     Span *cells;       /* a row's cells in the table's order */
+    uint8_t *types;    /* and theirs */
     Memo memo;
 } Desk;
 

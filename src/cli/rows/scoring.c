@@ -104,8 +104,10 @@ bool scoring_run(const Options *options, const ScoredFile *file, RowsColumns *co
     read.progress_context = "scoring";
     StreamReport report = {0};
     Error error;
-    if (!stream(&scorer, &read, &(StreamSink){&scorer, begin, format, deliver}, false, &report,
-                &error) &&
+    if (!stream(
+            &scorer, &read,
+            &(StreamSink){&scorer, begin, format, deliver, options->output.format == FORMAT_JSON},
+            false, &report, &error) &&
         output_ok()) {
         message_error("%s", error.message);
         return false;
@@ -139,8 +141,9 @@ void scoring_widen(RowsColumns *columns, const Options *options, const ScoredFil
     read.threads = 1;
     StreamReport report;
     Error left_for_the_real_reading;
-    stream(&scorer, &read, &(StreamSink){&scorer, place_columns, format_nothing, stop_stream}, true,
-           &report, &left_for_the_real_reading);
+    stream(&scorer, &read,
+           &(StreamSink){&scorer, place_columns, format_nothing, stop_stream, false}, true, &report,
+           &left_for_the_real_reading);
 }
 
 void scoring_columns_free(RowsColumns *columns) {

@@ -1,11 +1,11 @@
 /* Finds where a JSON document keeps its records, and what their columns are. */
-#include <cJSON.h>
 #include <stdlib.h>
 
 #include "base/memory.h"
 #include "base/text.h"
 #include "read/limits.h"
 #include "read/table/json.h"
+#include "read/table/orientation.h"
 #include "read/table/sample.h"
 
 /* A table can open with a bracket too, as in [id] or [0-10]. */
@@ -40,7 +40,7 @@ static Outline outline_object(const char *start, const char *end) {
         if (*at != '[')
             continue;
         outline.arrays++;
-        if (!outline.records && text_among(*json_skip_space(at + 1, end), "{["))
+        if (!outline.records && json_holds_records(at, end))
             outline.records = at;
         else if (text_is(key, "\"columns\""))
             outline.names = at;
@@ -53,7 +53,8 @@ bool dialect_needs_whole_json(Span head) {
     if (*start != '{')
         return false;
     Outline outline = outline_object(start, span_end(head));
-    return !outline.records && !outline.end;
+    return !outline.records &&
+           (!outline.end || json_skip_space(outline.end, span_end(head)) == span_end(head));
 }
 
 /* Reads elements one after another, with or without commas. */
@@ -97,7 +98,8 @@ void dialect_add_keys(Dialect *dialect, Span text) {
 }
 
 /* The first array is a header only if it clearly is one, since JSON has a better way to say so. */
-static void name_arrays(Walk *walk, bool no_header, const CellStyle *style, Dialect *dialect) {
+static void name_arrays(Walk *walk, const ReadOptions *options, const CellStyle *style,
+                        Dialect *dialect) {
     enum { ROWS_TO_RECUR = 8 };
     const Members *members = &walk->storage.members;
     Sample *sample = NEW(Sample, 1);
@@ -105,9 +107,9 @@ static void name_arrays(Walk *walk, bool no_header, const CellStyle *style, Dial
     do
         sample_add(sample, walk->start, (CsvRecord){.count = members->count}, members->values);
     while (!sample_is_full(sample) && walk_next(walk));
-    Look look = no_header || sample->rows == 1 ? LOOKS_LIKE_DATA : sample_look(sample, 0);
-    bool header =
-        look == LOOKS_LIKE_HEADER || (look == LOOKS_LIKE_NAMES && sample->rows > ROWS_TO_RECUR);
+    Look look = options->no_header || sample->rows == 1 ? LOOKS_LIKE_DATA : sample_look(sample, 0);
+    bool header = (options->header_rows > 0 && sample->rows > 1) || look == LOOKS_LIKE_HEADER ||
+                  (look == LOOKS_LIKE_NAMES && sample->rows > ROWS_TO_RECUR);
     dialect_name_columns(dialect, header ? sample->row->cells : NULL, sample->row->record.count);
     if (header)
         dialect->data = sample->row[1].start;
@@ -115,7 +117,7 @@ static void name_arrays(Walk *walk, bool no_header, const CellStyle *style, Dial
     free(sample);
 }
 
-static bool describe_records(const char *end, bool no_header, const CellStyle *style,
+static bool describe_records(const char *end, const ReadOptions *options, const CellStyle *style,
                              Dialect *dialect, Fault *fault) {
     Walk walk;
     walk_start(&walk, span_between(dialect->data, end));
@@ -130,7 +132,7 @@ static bool describe_records(const char *end, bool no_header, const CellStyle *s
     else if (dialect->opener == '{')
         dialect_add_keys(dialect, span_between(dialect->data, end));
     else if (dialect->opener == '[')
-        name_arrays(&walk, no_header, style, dialect);
+        name_arrays(&walk, options, style, dialect);
     else
         dialect_name_columns(dialect, NULL, 1);
     records_free(&walk.storage);
@@ -146,13 +148,11 @@ static void name_by_array(Span array, Dialect *dialect) {
     records_free(&walk.storage);
 }
 
-/* pandas writes a column as an object from row number to value. With other keys, the objects
- * could as well be rows. */
-static bool same_row_numbers(const char *a, const char *b, const char *end) {
+static bool same_keys(const char *a, const char *b, const char *end) {
     for (Span key_a, key_b;; a = json_skip_value(a, end), b = json_skip_value(b, end)) {
         a = a ? json_next_member(a, end, &key_a) : NULL;
         b = b ? json_next_member(b, end, &key_b) : NULL;
-        if (!a || !b || !span_equal(key_a, key_b) || !text_is_digit(key_a.text[1]))
+        if (!a || !b || !span_equal(key_a, key_b))
             return !a && !b;
     }
 }
@@ -174,11 +174,12 @@ static bool describe_columns(Span object, char opener, size_t width, Dialect *di
         padded_add(&names, span_of(count ? "," : "["));
         padded_add(&names, key);
         dialect->cursors[count++] = at;
-        aligned &= opener == '[' || same_row_numbers(at, dialect->cursors[0], end);
+        aligned &= opener == '[' || same_keys(at, dialect->cursors[0], end);
     }
     padded_add(&names, span_of("]"));
     dialect->form = FORM_JSON_COLUMNS;
     dialect->opener = '[';
+    dialect->n_cursors = count;
     dialect_name_columns(dialect, NULL, count);
     name_by_array(buffer_span(&names), dialect);
     buffer_free(&names);
@@ -188,54 +189,91 @@ static bool describe_columns(Span object, char opener, size_t width, Dialect *di
                                 ": the JSON object holds no array of records; pick one with jq");
 }
 
+/* The values of the object are the records: lone values, or objects. */
+static void describe_values(Span object, char opener, Dialect *dialect) {
+    dialect->form = FORM_JSON_COLUMNS;
+    dialect->opener = opener;
+    dialect->n_cursors = 1;
+    dialect->cursors = NEW(const char *, 1);
+    *dialect->cursors = object.text;
+    dialect_name_columns(dialect, NULL, 1);
+    if (!opener)
+        return;
+    Buffer records = {0};
+    padded_set_length(&records, 0);
+    json_transpose(dialect, span_end(object), &records, SIZE_MAX);
+    dialect_add_keys(dialect, buffer_span(&records));
+    buffer_free(&records);
+    *dialect->cursors = object.text;
+}
+
+static bool describe_frame(Span object, size_t members, const ReadOptions *options,
+                           Dialect *dialect, Fault *fault) {
+    Orientation orientation = orientation_of_frame(object, options);
+    if (orientation == MEMBERS_ARE_COLUMNS)
+        return describe_columns(object, '{', members, dialect, fault);
+    if (orientation == MEMBERS_ARE_EITHER)
+        return fault_set(fault, NULL, 0,
+                         ": the objects in the JSON could be rows or columns; name the data with "
+                         "--columns, or with --successes");
+    describe_values(object, '{', dialect);
+    return true;
+}
+
 /* What stands before the records is valid if it makes an object, once that is closed. */
 static bool check_wrapper(Span opening, Fault *fault) {
     Buffer object = {0};
     padded_add(&object, opening);
     padded_add(&object, span_of("0}"));
-    cJSON *parsed = cJSON_ParseWithLength(object.bytes, object.length);
-    bool valid = parsed != NULL;
-    cJSON_Delete(parsed);
+    bool valid = json_check_value(buffer_span(&object)) != NULL;
     buffer_free(&object);
     return valid || fault_set(fault, opening.text, 0, ": the JSON before the records is not valid");
 }
 
-static bool describe(Span head, bool no_header, const CellStyle *style, Dialect *dialect,
-                     Fault *fault) {
+static bool describe(Span head, const ReadOptions *options, const InputShape *shape,
+                     const CellStyle *style, Dialect *dialect, Fault *fault) {
     const char *end = span_end(head);
     const char *start = dialect->data = json_skip_space(head.text, end);
     const char *stop = json_skip_value(start, end);
     Outline outline = *start == '{' ? outline_object(start, end) : (Outline){.records = start};
     bool followed = stop && text_among(*json_skip_space(stop, end), *start == '{' ? "{" : "[");
     bool objects = outline.members > 0 && outline.objects == outline.members;
+    bool lone = stop && json_skip_space(stop, end) == end && !outline.records;
+    if (lone && outline.arrays + outline.objects == 0 &&
+        orientation_is_series(span_between(start, stop), options, shape)) {
+        describe_values(span_between(start, stop), 0, dialect);
+        return true;
+    }
     if (followed || (!outline.records && !(stop && (outline.arrays > 0 || objects)))) {
         dialect->form = FORM_JSON_LINES;
-        return describe_records(end, no_header, style, dialect, fault);
+        return describe_records(end, options, style, dialect, fault);
     }
     if (!outline.records) {
-        if (json_skip_space(stop, end) < end)
+        if (!lone)
             return fault_set(fault, stop, 0, ": more text follows the JSON object");
-        return describe_columns(span_between(start, stop), objects ? '{' : '[',
-                                objects ? outline.objects : outline.arrays, dialect, fault);
+        return objects ? describe_frame(span_between(start, stop), outline.objects, options,
+                                        dialect, fault)
+                       : describe_columns(span_between(start, stop), '[', outline.arrays, dialect,
+                                          fault);
     }
     dialect->form = FORM_JSON_ARRAY;
     dialect->wrapped = *start == '{';
     dialect->data = outline.records + 1;
     if ((dialect->wrapped && !check_wrapper(span_between(start, outline.records), fault)) ||
-        !describe_records(end, no_header, style, dialect, fault))
+        !describe_records(end, options, style, dialect, fault))
         return false;
     if (outline.names && !dialect->has_header)
         name_by_array(span_between(outline.names, end), dialect);
     return true;
 }
 
-bool dialect_of_json(Span head, const ReadOptions *options, const CellStyle *style,
-                     Dialect *dialect, Fault *fault) {
+bool dialect_of_json(Span head, const ReadOptions *options, const InputShape *shape,
+                     const CellStyle *style, Dialect *dialect, Fault *fault) {
     if (options->header_rows > 1 || options->footer_rows > 0)
         return fault_set(fault, NULL, 0,
                          ": --header-rows and --footer-rows are for text tables; leave out JSON "
                          "records with jq");
-    if (!describe(head, options->no_header, style, dialect, fault))
+    if (!describe(head, options, shape, style, dialect, fault))
         return false;
     return dialect->width > 0 || fault_set(fault, NULL, 0, ": the JSON records are empty");
 }

@@ -124,54 +124,119 @@ static const char *take_flat_element(const char *at, const char *end, Members *m
     return at < end && *at == (opener == '{' ? '}' : ']') ? at + 1 : NULL;
 }
 
-/* ---- Everything else goes through cJSON. */
+/* ---- Everything else takes the same words and numbers, and has cJSON decode its strings. Each
+ * function returns the end of what it read, or NULL. With no place for a value, it only checks. */
 
-/* cJSON keeps no spelling of a number, and a long identifier needs it, so the text is walked
- * beside the tree. Returns the end of the value at `at`. */
-static const char *add_item(JsonCursor *cursor, const cJSON *item, const char *at,
-                            Members *members) {
-    const char *stop = json_skip_value(at, cursor->end);
-    Span key = records_empty_cell();
-    Span value = cJSON_IsNull(item) ? key : span_between(at, stop);
-    if (item->string)
-        key = padded_add(cursor->decoded, span_of(item->string));
-    if (cJSON_IsString(item))
-        value = padded_add(cursor->decoded, span_of(item->valuestring));
-    add_member(members, key, value);
+static const char NOT_JSON[] = "this is not valid JSON";
+
+typedef struct {
+    JsonCursor *cursor; /* which is left at what is wrong */
+    const char *problem;
+} Descent;
+
+static const char *refuse(Descent *descent, const char *at, const char *problem) {
+    descent->cursor->at = at;
+    descent->problem = problem;
+    return NULL;
+}
+
+/* cJSON would end the string at a NUL, and takes a malformed \u for one. */
+static const char *check_escapes(Descent *descent, Span string, bool decoding) {
+    for (const char *at = string.text; at < span_end(string); at += *at == '\\' ? 2 : 1) {
+        if (*at != '\\' || text_among(at[1], "\"\\/bfnrt"))
+            continue;
+        if (at[1] != 'u' || strspn(at + 2, "0123456789abcdefABCDEF") < strlen("0000"))
+            return refuse(descent, at,
+                          "this is not valid JSON, as a backslash in a string must be doubled");
+        if (decoding && memcmp(at + 2, "0000", strlen("0000")) == 0)
+            return refuse(descent, at, "a JSON string holds \\u0000, which no cell may; remove it");
+    }
+    return span_end(string);
+}
+
+static const char *read_string(Descent *descent, const char *at, Span *text) {
+    JsonCursor *cursor = descent->cursor;
+    const char *stop = at < cursor->end && *at == '"' ? skip_string(at, cursor->end) : NULL;
+    if (!stop)
+        return refuse(descent, at, NOT_JSON);
+    if (!check_escapes(descent, span_between(at, stop), text != NULL))
+        return NULL;
+    if (!text || take_plain_string(at, stop, text))
+        return stop;
+    cJSON *string = cJSON_ParseWithLength(at, (size_t)(stop - at));
+    if (!string)
+        return refuse(descent, at, NOT_JSON);
+    *text = padded_add(cursor->decoded, span_of(string->valuestring));
+    padded_add(cursor->decoded, span_of("\""));
+    cJSON_Delete(string);
     return stop;
 }
 
-static bool add_items(JsonCursor *cursor, const cJSON *element, Members *members) {
-    const char *at = cursor->at;
-    if (!members->opener)
-        return add_item(cursor, element, at, members) != NULL;
-    for (const cJSON *item = element->child; item; item = item->next) {
-        Span key;
-        at = members->opener == '{'
-                 ? json_next_member(at, cursor->end, &key)
-                 : json_skip_space(json_skip_space(at, cursor->end) + 1, cursor->end);
-        if (!at || !json_skip_value(at, cursor->end))
-            return false; /* cJSON takes any control character for a space */
-        at = add_item(cursor, item, at, members);
+static const char *read_members(Descent *descent, const char *at, Members *members);
+
+/* NOLINTNEXTLINE(misc-no-recursion): the depth has been measured */
+static const char *read_value(Descent *descent, const char *at, Span *value) {
+    Span spelling = {0};
+    const char *stop = NULL;
+    if (*at == '"')
+        return read_string(descent, at, value);
+    if (*at != '{' && *at != '[') {
+        stop = take_word(at, descent->cursor->end, value ? value : &spelling);
+        return stop ? stop : refuse(descent, at, NOT_JSON);
     }
-    return true;
+    stop = read_members(descent, at, NULL);
+    if (stop && value)
+        *value = span_between(at, stop);
+    return stop;
 }
 
-static const char *read_tree(JsonCursor *cursor, Members *members) {
+/* NOLINTNEXTLINE(misc-no-recursion) */
+static const char *read_members(Descent *descent, const char *at, Members *members) {
+    const char *end = descent->cursor->end;
+    const char closer = *at == '{' ? '}' : ']';
+    if (*json_skip_space(at + 1, end) == closer)
+        return json_skip_space(at + 1, end) + 1;
+    do {
+        Span key = records_empty_cell();
+        Span value = key;
+        at = json_skip_space(at + 1, end);
+        if (closer == '}') {
+            if (!(at = read_string(descent, at, members ? &key : NULL)))
+                return NULL;
+            at = json_skip_space(at, end);
+            if (*at != ':')
+                return refuse(descent, at, NOT_JSON);
+            at = json_skip_space(at + 1, end);
+        }
+        if (!(at = read_value(descent, at, members ? &value : NULL)))
+            return NULL;
+        if (members)
+            add_member(members, key, value);
+        at = json_skip_space(at, end);
+    } while (*at == ',');
+    return *at == closer ? at + 1 : refuse(descent, at, NOT_JSON);
+}
+
+static const char *read_any(JsonCursor *cursor, Members *members) {
     size_t depth = 0;
     const char *end = measure_value(cursor->at, cursor->end, &depth);
     if (depth > MAX_JSON_DEPTH)
         return "the JSON is nested past the limit of 100 levels";
     if (!end)
         return "the JSON is truncated, or a quote or bracket opens here and is not closed";
-    const char *stop = cursor->at;
-    cJSON *element =
-        cJSON_ParseWithLengthOpts(cursor->at, (size_t)(end - cursor->at), &stop, false);
-    bool valid = element && stop == end && (unsigned char)*cursor->at > ' ' &&
-                 *cursor->at != '\xef' && add_items(cursor, element, members);
-    cJSON_Delete(element);
-    cursor->at = stop;
-    return valid ? NULL : "this is not valid JSON";
+    Descent descent = {cursor, NULL};
+    Span value = records_empty_cell();
+    end = members && members->opener ? read_members(&descent, cursor->at, members)
+                                     : read_value(&descent, cursor->at, members ? &value : NULL);
+    if (end && members && !members->opener)
+        add_member(members, records_empty_cell(), value);
+    cursor->at = end ? end : cursor->at;
+    return descent.problem;
+}
+
+const char *json_check_value(Span text) {
+    JsonCursor cursor = {text.text, span_end(text), NULL};
+    return read_any(&cursor, NULL) ? NULL : cursor.at;
 }
 
 const char *json_read_element(JsonCursor *cursor, Members *members) {
@@ -183,5 +248,5 @@ const char *json_read_element(JsonCursor *cursor, Members *members) {
         return NULL;
     }
     members->count = 0;
-    return read_tree(cursor, members);
+    return read_any(cursor, members);
 }

@@ -1,6 +1,4 @@
 /* Cuts JSON between records, and puts each record's members into their columns. */
-#include <cJSON.h>
-
 #include "base/text.h"
 #include "read/bytes/scan.h"
 #include "read/table/json.h"
@@ -52,8 +50,8 @@ size_t json_whole_records(Span text, Form form, bool *closed) {
     return length > 0 ? length : count_brackets(text, form, closed);
 }
 
-static bool holds_records(const cJSON *member) {
-    return cJSON_IsArray(member) && (cJSON_IsObject(member->child) || cJSON_IsArray(member->child));
+bool json_holds_records(const char *value, const char *end) {
+    return *value == '[' && text_among(*json_skip_space(value + 1, end), "{[");
 }
 
 const char *json_check_tail(Span tail, const Dialect *dialect) {
@@ -62,15 +60,15 @@ const char *json_check_tail(Span tail, const Dialect *dialect) {
     Buffer object = {0};
     padded_add(&object, span_of("{\"\":0"));
     padded_add(&object, tail);
-    const char *stop = NULL;
-    cJSON *rest = cJSON_ParseWithLengthOpts(object.bytes, object.length, &stop, false);
-    const char *problem = rest ? NULL : "the JSON after the records is truncated or not valid";
-    if (rest && text_trim(span_between(stop, object.bytes + object.length)).length > 0)
+    const char *stop = json_check_value(buffer_span(&object));
+    const char *problem = stop ? NULL : "the JSON after the records is truncated or not valid";
+    if (stop && text_trim(span_between(stop, object.bytes + object.length)).length > 0)
         problem = "more text follows the JSON object that holds the records";
-    for (const cJSON *member = rest ? rest->child : NULL; member; member = member->next)
-        if (holds_records(member))
+    Span key;
+    for (const char *at = object.bytes; stop && (at = json_next_member(at, stop, &key));
+         at = json_skip_value(at, stop))
+        if (json_holds_records(at, stop))
             problem = "the JSON object has several arrays of records; pick one, as with jq .NAME";
-    cJSON_Delete(rest);
     buffer_free(&object);
     return problem;
 }
@@ -94,22 +92,23 @@ static bool column_has_ended(const char *cursor, const char *end) {
 }
 
 const char *json_transpose(Dialect *dialect, const char *end, Buffer *lines, size_t size) {
+    bool arrays = dialect->opener == '[';
     while (lines->length < size) {
         size_t ended = 0;
-        for (size_t column = 0; column < dialect->width; column++)
-            ended += column_has_ended(dialect->cursors[column], end);
+        for (size_t i = 0; i < dialect->n_cursors; i++)
+            ended += column_has_ended(dialect->cursors[i], end);
         if (ended > 0)
-            return ended < dialect->width ? "the JSON column arrays differ in length" : NULL;
+            return ended < dialect->n_cursors ? "the JSON column arrays differ in length" : NULL;
         size_t start = lines->length;
-        for (size_t column = 0; column < dialect->width; column++) {
-            padded_add(lines, span_of(column ? "," : "["));
-            const char *problem = transpose_value(&dialect->cursors[column], end, lines);
+        for (size_t i = 0; i < dialect->n_cursors; i++) {
+            padded_add(lines, span_of(i ? "," : arrays ? "[" : ""));
+            const char *problem = transpose_value(&dialect->cursors[i], end, lines);
             if (problem) {
                 padded_set_length(lines, start);
                 return problem;
             }
         }
-        padded_add(lines, span_of("]\n"));
+        padded_add(lines, span_of(arrays ? "]\n" : "\n"));
     }
     return NULL;
 }

@@ -120,15 +120,17 @@ static bool check_width(const Table *table, Error *error) {
                      source_name(table->source), MAX_COLUMNS);
 }
 
-bool table_open(Table *table, Source *source, const ReadOptions *options, Error *error) {
-    *table = (Table){.source = source, .options = options, .style = cell_style_new(options->na)};
+bool table_open(Table *table, Source *source, const ReadOptions *options, const InputShape *shape,
+                Error *error) {
+    *table = (Table){
+        .source = source, .options = options, .shape = shape, .style = cell_style_new(options->na)};
     if (!read_head(table, error))
         return false;
     Fault fault = {0};
-    bool found =
-        dialect_is_json(head_of(table), options)
-            ? dialect_of_json(head_of(table), options, &table->style, &table->dialect, &fault)
-            : find_csv_dialect(table, &fault);
+    bool found = dialect_is_json(head_of(table), options)
+                     ? dialect_of_json(head_of(table), options, shape, &table->style,
+                                       &table->dialect, &fault)
+                     : find_csv_dialect(table, &fault);
     if (!found) {
         dialect_free(&table->dialect);
         return table_report(table, &(Place){table->pending.bytes, 1, 0}, &fault, error);
@@ -220,7 +222,7 @@ void table_peek(const Table *table, Chunk *chunk) {
     padded_set_length(&chunk->text, 0);
     if (table->dialect.form == FORM_JSON_COLUMNS) {
         Dialect copy = table->dialect;
-        copy.cursors = memory_copy(copy.cursors, copy.width, sizeof *copy.cursors);
+        copy.cursors = memory_copy(copy.cursors, copy.n_cursors, sizeof *copy.cursors);
         transpose_chunk(&copy, &table->pending, chunk);
         free(copy.cursors);
         return;
@@ -241,7 +243,7 @@ bool table_may_widen(const Table *table) {
 
 static bool reopen(Table *table, Error *error) {
     table_close(table);
-    return table_open(table, table->source, table->options, error);
+    return table_open(table, table->source, table->options, table->shape, error);
 }
 
 bool table_widen(Table *table, Error *error) {

@@ -8,6 +8,7 @@
 typedef struct {
     Source *source;
     const ReadOptions *options;
+    const InputShape *shape;
     CellStyle style;
     Dialect dialect;
     size_t first_line;    /* of the first chunk */
@@ -27,7 +28,8 @@ typedef struct {
 } Chunk;
 
 /* Reads the head. Call table_close() whether or not it succeeds. */
-MUST_USE bool table_open(Table *table, Source *source, const ReadOptions *options, Error *error);
+MUST_USE bool table_open(Table *table, Source *source, const ReadOptions *options,
+                         const InputShape *shape, Error *error);
 void table_close(Table *table);
 
 /* Do not call again after the last chunk. */
