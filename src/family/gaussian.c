@@ -7,16 +7,18 @@
  * The likelihood is unbounded, so eigenvalues have a floor, measured in each column's unit. */
 #include <gsl/gsl_randist.h>
 #include <math.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "base/matrix.h"
+#include "base/memory.h"
 #include "family/shared/hooks.h"
-#include "family/shared/scale.h"
+#include "family/shared/spread.h"
 #include "kernel/kernel.h"
 
 enum { MEAN = 1, COV = 2 }; /* places in Model.params */
 
-static const double FLOOR = 1e-10;
+static const double FLOOR = SPREAD_FLOOR;
 static const double NARROW = 1e-4; /* too narrow to believe of a component with few rows */
 static const double PRIOR_SHARE = 0.1;
 
@@ -171,6 +173,22 @@ static double prior_rows(const Model *model) {
     return model->prior.given ? model->prior.values[0] : 0;
 }
 
+static double occam(const Encoded *encoded, const Mixture *mixture, const double *rows) {
+    size_t d = encoded->n_features;
+    size_t size = encoded->n_stats - d;
+    double *variances = NEW(double, mixture->k *size);
+    bool held = true;
+    for (size_t k = 0; k < mixture->k; k++) {
+        held &= mixture_holds(mixture, k, COV);
+        for (size_t i = 0; i < size; i++)
+            variances[k * size + i] = mixture_params(mixture, k)[d + i % cov_size(mixture->model)];
+    }
+    Spreads spreads = {mixture->k, d, is_matrix(mixture->model), 1, encoded->own, rows, variances};
+    double factor = held || prior_rows(mixture->model) > 0 ? NAN : spreads_occam(&spreads);
+    free(variances);
+    return factor;
+}
+
 static double prior_variance(const Encoded *encoded, size_t j) {
     const Scale *scale = scale_of(encoded, j);
     return PRIOR_SHARE * fmax(scale->variance, scale->unit * scale->unit);
@@ -298,10 +316,8 @@ static void guess(const Encoded *encoded, double *params) {
 }
 
 static void locate(const Encoded *encoded, const double *row, double *coordinates) {
-    for (size_t j = 0; j < encoded->n_features; j++) {
-        const Scale *scale = scale_of(encoded, j);
-        coordinates[j] = (row[j] - scale->mean) / fmax(sqrt(scale->variance), scale->unit);
-    }
+    for (size_t j = 0; j < encoded->n_features; j++)
+        coordinates[j] = row[j] - scale_of(encoded, j)->mean;
 }
 
 /* Replaces `cov` by its Cholesky factor. */
@@ -345,6 +361,7 @@ const Family GAUSSIAN = {
     .check = check,
     .constrain = constrain,
     .collapsed = collapsed,
+    .occam = occam,
     .prepare_draws = prepare_draws,
     .draw = draw,
 };

@@ -6,8 +6,10 @@
 
 #include "base/memory.h"
 #include "fit/inference/diagnose.h"
+#include "fit/inference/outliers.h"
 #include "fit/inference/uncertainty.h"
 #include "fit/order.h"
+#include "fit/selection.h"
 #include "fit/start.h"
 #include "model/family.h"
 
@@ -34,44 +36,22 @@ static Result result_of(Runner *runner, Winner *winner) {
     return result;
 }
 
-/* A K that is not sound never wins over one that is, whatever its criterion. */
-static int flaws(const Summary *summary) {
-    if (summary->status == STATUS_FAILED)
-        return 3;
-    if (summary->warnings[WARNING_UNIDENTIFIABLE] || summary->warnings[WARNING_REDUNDANT_COMPONENT])
-        return 2;
-    return summary->warnings[WARNING_DEGENERATE] != NULL;
-}
-
-/* ICL is never below BIC, so BIC's penalty serves for it too. */
-static double loglik_to_win(const Summary *best, const Mixture *blank, Criterion criterion,
-                            double n) {
-    double penalty = criterion_penalty(criterion, mixture_free_params(blank), n);
-    return flaws(best) ? -INFINITY : (penalty - best->criteria[criterion]) / 2;
-}
-
-/* `smaller` and `best` are the last fit and the best so far, or NULL for the first K. */
+/* `best` is the best fit so far, or NULL for the first K. */
 static Result fit_k(const Encoded *encoded, size_t k, const FitOptions *options,
-                    const Result *smaller, const Summary *best) {
+                    SearchContext *context, const Summary *best) {
     Error error;
     Mixture blank;
     if (!start_new(encoded, k, options, &blank, &error))
         return result_failed(error.message);
     Runner runner = runner_new(encoded, k, options, options->threads);
-    Rivalry rivalry = {smaller,
-                       best ? loglik_to_win(best, &blank, options->criterion, encoded->total) : 0};
-    Winner winner = search(&runner, &blank, smaller && !smaller->error ? &rivalry : NULL);
+    if (best)
+        context->bar = selection_bar(best, mixture_free_params(&blank), options, encoded->total);
+    Winner winner = search(&runner, &blank, context);
     Result result = result_of(&runner, &winner);
     run_free(&winner.run);
     runner_free(&runner);
     mixture_free(&blank);
     return result;
-}
-
-static bool improves(const Summary *summary, const Summary *best, Criterion criterion) {
-    if (flaws(summary) != flaws(best))
-        return flaws(summary) < flaws(best);
-    return summary->criteria[criterion] < best->criteria[criterion];
 }
 
 static Summary summary_for_table(const Summary *summary, size_t k) {
@@ -82,16 +62,18 @@ static Summary summary_for_table(const Summary *summary, size_t k) {
     return copy;
 }
 
-static Result choose_k(const Encoded *encoded, const FitOptions *options) {
+static Result choose_k(const Encoded *encoded, const FitOptions *options, SearchContext *context) {
     size_t labels = encoded->model->schema->labels.count;
     size_t first = labels > options->k_min && labels <= options->k_max ? labels : options->k_min;
     Result *fits = NEW(Result, options->k_max - first + 1);
     size_t count = 0;
     size_t best = 0;
     while (first + count <= options->k_max && !(options->k_auto && count > best + AUTO_PATIENCE)) {
-        fits[count] = fit_k(encoded, first + count, options, count ? &fits[count - 1] : NULL,
-                            count ? &fits[best].summary : NULL);
-        if (improves(&fits[count].summary, &fits[best].summary, options->criterion))
+        fits[count] =
+            fit_k(encoded, first + count, options, context, count ? &fits[best].summary : NULL);
+        context->smaller = fits[count].error ? NULL : &fits[count];
+        if (count &&
+            selection_prefers(&fits[count].summary, &fits[best].summary, options, encoded->total))
             best = count;
         count++;
     }
@@ -125,10 +107,14 @@ static Result fit_encoded(const Encoded *encoded, const FitOptions *options) {
         return result_failed("the frequencies sum to more than 1e100; scale them down");
     if (encoded->model->family->check && !encoded->model->family->check(encoded, &error))
         return result_failed(error.message);
-    Result result = chooses_k(options) ? choose_k(encoded, options)
-                                       : fit_k(encoded, options->k_min, options, NULL, NULL);
+    SearchContext context = search_context();
+    Result result = chooses_k(options) ? choose_k(encoded, options, &context)
+                                       : fit_k(encoded, options->k_min, options, &context, NULL);
     if (result.error)
         return result;
+    Pass pass = pass_new(encoded, result.mixture.k, options->threads);
+    warn_of_outliers(&result.summary, &pass, &result.mixture);
+    pass_free(&pass);
     if ((options->se || chooses_k(options)) && has_fractional_freq(encoded->data))
         summary_warn(&result.summary, WARNING_FRACTIONAL_FREQ,
                      "some frequencies are fractions, so n is arbitrary, and standard errors and "

@@ -15,10 +15,14 @@ typedef struct {
     double value;     /* within the parameter's domain, or NAN to hold it at its start */
 } Hold;
 
+/* What ranks the maxima of a likelihood that has spurious ones. */
+typedef enum { PREFER_EVIDENCE, PREFER_LIKELIHOOD, N_PREFERENCES } Preference;
+
 typedef struct {
     size_t k_min, k_max; /* equal for one K */
     bool k_auto;         /* stop before k_max, once two K in a row bring no gain */
     Criterion criterion;
+    Preference prefer;
 
     /* Each of these three needs one K. With `init` or `start` there is no search. */
     const double *init;         /* [k]: each component's first parameter; or NULL */

@@ -57,7 +57,8 @@ struct Family {
 
     /* ---- For the search and the diagnosis. */
 
-    /* Writes encoded->n_coordinates scale-free numbers, in which near rows are alike. */
+    /* Writes encoded->n_coordinates numbers, in which near rows are alike. The search
+     * tries them both as they are and standardised. */
     void (*locate)(const Encoded *encoded, const double *row, double *coordinates);
     /* Optional. Rough parameters for all the rows, if zeros would not do for a first pass. */
     void (*guess)(const Encoded *encoded, double *params);
@@ -69,6 +70,9 @@ struct Family {
      * and tells whether a component of that many rows has collapsed. */
     void (*constrain)(const Encoded *encoded, double *params, double *scratch);
     bool (*collapsed)(const Encoded *encoded, const double *params, double rows, double *scratch);
+    /* Optional, for a free spread: spreads_occam() of components with these rows[k]. NAN if holds
+     * or a prior bound the likelihood. */
+    double (*occam)(const Encoded *encoded, const Mixture *mixture, const double *rows);
     /* Optional, for `max_gain` in a one-parameter family whose rows are {count, size}: the inverse
      * of locate(), whose unit must then be the standard error of the most precise row. */
     double (*parameter_at)(const Encoded *encoded, double coordinate);

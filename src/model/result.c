@@ -30,6 +30,9 @@ const char *const WARNING_CODES[N_WARNINGS] = {
     [WARNING_DEGENERATE] = "degenerate",
     [WARNING_REDUNDANT_COMPONENT] = "redundant-component",
     [WARNING_MORE_COMPONENTS] = "more-components",
+    [WARNING_SEARCH_UNSETTLED] = "search-unsettled",
+    [WARNING_SMALL_COMPONENT] = "small-component",
+    [WARNING_OUTLIERS] = "outliers",
     [WARNING_FRACTIONAL_FREQ] = "fractional-freq",
     [WARNING_NO_STANDARD_ERRORS] = "no-standard-errors",
     [WARNING_ROWS_SKIPPED] = "rows-skipped",
@@ -42,6 +45,8 @@ Result result_failed(const char *message) {
                        .loglik = NAN,
                        .objective = NAN,
                        .criteria = {NAN, NAN, NAN},
+                       .evidence = NAN,
+                       .passed_over = NAN,
                        .max_gain = NAN};
     return (Result){.summary = summary, .error = memory_string(message), .n = NAN};
 }

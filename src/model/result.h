@@ -17,6 +17,9 @@ typedef enum {
     WARNING_DEGENERATE,
     WARNING_REDUNDANT_COMPONENT,
     WARNING_MORE_COMPONENTS,
+    WARNING_SEARCH_UNSETTLED,
+    WARNING_SMALL_COMPONENT,
+    WARNING_OUTLIERS,
     WARNING_FRACTIONAL_FREQ,
     WARNING_NO_STANDARD_ERRORS,
     WARNING_ROWS_SKIPPED,
@@ -34,6 +37,8 @@ typedef struct {
     double objective; /* loglik plus the log prior */
     size_t n_params;
     double criteria[N_CRITERIA];
+    double evidence;    /* its logarithm, where components have a free spread */
+    double passed_over; /* the highest log-likelihood that was rejected as spurious */
     double max_gain;
     size_t iterations, passes, starts, starts_agreeing;
     char *warnings[N_WARNINGS]; /* the message of each warning that applies, else NULL */

@@ -108,6 +108,7 @@ static void put_figures(cJSON *fit, const Report *report) {
     put(fit, "bic", number(summary->criteria[CRITERION_BIC]));
     put(fit, "icl", number(summary->criteria[CRITERION_ICL]));
     put(fit, "max_gain", number(summary->max_gain));
+    put(fit, "passed_over", number(summary->passed_over));
     put(fit, "iterations", number(exists * (double)summary->iterations));
     put(fit, "passes", number(exists * (double)summary->passes));
     put(fit, "starts", number(exists * (double)summary->starts));

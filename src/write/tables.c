@@ -123,6 +123,11 @@ static void put_figures(Table *table, const Report *report, const Summary *summa
     context_status(table, summary);
 }
 
+static void put_passed_over(Table *table, const Summary *summary) {
+    if (table->format != FORMAT_TEXT)
+        table_number(table, NAMED("passed_over"), summary->passed_over, NATS);
+}
+
 static void fill_summary(Table *table, const Report *report) {
     context_open_row(table, report);
     put_sizes(table, report, &report->result->summary);
@@ -133,6 +138,7 @@ static void fill_summary(Table *table, const Report *report) {
     }
     context_columns(table, report);
     context_error(table, report);
+    put_passed_over(table, &report->result->summary);
     table_end_row(table);
 }
 
@@ -148,6 +154,7 @@ static void put_candidate(Table *table, const Report *report, const Summary *sum
         put_figures(table, report, summary);
         table_flag(table, NAMED("chosen"), chosen);
     }
+    put_passed_over(table, summary);
     table_end_row(table);
 }
 

@@ -1,6 +1,7 @@
 #include "cli/options/option_table.h"
 
 #include "family/table.h"
+#include "fit/options.h"
 
 const char *const COMMAND_NAMES[N_COMMANDS] = {
     [COMMAND_FIT] = "fit", [COMMAND_PREDICT] = "predict", [COMMAND_SAMPLE] = "sample"};
@@ -11,6 +12,12 @@ static const char *models(size_t index) {
 
 static const char *criteria(size_t index) {
     return index < N_CRITERIA ? CRITERION_NAMES[index] : NULL;
+}
+
+static const char *preferences(size_t index) {
+    static const char *const NAMES[N_PREFERENCES] = {
+        [PREFER_EVIDENCE] = "evidence", [PREFER_LIKELIHOOD] = "likelihood"};
+    return index < N_PREFERENCES ? NAMES[index] : NULL;
 }
 
 static const char *covariances(size_t index) {
@@ -103,6 +110,8 @@ const OptionSpec OPTION_TABLE[N_OPTIONS] = {
     [OPTION_INIT_FROM] = {"init-from", FIT, 0, "MODEL", .help = "start from a saved model"},
     [OPTION_STARTS] = {"starts", FIT, 0, "N",
                        .help = "search from N starts (default as many as it takes)"},
+    [OPTION_PREFER] = {"prefer", FIT, 0, "NAME", "what picks among the maxima",
+                       .choices = preferences},
     [OPTION_SEED] = {"seed", FIT | SAMPLE, 0, "N",
                      .help = "seed the search or the sample (default 1)"},
     [OPTION_TOL] = {"tol", FIT, 0, "X",

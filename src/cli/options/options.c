@@ -158,18 +158,21 @@ static bool settle_running(Options *options, Error *error) {
     uint64_t max_iter = FIT_DEFAULT_MAX_ITER;
     uint64_t threads = (uint64_t)parallel_processors();
     size_t criterion = CRITERION_BIC;
+    size_t prefer = PREFER_EVIDENCE;
     fit->seed = FIT_DEFAULT_SEED;
     fit->tol = FIT_DEFAULT_TOL;
     if (!take_whole(options, OPTION_STARTS, 1, MAX_STARTS, &starts, error) ||
         !take_whole(options, OPTION_MAX_ITER, 0, MAX_ITERATIONS, &max_iter, error) ||
         !take_whole(options, OPTION_THREADS, 1, MAX_THREADS, &threads, error) ||
         !take_whole(options, OPTION_SEED, 0, UINT64_MAX, &fit->seed, error) ||
+        !take_choice(options, OPTION_PREFER, &prefer, error) ||
         !take_choice(options, OPTION_CRITERION, &criterion, error))
         return false;
     fit->starts = (size_t)starts;
     fit->max_iter = (size_t)max_iter;
     fit->threads = options->read.threads = (int)threads;
     fit->criterion = (Criterion)criterion;
+    fit->prefer = (Preference)prefer;
     fit->plain = given[OPTION_PLAIN];
     fit->se = given[OPTION_SE];
     options->strict = given[OPTION_STRICT];

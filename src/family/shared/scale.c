@@ -8,10 +8,8 @@
 
 enum { GAP_SAMPLE = 128 };
 
-/* The width that a column would have if all gaps between its values were the median gap. For a
- * normal column this is a few standard deviations, and distance between clusters adds nothing. */
-static double packed_width(const Dataset *data, size_t column) {
-    double sample[GAP_SAMPLE];
+/* Writes the gaps between the distinct values in a sample of a column, and returns their count. */
+static size_t sample_gaps(const Dataset *data, size_t column, double sample[GAP_SAMPLE]) {
     size_t count = data->rows < GAP_SAMPLE ? data->rows : GAP_SAMPLE;
     for (size_t i = 0; i < count; i++)
         sample[i] = dataset_row(data, i * data->rows / count)[column];
@@ -20,7 +18,7 @@ static double packed_width(const Dataset *data, size_t column) {
     for (size_t i = 1; i < count; i++)
         if (sample[i] > sample[i - 1])
             sample[gaps++] = sample[i] - sample[i - 1];
-    return gaps ? (double)(gaps + 1) * gsl_stats_median(sample, 1, gaps) : INFINITY;
+    return gaps;
 }
 
 /* Moments about the first row, which is exact for a constant column. */
@@ -40,14 +38,26 @@ static void find_moments(const Dataset *data, double total, Scale *scales) {
         scales[j].variance /= total;
 }
 
+/* The packed width is the one that a column would have if all its gaps were the median gap. For a
+ * normal column this is a few standard deviations, and distance between clusters adds nothing. */
+static void find_steps(const Dataset *data, size_t column, Scale *scale) {
+    double gaps[GAP_SAMPLE];
+    size_t count = sample_gaps(data, column, gaps);
+    double deviation = sqrt(scale->variance);
+    double packed = count ? (double)(count + 1) * gsl_stats_median(gaps, 1, count) : INFINITY;
+    double unit = deviation > 0 ? fmin(deviation, packed) : packed; /* a variance can underflow */
+    scale->unit = isfinite(unit) ? unit : 1;
+    scale->resolution = fmin(count ? gsl_stats_min(gaps, 1, count) : INFINITY, 2 * scale->unit);
+    scale->range = scale->resolution;
+    for (size_t i = 0; i < count; i++)
+        scale->range += gaps[i];
+    scale->range = fmax(scale->range, 2 * deviation);
+}
+
 Scale *scales_new(const Dataset *data, double total) {
     Scale *scales = NEW(Scale, data->width);
     find_moments(data, total, scales);
-    for (size_t j = 0; j < data->width; j++) {
-        double deviation = sqrt(scales[j].variance);
-        double width = packed_width(data, j);
-        double unit = deviation > 0 ? fmin(deviation, width) : width; /* a variance can underflow */
-        scales[j].unit = isfinite(unit) ? unit : 1;
-    }
+    for (size_t j = 0; j < data->width; j++)
+        find_steps(data, j, &scales[j]);
     return scales;
 }

@@ -7,6 +7,8 @@ typedef struct {
     double mean, variance;
     /* The standard deviation, or less if far clusters or outliers inflate it. Always above 0. */
     double unit;
+    /* The step between its values, and their range with one step added. Both are above 0. */
+    double resolution, range;
 } Scale;
 
 /* One for each column of `data`, whose frequencies sum to `total`. */

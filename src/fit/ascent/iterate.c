@@ -102,12 +102,16 @@ void mixture_constrain(Mixture *mixture, const Pass *pass) {
                                               pass->statistics.scratch);
 }
 
+bool component_collapsed(const Mixture *mixture, size_t k, const Pass *pass) {
+    return has_floor(mixture, k) &&
+           mixture->model->family->collapsed(
+               pass->encoded, mixture_params(mixture, k),
+               mixture_weight(mixture, k) * pass->encoded->observations, pass->statistics.scratch);
+}
+
 bool mixture_collapsed(const Mixture *mixture, const Pass *pass) {
     for (size_t k = 0; k < mixture->k; k++)
-        if (has_floor(mixture, k) &&
-            mixture->model->family->collapsed(
-                pass->encoded, mixture_params(mixture, k),
-                mixture_weight(mixture, k) * pass->encoded->observations, pass->statistics.scratch))
+        if (component_collapsed(mixture, k, pass))
             return true;
     return false;
 }

@@ -28,6 +28,7 @@ void mixture_maximise(Mixture *mixture, const Pass *pass);
 /* Raises any component that is below its family's floor. */
 void mixture_constrain(Mixture *mixture, const Pass *pass);
 
+bool component_collapsed(const Mixture *mixture, size_t k, const Pass *pass);
 bool mixture_collapsed(const Mixture *mixture, const Pass *pass);
 
 /* How much the objective can differ by rounding alone. */

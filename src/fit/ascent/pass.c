@@ -62,7 +62,7 @@ void pass_free(Pass *pass) {
 
 typedef struct {
     const Pass *pass;
-    const int32_t *owner; /* with `spill`, replaces the posteriors */
+    const double *shares; /* with `spill`, replaces the posteriors */
     const double *spill;
     BlockVisitor *visit; /* replaces the statistics */
     void *context;
@@ -70,12 +70,14 @@ typedef struct {
 
 static void assign_block(const Sweep *sweep, size_t index, const Block *block, double *cells,
                          double *rows) {
-    for (size_t i = 0; i < block->rows; i++) {
-        int32_t owner = sweep->owner ? sweep->owner[encoded_row(sweep->pass->encoded, index, i)]
-                                     : LABEL_UNKNOWN;
-        for (size_t k = 0; k < sweep->pass->k; k++)
-            rows[k] += cells[k * BLOCK_ROWS + i] =
-                block->freq[i] * (sweep->spill[k] + (owner == (int32_t)k));
+    size_t stride = sweep->pass->encoded->n_blocks * BLOCK_ROWS;
+    for (size_t k = 0; k < sweep->pass->k; k++, cells += BLOCK_ROWS) {
+        memset(cells, 0, block->rows * sizeof(double));
+        vector_add(cells, sweep->spill[k], block->freq, block->rows);
+        if (sweep->shares)
+            vector_add(cells, 1, sweep->shares + k * stride + index * BLOCK_ROWS, block->rows);
+        for (size_t i = 0; i < block->rows; i++)
+            rows[k] += cells[i];
     }
 }
 
@@ -117,8 +119,8 @@ double pass_expect(Pass *pass, const Mixture *mixture) {
     return run_sweep(pass, mixture, (Sweep){0});
 }
 
-void pass_assign(Pass *pass, const Mixture *mixture, const int32_t *owner, const double *spill) {
-    run_sweep(pass, mixture, (Sweep){.owner = owner, .spill = spill});
+void pass_assign(Pass *pass, const Mixture *mixture, const double *shares, const double *spill) {
+    run_sweep(pass, mixture, (Sweep){.shares = shares, .spill = spill});
 }
 
 double pass_visit(Pass *pass, const Mixture *mixture, BlockVisitor *visit, void *context) {

@@ -28,9 +28,9 @@ void pass_free(Pass *pass);
 /* The E-step: fills pass->expected, and returns the log-likelihood. */
 double pass_expect(Pass *pass, const Mixture *mixture);
 
-/* Fills pass->expected as if row i belonged to component owner[i] (none if LABEL_UNKNOWN, or
- * without `owner`), and besides by the share spill[k] to every component k. */
-void pass_assign(Pass *pass, const Mixture *mixture, const int32_t *owner, const double *spill);
+/* Fills pass->statistics as if component k had shares[k][n_blocks * BLOCK_ROWS] of each row's
+ * frequency (none without `shares`), and besides the fraction spill[k] of every row. */
+void pass_assign(Pass *pass, const Mixture *mixture, const double *shares, const double *spill);
 
 /* Sees a block whose posteriors and row log-likelihoods are in `workspace`. */
 typedef double BlockVisitor(void *context, size_t block, const Workspace *workspace);

@@ -3,11 +3,15 @@
 #include <math.h>
 
 #include "fit/ascent/bound.h"
+#include "fit/inference/degeneracy.h"
 #include "fit/inference/gain.h"
+#include "fit/inference/redundancy.h"
+#include "fit/search/evidence.h"
 
 enum { TRIAL_ITERATIONS = 30 };
 
 static const double NO_GAIN = 1e-6;
+static const double PROVEN_GAIN = 1e-3;   /* a max_gain this small needs no confirmation */
 static const double VISIBLE_GAIN = 0.025; /* less would be reported as 0.0 in BIC */
 static const double TRIAL_WEIGHT = 0.02;
 
@@ -21,12 +25,7 @@ static void warn_if_unidentifiable(Summary *summary, const Encoded *encoded) {
                      summary->n_params, capacity);
 }
 
-static void warn_if_unsound(Summary *summary, Pass *pass, const Run *run) {
-    if (mixture_collapsed(&run->mixture, pass))
-        summary_warn(summary, WARNING_DEGENERATE,
-                     "a component has collapsed onto a point or a plane, where the likelihood has "
-                     "no bound; use a smaller -k, --prior 1 or another --covariance, or drop a "
-                     "constant or dependent column");
+static void warn_if_redundant(Summary *summary, Pass *pass, const Run *run) {
     Redundancy redundancy = redundancy_of(pass, &run->mixture, run->loglik, 10 * NO_GAIN);
     if (redundancy.found && redundancy.component == redundancy.twin)
         summary_warn(summary, WARNING_REDUNDANT_COMPONENT, "component %zu is empty; %s",
@@ -96,6 +95,8 @@ Summary diagnose(Runner *runner, const Winner *winner, bool chosen_k) {
                        .loglik = loglik_reported(run->loglik),
                        .objective = loglik_reported(run->objective),
                        .n_params = mixture_free_params(&run->mixture),
+                       .evidence = evidence_of(pass->encoded, run),
+                       .passed_over = winner->passed_over,
                        .max_gain = NAN,
                        .iterations = run->iterations,
                        .passes = run->passes,
@@ -107,8 +108,15 @@ Summary diagnose(Runner *runner, const Winner *winner, bool chosen_k) {
             2 * summary.loglik;
     summary.criteria[CRITERION_ICL] += 2 * bound_entropy(pass, &run->mixture);
     warn_if_unidentifiable(&summary, pass->encoded);
-    warn_if_unsound(&summary, pass, run);
+    warn_of_degeneracy(&summary, pass, &run->mixture);
+    warn_if_redundant(&summary, pass, run);
     if (gain_applies(pass->encoded) && isfinite(summary.loglik))
         check_gain(&summary, runner, run, chosen_k);
+    if (winner->unconfirmed && !(summary.max_gain < PROVEN_GAIN))
+        summary_warn(
+            &summary, WARNING_SEARCH_UNSETTLED,
+            "no independent start confirmed this fit, the best of %zu, so a better one may "
+            "exist; compare another --seed, or use more --starts or a smaller -k",
+            summary.starts);
     return summary;
 }

@@ -1,96 +1,174 @@
 #include "fit/search/candidates.h"
 
 #include <math.h>
+#include <stdlib.h>
 #include <string.h>
 
-static const double SAME = 2e-4; /* objectives this close are one maximum */
+#include "base/memory.h"
+#include "fit/ascent/assignment.h"
+#include "fit/inference/redundancy.h"
+#include "fit/search/evidence.h"
 
-static int rank_of(const Contender *contender) {
-    return contender->run.status == STATUS_FAILED ? REDUNDANT + 1 : (int)contender->soundness;
+enum { MANY_ROWS = 100 }; /* in a component */
+
+static const double SAME = 1e-3;   /* objectives this close are one maximum */
+static const double OVERLAP = 0.9; /* components that share this much of their rows are alike */
+static const double EVIDENCE_MARGIN = 1; /* within this of the best, the higher likelihood wins */
+static const double RIVAL_MARGIN = 8;
+
+static int32_t *homes_if_large(Pass *pass, const Mixture *fit) {
+    for (size_t k = 0; k < fit->k; k++)
+        if (mixture_weight(fit, k) * (double)pass->encoded->data->rows < MANY_ROWS)
+            return NULL;
+    if (mixture_free_params(fit) < MANY_ROWS * fit->k)
+        return NULL;
+    Assignment assignment = assignment_new(pass, fit, NULL);
+    free(assignment.loglik);
+    return assignment.home;
 }
 
-static bool beats(const Contender *a, const Contender *b) {
-    if (rank_of(a) != rank_of(b))
-        return rank_of(a) < rank_of(b);
-    return a->run.objective > b->run.objective;
+Candidate candidate_new(Pass *pass, Run run) {
+    Candidate candidate = {run, -INFINITY, .void_fit = true, .hits = 1};
+    if (run.status == STATUS_FAILED)
+        return candidate;
+    double evidence = evidence_of(pass->encoded, &run);
+    candidate.score = isnan(evidence) ? run.objective : evidence;
+    candidate.collapsed = mixture_collapsed(&run.mixture, pass);
+    candidate.void_fit =
+        !isnan(evidence) && redundancy_of(pass, &run.mixture, run.loglik, 1e-3).found;
+    candidate.home = homes_if_large(pass, &run.mixture);
+    return candidate;
 }
 
-static bool is_within(const Field *field, const Contender *a, const Contender *b, double margin) {
-    double tolerance = margin * field->scale + 1e-12 * fabs(a->run.objective);
-    return rank_of(a) == rank_of(b) && fabs(a->run.objective - b->run.objective) <= tolerance;
+void candidate_free(Candidate *candidate) {
+    run_free(&candidate->run);
+    free(candidate->home);
+    *candidate = (Candidate){0};
 }
 
-bool field_is_close(const Field *field, const Contender *contender, double margin) {
-    return is_within(field, &field->best[0], contender, margin);
+Candidates candidates_new(const Encoded *encoded, Preference prefer) {
+    return (Candidates){.prefer = prefer,
+                        .unit = evidence_unit(encoded),
+                        .rows = encoded->data->rows,
+                        .highest = -INFINITY};
 }
 
-/* Folds in the contender that is at the same maximum, if there is one. */
-static bool absorb_twin(Field *field, Contender *contender) {
-    for (Contender *twin = field->best; twin < field->best + field->count; twin++) {
-        if (!is_within(field, twin, contender, SAME))
+void candidates_free(Candidates *candidates) {
+    while (candidates->count > 0)
+        candidate_free(&candidates->best[--candidates->count]);
+}
+
+/* With many parameters a component holds on to any row that it was given, so that there are
+ * countless maxima which differ in a few rows. They give the same answer. */
+static bool are_alike(const Candidate *a, const Candidate *b, size_t rows) {
+    size_t count = a->run.mixture.k;
+    double *both = NEW(double, count *(count + 2));
+    double *in_a = both + count * count;
+    double *in_b = in_a + count;
+    for (size_t row = 0; row < rows; row++) {
+        both[(size_t)a->home[row] * count + (size_t)b->home[row]]++;
+        in_a[a->home[row]]++;
+        in_b[b->home[row]]++;
+    }
+    size_t matched = 0;
+    for (size_t i = 0; i < count * count; i++)
+        matched += both[i] > OVERLAP * fmax(in_a[i / count], in_b[i % count]);
+    free(both);
+    return matched == count;
+}
+
+static bool are_twins(const Candidates *candidates, const Candidate *a, const Candidate *b) {
+    double tolerance = SAME * candidates->unit + 1e-12 * fabs(a->run.objective);
+    return a->void_fit == b->void_fit &&
+           (fabs(a->run.objective - b->run.objective) <= tolerance ||
+            (a->home && b->home && are_alike(a, b, candidates->rows)));
+}
+
+static bool outscores(const Candidate *a, const Candidate *b) {
+    return a->void_fit != b->void_fit ? b->void_fit : a->score > b->score;
+}
+
+static Candidate take_out(Candidates *candidates, size_t place) {
+    Candidate taken = candidates->best[place];
+    memmove(candidates->best + place, candidates->best + place + 1,
+            (--candidates->count - place) * sizeof taken);
+    return taken;
+}
+
+/* Folds in the candidate that is at the same maximum, if there is one. */
+static bool absorb_twin(Candidates *candidates, Candidate *candidate) {
+    for (size_t place = 0; place < candidates->count; place++) {
+        if (!are_twins(candidates, &candidates->best[place], candidate))
             continue;
-        contender->hits += twin->hits;
-        contender->fresh_hits += twin->fresh_hits;
-        if (twin->run.objective >= contender->run.objective) {
-            Run higher = twin->run;
-            twin->run = contender->run;
-            contender->run = higher;
-            contender->finished = twin->finished;
+        Candidate twin = take_out(candidates, place);
+        if (twin.run.objective >= candidate->run.objective) {
+            Candidate lower = *candidate;
+            *candidate = twin;
+            twin = lower;
         }
-        run_free(&twin->run);
-        memmove(twin, twin + 1, (size_t)(field->best + --field->count - twin) * sizeof *twin);
+        candidate->hits += twin.hits;
+        candidate->independent += twin.independent;
+        candidate_free(&twin);
         return true;
     }
     return false;
 }
 
-/* Returns the contender's place, or FIELD_SIZE if it is dropped. */
-static size_t insert(Field *field, Contender contender) {
-    size_t place = field->count;
-    while (place > 0 && beats(&contender, &field->best[place - 1]))
-        place--;
-    if (place == FIELD_SIZE) {
-        run_free(&contender.run);
-        return place;
-    }
-    if (field->count == FIELD_SIZE)
-        run_free(&field->best[--field->count].run);
-    memmove(field->best + place + 1, field->best + place,
-            (field->count++ - place) * sizeof contender);
-    field->best[place] = contender;
+static size_t insert(Candidates *candidates, Candidate candidate) {
+    size_t place = candidates->count++;
+    for (; place > 0 && outscores(&candidate, &candidates->best[place - 1]); place--)
+        candidates->best[place] = candidates->best[place - 1];
+    candidates->best[place] = candidate;
     return place;
 }
 
-void field_enter(Field *field, Contender contender) {
-    bool near_leader = field->count > 0 && field_is_close(field, &contender, RIVAL_MARGIN);
-    /* A collapse that outshines the leader may hide a sound maximum that does too. But on a sample,
-     * whose rows stand for many, any collapse outshines it. */
-    bool lure =
-        contender.soundness != SOUND && field->count > 0 && field->scale <= 1 &&
-        contender.run.objective > field->best[0].run.objective - RIVAL_MARGIN * field->scale;
-    bool known = absorb_twin(field, &contender);
-    bool leads = insert(field, contender) == 0;
-    field->starts++;
-    if (known)
-        return;
-    if (leads)
-        field->led_since = field->starts;
-    if (leads && !near_leader)
-        field->rivals = 0;
-    field->rivals += near_leader || lure;
+/* The highest likelihood that the evidence allows. A collapsed fit is high for no good reason, so
+ * it leads only on its evidence. */
+static size_t choose_leader(const Candidates *candidates) {
+    const Candidate *best = candidates->best;
+    bool by_evidence = candidates->prefer == PREFER_EVIDENCE;
+    double least = by_evidence ? best->score - EVIDENCE_MARGIN * candidates->unit : -INFINITY;
+    size_t leader = 0;
+    for (size_t i = 1; i < candidates->count; i++)
+        if (best[i].void_fit == best->void_fit && !best[i].collapsed && best[i].score >= least &&
+            (best[i].run.objective > best[leader].run.objective ||
+             (by_evidence && best[leader].collapsed)))
+            leader = i;
+    return leader;
 }
 
-void field_sort(Field *field) {
-    Field unsorted = *field;
-    field->count = 0;
-    for (size_t i = 0; i < unsorted.count; i++) {
-        absorb_twin(field, &unsorted.best[i]);
-        insert(field, unsorted.best[i]);
+double candidates_gap(const Candidates *candidates, const Candidate *leader,
+                      const Candidate *candidate) {
+    if (leader->void_fit != candidate->void_fit)
+        return leader->void_fit ? -INFINITY : INFINITY;
+    double by_score = (leader->score - candidate->score) / candidates->unit;
+    double by_height = (leader->run.objective - candidate->run.objective) / candidates->unit;
+    if (candidate->collapsed)
+        return by_score;
+    if (candidates->prefer == PREFER_LIKELIHOOD)
+        return by_height;
+    return fmin(by_score, fmax(by_height, by_score - EVIDENCE_MARGIN));
+}
+
+bool candidates_enter(Candidates *candidates, Candidate candidate) {
+    Candidate before = *candidates_leader(candidates);
+    double gap = candidates->count ? candidates_gap(candidates, &before, &candidate) : -INFINITY;
+    if (!candidate.collapsed && !candidate.void_fit)
+        candidates->highest = fmax(candidates->highest, candidate.run.loglik);
+    bool known = absorb_twin(candidates, &candidate);
+    size_t place = insert(candidates, candidate);
+    candidates->leader = choose_leader(candidates);
+    bool leads = candidates->leader == place;
+    candidates->starts++;
+    if (!known && leads)
+        candidates->led_since = candidates->starts;
+    if (!known)
+        candidates->rivals = gap < -RIVAL_MARGIN ? 0 : candidates->rivals + (gap < RIVAL_MARGIN);
+    if (candidates->count > MAX_CANDIDATES) {
+        Candidate worst =
+            take_out(candidates, MAX_CANDIDATES - (candidates->leader == MAX_CANDIDATES));
+        candidate_free(&worst);
+        candidates->leader = choose_leader(candidates);
     }
-}
-
-void field_free(Field *field) {
-    for (size_t i = 0; i < field->count; i++)
-        run_free(&field->best[i].run);
-    field->count = 0;
+    return leads;
 }

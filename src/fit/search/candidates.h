@@ -1,38 +1,48 @@
-/* The best distinct maxima that a search has met, and the record of all its starts. */
+/* The best distinct maxima that a search has met, and which of them leads. */
 #pragma once
 
 #include "fit/ascent/run.h"
-#include "fit/search/soundness.h"
 
-enum { FIELD_SIZE = 8 };
+enum { MAX_CANDIDATES = 8 };
 
 typedef struct {
     Run run;
-    Soundness soundness;
-    bool finished;     /* taken to the user's tolerance */
-    size_t hits;       /* starts that ended here */
-    size_t fresh_hits; /* those among them that were not made from another fit */
-} Contender;
+    double score; /* the evidence, or where there is none the objective */
+    bool collapsed;
+    bool void_fit;      /* failed, or with a free spread and fewer than K real components */
+    int32_t *home;      /* [rows]: each row's component, or NULL if some have few rows */
+    size_t hits;        /* starts that ended here */
+    size_t independent; /* those among them that owed nothing to one another */
+} Candidate;
 
 typedef struct {
-    double scale; /* differences in the objective count in these units */
+    Preference prefer;
+    double unit; /* from evidence_unit() */
+    size_t rows;
     size_t count;
-    Contender best[FIELD_SIZE]; /* the leader first */
+    Candidate best[MAX_CANDIDATES + 1]; /* by score */
+    size_t leader;
     size_t starts;
     size_t led_since; /* the number of starts when the leader came */
-    size_t rivals;    /* other maxima met, that were nearly as high as the leader */
-    bool cut_short;   /* the search stopped before it was sure */
-} Field;
+    size_t rivals;    /* other maxima met, that were nearly as good as the leader */
+    double highest;   /* log-likelihood of any that had not collapsed */
+} Candidates;
 
-/* Takes over the contender's run. */
-void field_enter(Field *field, Contender contender);
+/* Takes over the run, and judges where it has come to. */
+Candidate candidate_new(Pass *pass, Run run);
+void candidate_free(Candidate *candidate);
 
-/* Restores the order after runs have advanced, and merges those that have met. */
-void field_sort(Field *field);
+Candidates candidates_new(const Encoded *encoded, Preference prefer);
+void candidates_free(Candidates *candidates);
 
-/* Whether `contender` is as sound as the leader, and within `margin` scaled units of it. */
-bool field_is_close(const Field *field, const Contender *contender, double margin);
+/* Takes over the candidate, as the outcome of one start. Tells whether it is now the leader, or one
+ * with it. */
+bool candidates_enter(Candidates *candidates, Candidate candidate);
 
-void field_free(Field *field);
+static inline const Candidate *candidates_leader(const Candidates *candidates) {
+    return &candidates->best[candidates->leader];
+}
 
-#define RIVAL_MARGIN 12.0
+/* By how many units `candidate` falls short of taking the lead from `leader`. */
+double candidates_gap(const Candidates *candidates, const Candidate *leader,
+                      const Candidate *candidate);

@@ -3,13 +3,16 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/matrix.h"
 #include "base/memory.h"
 #include "kernel/kernel.h"
 #include "model/family.h"
 
-static double *first_coordinate(const Embedding *embedding, size_t row) {
-    return embedding->points + row / BLOCK_ROWS * BLOCK_ROWS * embedding->dimensions +
-           row % BLOCK_ROWS;
+enum { VERY_MANY = 200 };
+
+bool embedding_pays(const Encoded *encoded) {
+    return encoded->n_coordinates < VERY_MANY ||
+           encoded->row_cost > 4 * (double)encoded->n_coordinates;
 }
 
 Embedding embedding_new(const Encoded *encoded) {
@@ -20,7 +23,7 @@ Embedding embedding_new(const Encoded *encoded) {
     for (size_t row = 0; row < embedding.rows; row++) {
         encoded->model->family->locate(encoded, dataset_row(encoded->data, row), point);
         for (size_t j = 0; j < embedding.dimensions; j++)
-            first_coordinate(&embedding, row)[j * BLOCK_ROWS] = point[j];
+            embedding_row(&embedding, row)[j * BLOCK_ROWS] = point[j];
     }
     free(point);
     return embedding;
@@ -30,49 +33,51 @@ void embedding_free(Embedding *embedding) {
     free(embedding->points);
 }
 
-double *embedding_vector_new(const Embedding *embedding) {
-    return memory_aligned(embedding->encoded->n_blocks * BLOCK_ROWS, sizeof(double));
-}
-
 void embedding_point(const Embedding *embedding, size_t row, double *point) {
     for (size_t j = 0; j < embedding->dimensions; j++)
-        point[j] = first_coordinate(embedding, row)[j * BLOCK_ROWS];
+        point[j] = embedding_row(embedding, row)[j * BLOCK_ROWS];
 }
 
-/* The loop for a normal log density gives plain squared distances when its shape is -1. */
-void embedding_distances(const Embedding *embedding, const double *centre, double *distances,
-                         double *scratch) {
+/* The loop for a normal log density gives squared distances when its shape is negative. */
+void embedding_distances(const Embedding *embedding, const double *centre, const double *metric,
+                         double *distances) {
     size_t d = embedding->dimensions;
-    scratch[NORMAL_OFFSET] = 0;
+    double *constants = NEW(double, NORMAL_MEAN + 2 * d);
     for (size_t j = 0; j < d; j++) {
-        scratch[NORMAL_MEAN + j] = centre[j];
-        scratch[NORMAL_MEAN + d + j] = -1;
+        constants[NORMAL_MEAN + j] = centre[j];
+        constants[NORMAL_MEAN + d + j] = -metric[j];
     }
     for (size_t index = 0; index < embedding->encoded->n_blocks; index++) {
         Block block = {.rows = encoded_block(embedding->encoded, index).rows,
                        .n_features = d,
-                       .features = first_coordinate(embedding, index * BLOCK_ROWS)};
-        Tile tile = {.k = 1, .cells = distances + index * BLOCK_ROWS, .constants = scratch};
+                       .features = embedding_row(embedding, index * BLOCK_ROWS)};
+        Tile tile = {.k = 1, .cells = distances + index * BLOCK_ROWS, .constants = constants};
         kernel->diagonal_normal(&block, &tile);
     }
+    free(constants);
 }
 
-void embedding_means(const Embedding *embedding, const int32_t *owner, size_t k, double *centres,
-                     double *masses) {
-    size_t d = embedding->dimensions;
-    memset(masses, 0, k * sizeof(double));
-    for (size_t row = 0; row < embedding->rows; row++) {
-        if (owner[row] == LABEL_UNKNOWN)
-            continue;
-        double freq = dataset_freq(embedding->encoded->data, row);
-        double *centre = centres + (size_t)owner[row] * d;
-        if (masses[owner[row]] == 0)
-            memset(centre, 0, d * sizeof(double));
-        masses[owner[row]] += freq;
-        const double *point = first_coordinate(embedding, row);
-        for (size_t j = 0; j < d; j++)
-            centre[j] += freq * point[j * BLOCK_ROWS];
+/* The weighted sum of coordinate j less `origin`, or of its square. */
+static double moment(const Embedding *embedding, const double *weights, size_t j, double origin,
+                     bool squared) {
+    double sum = 0;
+    for (size_t index = 0; index < embedding->encoded->n_blocks; index++) {
+        const double *column = embedding_row(embedding, index * BLOCK_ROWS) + j * BLOCK_ROWS;
+        size_t rows = encoded_block_rows(embedding->encoded, index);
+        double terms[BLOCK_ROWS];
+        for (size_t i = 0; squared && i < BLOCK_ROWS; i++)
+            terms[i] = (column[i] - origin) * (column[i] - origin);
+        sum += vector_dot(squared ? terms : column, weights + index * BLOCK_ROWS, rows);
     }
-    for (size_t i = 0; i < k * d; i++)
-        centres[i] /= masses[i / d] > 0 ? masses[i / d] : 1;
+    return sum;
+}
+
+void embedding_variances(const Embedding *embedding, const double *weights, double *variances) {
+    double total = 0;
+    for (size_t row = 0; row < embedding->rows; row++)
+        total += weights[row];
+    for (size_t j = 0; j < embedding->dimensions; j++) {
+        double mean = moment(embedding, weights, j, 0, false) / total;
+        variances[j] = moment(embedding, weights, j, mean, true) / total;
+    }
 }

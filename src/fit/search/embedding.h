@@ -1,4 +1,4 @@
-/* The rows as points in the family's scale-free coordinates, for placing starts. */
+/* The rows as points in the family's coordinates, for placing starts. */
 #pragma once
 
 #include "model/encoded.h"
@@ -9,18 +9,25 @@ typedef struct {
     double *points; /* [n_blocks][dimensions][BLOCK_ROWS] */
 } Embedding;
 
+/* Distances mean little among very many coordinates, and then cost as much as the model's own
+ * densities, which mean more. */
+bool embedding_pays(const Encoded *encoded);
+
 Embedding embedding_new(const Encoded *encoded);
 void embedding_free(Embedding *embedding);
 
-/* A vector for embedding_distances(): aligned, and padded to whole blocks. */
-double *embedding_vector_new(const Embedding *embedding);
+/* Coordinate j of a row is at [j * BLOCK_ROWS]. */
+static inline double *embedding_row(const Embedding *embedding, size_t row) {
+    return embedding->points + row / BLOCK_ROWS * BLOCK_ROWS * embedding->dimensions +
+           row % BLOCK_ROWS;
+}
 
 void embedding_point(const Embedding *embedding, size_t row, double *point);
 
-/* The squared distance of every row from `centre`. `scratch` holds 2 * dimensions + 1. */
-void embedding_distances(const Embedding *embedding, const double *centre, double *distances,
-                         double *scratch);
+/* For every row, the sum of metric[j] times its squared distance from centre[j]. `distances` is
+ * aligned and padded to whole blocks. */
+void embedding_distances(const Embedding *embedding, const double *centre, const double *metric,
+                         double *distances);
 
-/* Sets centres[k][dimensions] to the mean of the rows that each owns, if it owns any. */
-void embedding_means(const Embedding *embedding, const int32_t *owner, size_t k, double *centres,
-                     double *masses);
+/* The variance of each coordinate, over rows with these weights. */
+void embedding_variances(const Embedding *embedding, const double *weights, double *variances);

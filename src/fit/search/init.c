@@ -6,154 +6,134 @@
 
 #include "base/memory.h"
 #include "fit/ascent/iterate.h"
+#include "fit/search/kmeans.h"
 
-enum { KMEANS_STEPS = 3 };
+static const size_t KMEANS_STEPS = 10;
+static const size_t CROSS_VALIDATED_STEPS = 12;
+static const double HELD_OUT = 0.5;
+static const double FINAL_SOFTNESS = 0.01;
+static const double HELD_OUT_SOFTNESS = 0.3;
 
-Seeder seeder_new(const Embedding *embedding, const Mixture *blank, Pass *pass) {
-    size_t k = blank->k;
-    double *numbers = NEW(double, (k + 3) * embedding->dimensions + 2 * k + 1);
-    return (Seeder){.embedding = embedding,
-                    .blank = blank,
-                    .pass = pass,
-                    .random = random_new(),
-                    .owner = NEW(int32_t, embedding->rows),
-                    .nearest = embedding_vector_new(embedding),
-                    .distances = embedding_vector_new(embedding),
-                    .odds = embedding_vector_new(embedding),
-                    .masses = numbers,
-                    .spill = numbers + k,
-                    .centres = numbers + 2 * k,
-                    .scratch = numbers + 2 * k + k * embedding->dimensions};
-}
-
-void seeder_free(Seeder *seeder) {
-    random_free(seeder->random);
-    free(seeder->owner);
-    free(seeder->nearest);
-    free(seeder->distances);
-    free(seeder->odds);
-    free(seeder->masses);
-}
-
-double seeder_between(Seeder *seeder, double low, double high) {
-    return low * pow(high / low, random_uniform(seeder->random));
-}
-
-void seeder_measure_from(Seeder *seeder, size_t row) {
-    const Embedding *embedding = seeder->embedding;
-    embedding_point(embedding, row, seeder->scratch);
-    embedding_distances(embedding, seeder->scratch, seeder->distances,
-                        seeder->scratch + embedding->dimensions);
-}
-
-/* Gives centre k the rows that are nearer to it than to the earlier centres. */
-static void claim_rows(Seeder *seeder, size_t k) {
-    const Embedding *embedding = seeder->embedding;
-    embedding_distances(embedding, seeder->centres + k * embedding->dimensions, seeder->distances,
-                        seeder->scratch);
-    for (size_t row = 0; row < embedding->rows; row++) {
-        bool nearer = k == 0 || seeder->distances[row] < seeder->nearest[row];
-        seeder->owner[row] = nearer ? (int32_t)k : seeder->owner[row];
-        seeder->nearest[row] = nearer ? seeder->distances[row] : seeder->nearest[row];
-    }
-}
-
-/* The sum of squared distances that would remain with one more centre at `row`. */
-static double remaining_spread(Seeder *seeder, size_t row) {
-    const Dataset *data = seeder->embedding->encoded->data;
-    seeder_measure_from(seeder, row);
-    double spread = 0;
-    for (size_t i = 0; i < data->rows; i++) {
-        double distance = seeder->distances[i];
-        spread +=
-            dataset_freq(data, i) * (distance < seeder->nearest[i] ? distance : seeder->nearest[i]);
-    }
-    return spread;
-}
-
-static size_t choose_centre(Seeder *seeder, bool first, size_t trials) {
-    const Dataset *data = seeder->embedding->encoded->data;
+Init init_new(Pass *pass, const Embedding *embedding) {
+    const Dataset *data = pass->encoded->data;
+    Init init = {.pass = pass,
+                 .embedding = embedding,
+                 .random = random_new(),
+                 .rows = data->rows,
+                 .k = pass->k,
+                 .freq = NEW(double, data->rows),
+                 .shares = NEW(double, pass->k * pass->encoded->n_blocks * BLOCK_ROWS),
+                 .cluster = NEW(int32_t, data->rows)};
     for (size_t row = 0; row < data->rows; row++)
-        seeder->odds[row] = dataset_freq(data, row) * (first ? 1 : seeder->nearest[row]);
-    size_t best = 0;
-    double least = INFINITY;
-    for (size_t trial = 0; trial < trials; trial++) {
-        size_t row = random_choice(seeder->random, seeder->odds, data->rows, 1);
-        if (first || trials == 1)
-            return row;
-        double spread = remaining_spread(seeder, row);
-        best = spread < least ? row : best;
-        least = fmin(least, spread);
-    }
-    return best;
+        init.freq[row] = dataset_freq(data, row);
+    return init;
 }
 
-static void deal_spread(Seeder *seeder, bool greedy) {
-    const Embedding *embedding = seeder->embedding;
-    size_t count = seeder->blank->k;
-    size_t trials = greedy ? 1 + (size_t)(2 * log((double)count)) : 1;
-    for (size_t k = 0; k < count; k++) {
-        embedding_point(embedding, choose_centre(seeder, k == 0, trials),
-                        seeder->centres + k * embedding->dimensions);
-        claim_rows(seeder, k);
+void init_free(Init *init) {
+    random_free(init->random);
+    assignment_free(&init->assignment);
+    free(init->freq);
+    free(init->shares);
+    free(init->cluster);
+}
+
+double init_mass(const Init *init, size_t k) {
+    const double *shares = init_shares(init, k);
+    double mass = 0;
+#pragma omp simd reduction(+ : mass)
+    for (size_t row = 0; row < init->rows; row++)
+        mass += shares[row];
+    return mass;
+}
+
+double init_between(Init *init, double low, double high) {
+    return low * pow(high / low, random_uniform(init->random));
+}
+
+void init_expect(Init *init, const Mixture *fit) {
+    assignment_free(&init->assignment);
+    init->assignment = assignment_new(init->pass, fit, init->shares);
+    init->pass->count++;
+}
+
+static void give_row(Init *init, size_t row, int32_t component) {
+    for (size_t k = 0; k < init->k; k++)
+        init_shares(init, k)[row] = (int32_t)k == component ? init->freq[row] : 0;
+}
+
+void init_maximise(Init *init, size_t smoothed, double softness, Mixture *start) {
+    const Encoded *encoded = init->pass->encoded;
+    for (size_t row = 0; encoded->data->label && row < init->rows; row++)
+        if (encoded->data->label[row] != LABEL_UNKNOWN)
+            give_row(init, row, encoded->data->label[row]);
+    double *spill = NEW(double, init->k);
+    for (size_t k = 0; k < init->k; k++)
+        if (smoothed == k || smoothed == EVERY_COMPONENT) {
+            double share = init_mass(init, k) / encoded->total;
+            spill[k] = softness * (share > 0 ? share : 1 / (double)init->rows);
+        }
+    pass_assign(init->pass, start, init->shares, spill);
+    mixture_maximise(start, init->pass);
+    free(spill);
+}
+
+void init_cross_validate(Init *init, size_t steps, Mixture *start) {
+    for (size_t step = 0; step < steps; step++) {
+        for (size_t row = 0; row < init->rows; row++)
+            if (random_uniform(init->random) < HELD_OUT)
+                give_row(init, row, LABEL_UNKNOWN);
+        init_maximise(init, EVERY_COMPONENT, HELD_OUT_SOFTNESS, start);
+        init_expect(init, start);
     }
-    for (int step = 0; greedy && step < KMEANS_STEPS; step++) {
-        embedding_means(embedding, seeder->owner, count, seeder->centres, seeder->masses);
-        for (size_t k = 0; k < count; k++)
-            claim_rows(seeder, k);
+    init_maximise(init, EVERY_COMPONENT, FINAL_SOFTNESS, start);
+}
+
+/* Each row joins a random cluster with this chance, and otherwise none. */
+static void partition(Init *init, double chance) {
+    for (size_t row = 0; row < init->rows; row++) {
+        double draw = random_uniform(init->random) / fmin(chance, 1);
+        init->cluster[row] = draw < 1 ? (int32_t)(draw * (double)init->k) : LABEL_UNKNOWN;
     }
+}
+
+static void pick_rows(Init *init) {
+    for (size_t row = 0; row < init->rows; row++)
+        init->cluster[row] = LABEL_UNKNOWN;
+    for (size_t k = 0; k < init->k; k++)
+        init->cluster[gsl_rng_uniform_int(init->random, init->rows)] = (int32_t)k;
 }
 
 /* A partition of many rows gives nearly equal components, so the number of rows is random too. */
-static void deal_partition(Seeder *seeder) {
-    double rows = (double)seeder->embedding->rows;
-    double count = (double)seeder->blank->k;
-    double each = 2 + sqrt((double)seeder->blank->model->size);
-    double chance = fmin(1, count * seeder_between(seeder, each, 8 * each) / rows);
-    for (size_t row = 0; row < seeder->embedding->rows; row++) {
-        double draw = random_uniform(seeder->random) / chance;
-        seeder->owner[row] = draw < 1 ? (int32_t)(draw * count) : LABEL_UNKNOWN;
+static void find_clusters(Init *init, InitMethod method, const Mixture *start) {
+    if (!init->embedding) {
+        partition(init, 1);
+    } else if (method == INIT_PARTITION) {
+        double each = 2 + sqrt((double)mixture_free_params(start) / (double)init->k + 1);
+        partition(init, (double)init->k * init_between(init, each, 8 * each) / (double)init->rows);
+    } else if (method == INIT_RANDOM_ROWS) {
+        pick_rows(init);
+    } else {
+        Metric metric = method == INIT_KMEANS_NATURAL  ? METRIC_NATURAL
+                        : method == INIT_KMEANS_COLUMN ? METRIC_ONE_COLUMN
+                                                       : METRIC_STANDARD;
+        size_t steps = method == INIT_KMEANS_SEEDS ? 0 : KMEANS_STEPS;
+        kmeans(&(Clustering){init->embedding, init->freq, init->k, metric, steps}, init->random,
+               init->cluster);
     }
 }
 
-static void deal_scatter(Seeder *seeder) {
-    for (size_t row = 0; row < seeder->embedding->rows; row++)
-        seeder->owner[row] = LABEL_UNKNOWN;
-    for (size_t k = 0; k < seeder->blank->k; k++)
-        seeder->owner[gsl_rng_uniform_int(seeder->random, seeder->embedding->rows)] = (int32_t)k;
-}
-
-/* A little of all the data spills into each component. That keeps starts off the boundaries, and
- * gives a component of few rows a width. */
-void seeder_estimate(Seeder *seeder, double softness, Mixture *start) {
-    const Encoded *encoded = seeder->embedding->encoded;
-    const Dataset *data = encoded->data;
-    memset(seeder->masses, 0, start->k * sizeof(double));
-    for (size_t row = 0; row < data->rows; row++) {
-        if (data->label && data->label[row] != LABEL_UNKNOWN)
-            seeder->owner[row] = data->label[row];
-        if (seeder->owner[row] != LABEL_UNKNOWN)
-            seeder->masses[seeder->owner[row]] += dataset_freq(data, row);
+void init_start(Init *init, InitMethod method, Mixture *start) {
+    find_clusters(init, method, start);
+    for (size_t row = 0; row < init->rows; row++)
+        give_row(init, row, init->cluster[row]);
+    if (!init->embedding) {
+        init_cross_validate(init, CROSS_VALIDATED_STEPS, start);
+    } else if (method == INIT_RANDOM_ROWS) {
+        Mixture even = mixture_clone(start);
+        init_maximise(init, EVERY_COMPONENT, init_between(init, 0.02, 0.5), start);
+        mixture_copy_weights(start, &even);
+        mixture_free(&even);
+    } else {
+        init_maximise(init, EVERY_COMPONENT, init_between(init, 3e-4, 0.1), start);
     }
-    for (size_t k = 0; k < start->k; k++) {
-        double share = seeder->masses[k] / encoded->total;
-        seeder->spill[k] = softness * (share > 0 ? share : 1 / (double)data->rows);
-    }
-    mixture_assign(start, seeder->blank);
-    pass_assign(seeder->pass, start, seeder->owner, seeder->spill);
-    mixture_maximise(start, seeder->pass);
-}
-
-void seeder_start(Seeder *seeder, Deal deal, Mixture *start) {
-    if (deal == DEAL_SCATTER) {
-        deal_scatter(seeder);
-        seeder_estimate(seeder, seeder_between(seeder, 0.02, 0.5), start);
-        mixture_copy_weights(start, seeder->blank);
-        return;
-    }
-    if (deal == DEAL_PARTITION)
-        deal_partition(seeder);
-    else
-        deal_spread(seeder, deal == DEAL_KMEANS);
-    seeder_estimate(seeder, seeder_between(seeder, 3e-4, 0.1), start);
 }

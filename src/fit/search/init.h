@@ -1,42 +1,60 @@
-/* Makes the starts of a search. Every start comes from dealing rows to components and taking one
- * M-step, so no family needs a method of its own. */
+/* Makes the starts of a search. Every start comes from sharing the rows among the components and
+ * taking an M-step, so no family needs a method of its own. */
 #pragma once
 
 #include "base/random.h"
-#include "fit/ascent/pass.h"
+#include "fit/ascent/assignment.h"
 #include "fit/search/embedding.h"
 
 typedef struct {
-    const Embedding *embedding;
-    const Mixture *blank; /* copies of the one-component fit, with the holds */
     Pass *pass;
+    const Embedding *embedding; /* NULL where it does not pay */
     Random *random;
-    int32_t *owner;                     /* [rows] */
-    double *nearest, *distances, *odds; /* [rows] */
-    double *centres;                    /* [k][dimensions] */
-    double *masses, *spill;             /* [k] */
-    double *scratch;
-} Seeder;
+    size_t rows, k;
+    double *freq;          /* [rows] */
+    double *shares;        /* of each row's frequency, as pass_assign() takes them */
+    int32_t *cluster;      /* [rows], for any use */
+    Assignment assignment; /* from the last init_expect() */
+} Init;
 
-Seeder seeder_new(const Embedding *embedding, const Mixture *blank, Pass *pass);
-void seeder_free(Seeder *seeder);
+Init init_new(Pass *pass, const Embedding *embedding);
+void init_free(Init *init);
 
-typedef enum {
-    DEAL_KMEANS,    /* k-means++ with several tries for each centre, then steps of k-means */
-    DEAL_SPREAD,    /* plain k-means++, by frequency */
-    DEAL_PARTITION, /* a random partition of some of the rows */
-    DEAL_SCATTER,   /* one row each and equal weights, with rare and common rows equally likely */
-} Deal;
+/* Component k's share of each row. */
+static inline double *init_shares(const Init *init, size_t k) {
+    return init->shares + k * init->pass->encoded->n_blocks * BLOCK_ROWS;
+}
 
-/* Makes a start that owes nothing to any fit. */
-void seeder_start(Seeder *seeder, Deal deal, Mixture *start);
-
-/* Sets `start` to the M-step on the rows as seeder->owner deals them. Known labels override the
- * deal. Each component also gets a share of all the rows, weighing `softness` times its own. */
-void seeder_estimate(Seeder *seeder, double softness, Mixture *start);
+/* The sum of those. */
+double init_mass(const Init *init, size_t k);
 
 /* A random number between `low` and `high`, even on a log scale. */
-double seeder_between(Seeder *seeder, double low, double high);
+double init_between(Init *init, double low, double high);
 
-/* Sets seeder->distances to those from a row. */
-void seeder_measure_from(Seeder *seeder, size_t row);
+/* Shares the rows as `fit` does. */
+void init_expect(Init *init, const Mixture *fit);
+
+#define EVERY_COMPONENT SIZE_MAX
+
+/* The M-step on the shares, in place. Known labels override them. Component `smoothed` also gets a
+ * little of all the rows, weighing `softness` times its own. That keeps it off the boundaries, and
+ * gives it a width if it has few rows. */
+void init_maximise(Init *init, size_t smoothed, double softness, Mixture *start);
+
+/* Several times over, estimates from a random half of the shares and then shares all rows anew.
+ * Where parameters are many, EM cannot move a row, because its component has been fitted to it.
+ * A row that is held out has no such hold (compare Shinozaki and Ostendorf's cross-validation EM,
+ * 2008). Ends with the M-step. */
+void init_cross_validate(Init *init, size_t steps, Mixture *start);
+
+typedef enum {
+    INIT_KMEANS,         /* on standardised coordinates */
+    INIT_KMEANS_NATURAL, /* on the coordinates as they are */
+    INIT_KMEANS_COLUMN,  /* beginning from one of them */
+    INIT_KMEANS_SEEDS,   /* k-means++ alone */
+    INIT_PARTITION,      /* a random partition of some of the rows */
+    INIT_RANDOM_ROWS,    /* one row each and equal weights; rare and common rows are as likely */
+} InitMethod;
+
+/* Turns `start`, which is a copy of start_new()'s, into one that owes nothing to any fit. */
+void init_start(Init *init, InitMethod method, Mixture *start);

@@ -1,3 +1,6 @@
+/* Some starts are fresh, and the rest are moves from two fits: the leader, and a challenger that
+ * owes nothing to it. On a rough surface no fresh start reaches the best maximum. But if the
+ * challenger is led there by moves of its own, that confirms it just as well. */
 #include "fit/search/multistart.h"
 
 #include <math.h>
@@ -5,230 +8,330 @@
 
 #include "base/memory.h"
 #include "base/parallel.h"
+#include "fit/search/labels.h"
+#include "fit/search/race.h"
 #include "fit/search/split_merge.h"
 
 enum {
-    MAX_ROUND = FIELD_SIZE,
+    MAX_ROUND = 8,
     MAX_STARTS = 2000,
-    EVIDENT_STARTS = 8,
-    OVERTIME = 3,
-    SEEDING_PASSES = 4, /* about what making a start costs */
-    CAUTIOUS_STEPS = 8, /* of plain EM, before a run may leap */
+    FEWEST_STARTS = 4,
+    MOST_RIVALS = 15,
+    MOST_RESAMPLINGS = 4,
+    CHALLENGES = 3,     /* failed moves for each component, before the challenger is replaced */
+    INIT_PASSES = 4,    /* about what making a start costs, besides its E-steps */
+    CAUTIOUS_STEPS = 8, /* of plain EM, before a run may accelerate */
     SHORT_RUN = 200,    /* iterations */
     SHORT_PLAIN_RUN = 1000,
-    SHARED_ROWS = 50000, /* with more, threads share each run and not each round */
 };
 
 static const double SHORT_TOL = 1e-4;
-static const double FAR_BEHIND = 100;
-static const double EVIDENT_FROM = 2.5e9; /* work done, before evidence may cut the search short */
-static const double THREADS_FROM = 3e7;   /* work done, before threads are worth starting */
+static const double THREADS_FROM = 3e7; /* work done, before threads are worth starting */
+static const double PATIENCE = 8;       /* starts for each component past the first */
+static const double PATIENT_WORK = 1e9;
+static const double HOPE = 24; /* starts, times the gap by which their K loses */
+static const double HOPE_IN_RANGE = 600;
+static const double CONTENDING = 8; /* the gap that more rows may close */
 
-typedef enum { GIVEN, FRESH, RESEAT, GROW } Method;
+typedef enum { FRESH, LEADER, CHALLENGER, GROWN, EARLIER } Origin;
 
 typedef struct {
-    Method method;
-    Deal deal;    /* FRESH, and the fallback where no component may be reseated */
-    Seat seat;    /* RESEAT and GROW */
-    size_t which; /* GIVEN: the start. RESEAT: the contender to begin from */
-} Plan;
+    Origin origin;
+    InitMethod method; /* if it is fresh, or the fit to begin from is lacking */
+    Move move;
+    bool resample; /* in place of the move */
+    size_t place;  /* among the earlier candidates */
+} Start;
 
-/* The order of starts, over and over. Each kind finds maxima that the others miss. */
-static const Plan ROTA[] = {
-    {FRESH, .deal = DEAL_KMEANS},
-    {FRESH, .deal = DEAL_PARTITION},
-    {RESEAT, .seat = SEAT_AT_PEAK},
-    {FRESH, .deal = DEAL_SPREAD},
-    {FRESH, .deal = DEAL_KMEANS},
-    {RESEAT, .seat = SEAT_IN_SPLIT},
-    {RESEAT, .seat = SEAT_ANYWHERE},
-    {FRESH, .deal = DEAL_SCATTER},
-    {RESEAT, .seat = SEAT_IN_SPLIT},
-    {RESEAT, .seat = SEAT_AT_PEAK},
-    {FRESH, .deal = DEAL_SCATTER},
-    {RESEAT, .seat = SEAT_ANYWHERE, .which = 1},
-    {RESEAT, .seat = SEAT_IN_SPLIT, .which = 1},
-    {FRESH, .deal = DEAL_SCATTER},
-    {RESEAT, .seat = SEAT_ANYWHERE},
-    {RESEAT, .seat = SEAT_AT_MISFIT, .which = 2},
-    {FRESH, .deal = DEAL_SCATTER},
-    {RESEAT, .seat = SEAT_IN_SPLIT, .which = 2},
-    {RESEAT, .seat = SEAT_ANYWHERE},
-    {FRESH, .deal = DEAL_SCATTER},
+/* The order of starts, over and over. */
+static const Start SCHEDULE[] = {
+    {FRESH, .method = INIT_KMEANS},
+    {FRESH, .method = INIT_KMEANS_NATURAL},
+    {LEADER, .move = MOVE_SPLIT},
+    {CHALLENGER, INIT_PARTITION, .move = MOVE_SPLIT},
+    {LEADER, .move = MOVE_TO_MISFIT},
+    {FRESH, .method = INIT_RANDOM_ROWS},
+    {LEADER, .resample = true},
+    {CHALLENGER, INIT_KMEANS_SEEDS, .move = MOVE_SPLIT},
+    {FRESH, .method = INIT_KMEANS_COLUMN},
+    {LEADER, .move = MOVE_ANYWHERE},
+    {FRESH, .method = INIT_PARTITION},
+    {CHALLENGER, INIT_RANDOM_ROWS, .move = MOVE_TO_MISFIT},
+    {LEADER, .move = MOVE_SPLIT},
+    {CHALLENGER, INIT_KMEANS_COLUMN, .resample = true},
+    {FRESH, .method = INIT_RANDOM_ROWS},
+    {CHALLENGER, INIT_PARTITION, .move = MOVE_ANYWHERE},
+    {FRESH, .method = INIT_KMEANS_SEEDS},
+    {LEADER, .move = MOVE_ANYWHERE},
+    {FRESH, .method = INIT_RANDOM_ROWS},
+    {CHALLENGER, INIT_RANDOM_ROWS, .move = MOVE_SPLIT},
 };
 
 /* These come first, where there is a fit of K - 1. */
-static const Plan GROWTH[] = {
-    {GROW, .seat = SEAT_AT_PEAK},
-    {GROW, .seat = SEAT_IN_SPLIT},
-    {GROW, .seat = SEAT_IN_SPLIT},
-    {GROW, .seat = SEAT_ANYWHERE},
+static const Start GROWTH[] = {
+    {GROWN, .move = MOVE_SPLIT},
+    {GROWN, .move = MOVE_TO_MISFIT},
 };
 
 typedef struct {
-    bool ready;
     Runner runner;
-    Seeder seeder;
+    Init init;
 } Worker;
 
 typedef struct {
-    const Expedition *expedition;
-    Field *field;
+    const Multistart *task;
+    Candidates candidates;
+    Candidate challenger; /* without a mixture if there is none */
+    size_t challenges;    /* moves in a row that failed to improve it */
     Embedding embedding;
-    Worker *workers;
-    bool by_rows;
-    size_t done;
-    double work;
-    Goal goal;
-    Plan plans[MAX_ROUND];
-    Contender results[MAX_ROUND];
+    Worker workers[MAX_ROUND];
+    size_t made; /* new starts */
+    double work, work_at_lead;
+    Start round[MAX_ROUND];
+    Candidate outcomes[MAX_ROUND];
     size_t passes[MAX_ROUND];
-} Explorer;
+} Search;
 
-static Worker *worker_of(Explorer *explorer, size_t index) {
-    const Expedition *expedition = explorer->expedition;
-    Worker *worker = &explorer->workers[index];
-    if (!worker->ready) {
-        int threads = explorer->by_rows ? expedition->options->threads : 1;
-        worker->runner =
-            runner_new(expedition->encoded, expedition->blank->k, expedition->options, threads);
-        worker->ready = true;
+static Worker *worker_of(Search *search, size_t index) {
+    const Multistart *task = search->task;
+    Worker *worker = &search->workers[index];
+    if (!worker->init.pass) {
+        worker->runner = runner_new(task->encoded, task->blank->k, task->options, 1);
+        worker->init = init_new(&worker->runner.state.pass,
+                                search->embedding.points ? &search->embedding : NULL);
     }
     return worker;
 }
 
-static void make_start(Explorer *explorer, Worker *worker, size_t task, Mixture *start) {
-    const Expedition *expedition = explorer->expedition;
-    Plan plan = explorer->plans[task];
-    if (plan.method == GIVEN) {
-        mixture_assign(start, expedition->given[plan.which]);
+static const Mixture *parent_of(const Search *search, const Start *start) {
+    switch (start->origin) {
+    case LEADER:
+        return &candidates_leader(&search->candidates)->run.mixture;
+    case CHALLENGER:
+        return &search->challenger.run.mixture;
+    case GROWN:
+        return search->task->grown;
+    case EARLIER:
+        return &search->task->earlier->best[start->place].run.mixture;
+    default:
+        return search->task->blank;
+    }
+}
+
+static Run make_start(const Search *search, const Start *start, Init *init) {
+    Run run = run_new(parent_of(search, start));
+    if (start->origin == FRESH) {
+        init_start(init, start->method, &run.mixture);
+        if (search->task->options->init_weights)
+            mixture_copy_weights(&run.mixture, search->task->blank);
+    } else if (start->resample) {
+        init_expect(init, &run.mixture);
+        init_cross_validate(init, 1 + gsl_rng_uniform_int(init->random, MOST_RESAMPLINGS),
+                            &run.mixture);
+    } else if (start->origin != EARLIER) {
+        split_merge(init, start->move, &run.mixture);
+    }
+    return run;
+}
+
+/* An early acceleration tends to clear a narrow maximum, so all but the first starts hold back. */
+static Goal short_goal(const Search *search) {
+    const FitOptions *options = search->task->options;
+    size_t most = options->plain ? SHORT_PLAIN_RUN : SHORT_RUN;
+    return (Goal){.textbook_steps = search->made < FEWEST_STARTS ? 0 : CAUTIOUS_STEPS,
+                  .max_iter = options->max_iter < most ? options->max_iter : most,
+                  .tol = SHORT_TOL * search->candidates.unit};
+}
+
+static void match_labels(Worker *worker, Goal goal, Candidate *outcome) {
+    Run run = run_new(&outcome->run.mixture);
+    if (!labels_match(&worker->init, &run.mixture)) {
+        run_free(&run);
         return;
     }
-    Seeder *seeder = &worker->seeder;
-    if (!seeder->embedding)
-        *seeder = seeder_new(&explorer->embedding, expedition->blank, &worker->runner.state.pass);
-    random_seed(seeder->random, expedition->options->seed,
-                expedition->stream + (start->k << 40) + explorer->done + task);
-    if (plan.method != FRESH) {
-        const Mixture *fit = plan.method == GROW ? expedition->grown
-                                                 : &explorer->field->best[plan.which].run.mixture;
-        if (reseat(seeder, &worker->runner, fit, plan.seat, start))
-            return;
+    Candidate matched = race(&worker->runner, run, goal, outcome);
+    bool better = matched.score > outcome->score;
+    candidate_free(better ? outcome : &matched);
+    if (better)
+        *outcome = matched;
+}
+
+static void run_start(void *context, size_t number, size_t index) {
+    Search *search = context;
+    const Multistart *task = search->task;
+    const Start *start = &search->round[number];
+    Worker *worker = worker_of(search, index);
+    size_t passes_before = worker->init.pass->count;
+    random_seed(worker->init.random, task->options->seed,
+                task->stream + (task->blank->k << 40) + search->made + number);
+    const Candidate *rival = start->origin == CHALLENGER ? &search->challenger
+                             : search->candidates.count  ? candidates_leader(&search->candidates)
+                                                         : NULL;
+    Candidate *outcome = &search->outcomes[number];
+    *outcome =
+        race(&worker->runner, make_start(search, start, &worker->init), short_goal(search), rival);
+    match_labels(worker, short_goal(search), outcome);
+    outcome->independent = start->origin != LEADER;
+    search->passes[number] = worker->init.pass->count - passes_before + INIT_PASSES;
+}
+
+static Candidate challenger_from(const Candidate *candidate) {
+    Candidate copy = {run_new(&candidate->run.mixture), .score = candidate->score,
+                      .collapsed = candidate->collapsed, .void_fit = candidate->void_fit};
+    copy.run.objective = candidate->run.objective;
+    return copy;
+}
+
+/* The challenger is the best independent fit since the last one joined the leader or got stuck. */
+static void enter(Search *search, const Start *start, Candidate outcome) {
+    Candidates *candidates = &search->candidates;
+    Candidate *challenger = &search->challenger;
+    if (start->origin == EARLIER)
+        multistart_inherit(&outcome, &search->task->earlier->best[start->place]);
+    if (start->origin == CHALLENGER && !challenger->run.mixture.k)
+        outcome.independent = 0; /* it joined the leader earlier in this round */
+    Candidate next = challenger_from(&outcome);
+    bool improves =
+        outcome.independent && outcome.run.status != STATUS_FAILED &&
+        (!challenger->run.mixture.k || candidates_gap(candidates, challenger, &outcome) < -0.01);
+    size_t led_since = candidates->led_since;
+    bool leads = candidates_enter(candidates, outcome);
+    if (candidates->led_since != led_since)
+        search->work_at_lead = search->work;
+    search->challenges += start->origin == CHALLENGER;
+    if (improves && !leads) {
+        candidate_free(challenger);
+        *challenger = next;
+        search->challenges = 0;
+        return;
     }
-    seeder_start(seeder, plan.deal, start);
-    if (expedition->options->init_weights)
-        mixture_copy_weights(start, expedition->blank);
+    candidate_free(&next);
+    if ((leads && start->origin == CHALLENGER) ||
+        search->challenges > CHALLENGES * search->task->blank->k) {
+        candidate_free(challenger);
+        search->challenges = 0;
+    }
 }
 
-static void run_start(void *context, size_t task, size_t index) {
-    Explorer *explorer = context;
-    Worker *worker = worker_of(explorer, index);
-    Run run = run_new(explorer->expedition->blank);
-    size_t passes_before = worker->runner.state.pass.count;
-    make_start(explorer, worker, task, &run.mixture);
-    run_advance(&run, &worker->runner, &explorer->goal);
-    explorer->passes[task] = worker->runner.state.pass.count - passes_before + SEEDING_PASSES;
-    explorer->results[task] =
-        (Contender){.run = run,
-                    .soundness = soundness_of(&worker->runner.state.pass, &run.mixture, run.loglik),
-                    .hits = 1,
-                    .fresh_hits = explorer->plans[task].method != RESEAT};
+static void run_round(Search *search, size_t size) {
+    const Multistart *task = search->task;
+    double cost = pass_cost(task->encoded, task->blank->k);
+    bool threaded = search->work + 20 * cost * (double)size > THREADS_FROM;
+    parallel_for(size, threaded ? task->options->threads : 1, run_start, search);
+    for (size_t number = 0; number < size; number++) {
+        search->work += cost * (double)search->passes[number];
+        enter(search, &search->round[number], search->outcomes[number]);
+    }
+    if (task->options->progress)
+        task->options->progress("start", task->blank->k, search->candidates.starts);
 }
 
-static Plan plan_of(const Explorer *explorer, size_t number) {
-    const Expedition *expedition = explorer->expedition;
-    if (number < expedition->n_given)
-        return (Plan){.method = GIVEN, .which = number};
-    number -= expedition->n_given;
-    size_t n_growth = expedition->grown ? LENGTH(GROWTH) : 0;
+static Start scheduled(const Search *search, size_t number) {
+    size_t n_growth = search->task->grown ? LENGTH(GROWTH) : 0;
     if (number < n_growth)
         return GROWTH[number];
-    Plan plan = ROTA[(number - n_growth) % LENGTH(ROTA)];
-    if (plan.which >= explorer->field->count)
-        plan.which = 0;
-    return plan;
+    Start start = SCHEDULE[(number - n_growth) % LENGTH(SCHEDULE)];
+    if ((start.origin == CHALLENGER && !search->challenger.run.mixture.k) ||
+        (start.origin == LEADER &&
+         candidates_leader(&search->candidates)->run.status == STATUS_FAILED))
+        start.origin = FRESH;
+    return start;
 }
 
-static void run_round(Explorer *explorer, size_t size) {
-    const Expedition *expedition = explorer->expedition;
-    Field *field = explorer->field;
-    for (size_t task = 0; task < size; task++) {
-        explorer->plans[task] = plan_of(explorer, explorer->done + task);
-        if (explorer->plans[task].method != GIVEN && !explorer->embedding.points)
-            explorer->embedding = embedding_new(expedition->encoded);
-    }
-    explorer->goal.has_rival = field->count > 0 && field->best[0].soundness == SOUND;
-    explorer->goal.rival = field->best[0].run.objective - 2 * field->scale;
-    explorer->goal.far = field->best[0].run.objective - FAR_BEHIND * field->scale;
-    /* An early leap tends to clear a narrow maximum, so all but the first starts hold back. */
-    explorer->goal.textbook_steps = explorer->done < 4 ? 0 : CAUTIOUS_STEPS;
-    double cost = pass_cost(expedition->encoded, expedition->blank->k);
-    bool by_runs = !explorer->by_rows && explorer->work + 20 * cost * (double)size > THREADS_FROM;
-    parallel_for(size, by_runs ? expedition->options->threads : 1, run_start, explorer);
-    for (size_t task = 0; task < size; task++) {
-        explorer->work += cost * (double)explorer->passes[task];
-        field_enter(field, explorer->results[task]);
-    }
-    explorer->done += size;
-    if (expedition->options->progress)
-        expedition->options->progress("start", expedition->blank->k, field->starts);
+/* The leader must stand for a number of starts that grows with K, and with the number of near
+ * rivals: many of those mean a rough surface, where a better maximum is likely. Where starts are
+ * dear, fewer will do. A leader that is not confirmed must stand several times as long. */
+static bool is_settled(const Search *search) {
+    const Candidates *candidates = &search->candidates;
+    const Mixture *blank = search->task->blank;
+    double each = mixture_free_params(blank) < 2 * blank->k ? PATIENCE / 2 : PATIENCE;
+    double roughness = 1 + fmin((double)candidates->rivals, MOST_RIVALS);
+    double standing = (double)(candidates->starts - candidates->led_since);
+    double waited = standing / (each * (double)(blank->k - 1));
+    if (candidates_leader(candidates)->independent < 2)
+        return waited >= 4 * roughness;
+    return fmax(waited, (search->work - search->work_at_lead) / PATIENT_WORK) >= roughness;
 }
 
-/* The leader must stand for a number of starts that grows with the size of the model, and with the
- * number of near rivals: many of those mean a rough surface, where a better maximum is likely.
- * Where starts are dear, fewer will do if independent ones agree and nothing comes near. */
-static bool is_sure(const Explorer *explorer) {
-    const Field *field = explorer->field;
-    const Mixture *blank = explorer->expedition->blank;
-    double k = (double)blank->k;
-    double base = (blank->model->size > 2 ? 8 : 3) * (k - 1);
-    double patience = base * (1 + fmin((double)field->rivals, 15));
-    size_t standing = field->starts - field->led_since;
-    bool evident =
-        field->rivals == 0 && field->best[0].fresh_hits >= 2 && standing >= EVIDENT_STARTS;
-    return (field->count > 0 && (double)standing >= patience) ||
-           (evident && explorer->work >= EVIDENT_FROM);
+/* The further a K is from being chosen, the sooner it is given up. The rows of a range that the
+ * user named are wanted for their own sake, so those get longer. */
+static bool is_beaten(const Search *search) {
+    const Multistart *task = search->task;
+    const Candidate *leader = candidates_leader(&search->candidates);
+    if (!task->bar)
+        return false;
+    double deficit =
+        fmax(task->bar->loglik - leader->run.loglik, task->bar->evidence - leader->score);
+    double hope = task->options->k_auto ? HOPE : HOPE_IN_RANGE;
+    return deficit / search->candidates.unit * (double)search->made > hope;
 }
 
 /* Rounds are small at first, so that an evident answer costs little. */
-static size_t next_round(const Explorer *explorer) {
-    const Expedition *expedition = explorer->expedition;
-    if (explorer->done < expedition->n_given)
-        return expedition->n_given;
-    size_t made = explorer->done - expedition->n_given;
-    size_t size = made < 8 || explorer->by_rows ? 2 : made < 32 ? 4 : 8;
-    if (expedition->starts)
-        return expedition->starts - made < size ? expedition->starts - made : size;
-    if (made < expedition->fewest && !is_sure(explorer))
+static size_t next_round(const Search *search) {
+    const Multistart *task = search->task;
+    size_t made = search->made;
+    size_t size = made < 16 ? 2 : made < 64 ? 4 : MAX_ROUND;
+    if (task->starts)
+        return task->starts - made < size ? task->starts - made : size;
+    if (search->candidates.starts < 2)
         return size;
-    /* While the leader keeps changing, more work is sure to pay. */
-    bool improving = 2 * explorer->field->led_since > explorer->field->starts &&
-                     explorer->field->led_since > expedition->n_given;
-    bool spent =
-        explorer->work >= expedition->budget * (improving ? OVERTIME : 1) || made >= MAX_STARTS;
-    return spent || is_sure(explorer) ? 0 : size;
+    if (search->work >= task->budget || made >= MAX_STARTS)
+        return 0;
+    return made >= FEWEST_STARTS && (is_settled(search) || is_beaten(search)) ? 0 : size;
 }
 
-void explore(const Expedition *expedition, Field *field) {
-    const FitOptions *options = expedition->options;
-    size_t short_run = options->plain ? SHORT_PLAIN_RUN : SHORT_RUN;
-    Explorer explorer = {
-        .expedition = expedition,
-        .field = field,
-        .workers = NEW(Worker, MAX_ROUND),
-        .by_rows = expedition->encoded->data->rows > SHARED_ROWS,
-        .goal = {.max_iter = options->max_iter < short_run ? options->max_iter : short_run,
-                 .tol = SHORT_TOL * field->scale},
-    };
-    for (size_t size = next_round(&explorer); size > 0; size = next_round(&explorer))
-        run_round(&explorer, size);
-    field->cut_short = !is_sure(&explorer);
-    for (Worker *worker = explorer.workers; worker < explorer.workers + MAX_ROUND; worker++) {
-        if (worker->seeder.embedding)
-            seeder_free(&worker->seeder);
-        if (worker->ready)
-            runner_free(&worker->runner);
+bool multistart_is_contending(const Candidates *sampled, size_t place) {
+    const Candidate *leader = candidates_leader(sampled);
+    const Candidate *candidate = &sampled->best[place];
+    /* On a sample, chance alone is worth about half a unit to each parameter of a component. */
+    double chance =
+        (double)mixture_free_params(&leader->run.mixture) / (double)leader->run.mixture.k / 2;
+    return candidates_gap(sampled, leader, candidate) < CONTENDING + chance;
+}
+
+void multistart_inherit(Candidate *heir, const Candidate *earlier) {
+    heir->hits = earlier->hits;
+    heir->independent = earlier->independent;
+}
+
+/* Returns how many were run. */
+static size_t run_earlier(Search *search) {
+    const Candidates *earlier = search->task->earlier;
+    size_t size = 1;
+    search->round[0] = (Start){EARLIER, .place = earlier->leader};
+    for (size_t place = 0; place <= earlier->count && search->work < search->task->budget;
+         place++) {
+        if (place < earlier->count && place != earlier->leader &&
+            multistart_is_contending(earlier, place))
+            search->round[size++] = (Start){EARLIER, .place = place};
+        if (size == 2 || (size == 1 && place == earlier->count)) {
+            run_round(search, size);
+            size = 0;
+        }
     }
-    embedding_free(&explorer.embedding);
-    free(explorer.workers);
+    return search->candidates.starts;
+}
+
+Candidates multistart(const Multistart *task, double *spent) {
+    Search search = {task, .candidates = candidates_new(task->encoded, task->options->prefer)};
+    if (embedding_pays(task->encoded))
+        search.embedding = embedding_new(task->encoded);
+    size_t carried = task->earlier ? run_earlier(&search) : 0;
+    for (size_t size = next_round(&search); size > 0; size = next_round(&search)) {
+        for (size_t number = 0; number < size; number++)
+            search.round[number] = scheduled(&search, search.made + number + (carried ? 2 : 0));
+        run_round(&search, size);
+        search.made += size;
+    }
+    if (task->earlier)
+        search.candidates.starts += task->earlier->starts - carried;
+    for (Worker *worker = search.workers; worker < search.workers + MAX_ROUND; worker++)
+        if (worker->init.pass) {
+            init_free(&worker->init);
+            runner_free(&worker->runner);
+        }
+    candidate_free(&search.challenger);
+    embedding_free(&search.embedding);
+    *spent += search.work;
+    return search.candidates;
 }

@@ -1,18 +1,35 @@
+/* Large data is searched on a sample, and on a larger one if that leaves rivals. The best maxima
+ * are then finished on all the rows. */
 #include "fit/search/search.h"
 
 #include <math.h>
 #include <string.h>
 
-#include "fit/search/subsample_search.h"
+#include "fit/search/race.h"
+#include "fit/search/subsample.h"
 
-/* Work, in the units of pass_cost(): about 4e10 a second on one core. */
-static const double BUDGET = 1e11;
-static const double LOSER_BUDGET = 4e9; /* for a K that is far from being chosen */
+/* Work is in the units of pass_cost(): about 4e10 a second on one core. A K may spend what a few
+ * good fits to all the rows would cost, and a share of the command's reserve. */
+static const double RESERVE = 3e10;
+static const double BUDGET_PASSES = 60;
+static const double SAMPLE_FROM = 4e6; /* a dearer pass is worth a sample */
 
-static const double LOSER_MARGIN = 6;
-static const double FINAL_MARGIN = 0.05; /* contenders this close to the leader are finished too */
+static const double ROWS_PER_COORDINATE = 12; /* in each component of the first sample */
+static const double FIRST_SHARE = 0.3;        /* of the budget, for the first sample, */
+static const double SECOND_SHARE = 0.7;       /* and of the rest for the second */
 
-enum { TEXTBOOK_STEPS = 10, FEWEST_STARTS = 8 };
+static const double FINAL_MARGIN = 0.05; /* candidates this close to the leader are finished too */
+
+enum {
+    TEXTBOOK_STEPS = 10,
+    MIN_SAMPLE = 3000,
+    WIDENING = 8, /* from one sample to the next */
+    PILOT_STARTS = 2,
+};
+
+SearchContext search_context(void) {
+    return (SearchContext){.reserve = RESERVE};
+}
 
 /* `smaller`, and one more component with no weight, so that the likelihood is the same. */
 static Mixture grow(const Mixture *blank, const Mixture *smaller) {
@@ -34,28 +51,120 @@ static Mixture grow(const Mixture *blank, const Mixture *smaller) {
     return grown;
 }
 
-/* Finishing can show that the leader collapses, so it goes on until a finished run leads. */
-static Winner finish(Runner *runner, Field *field, double margin) {
-    Goal goal = goal_of(runner->options);
-    for (size_t i = 0; i < field->count;) {
-        Contender *contender = &field->best[i++];
-        if (contender->finished || !field_is_close(field, contender, margin))
-            continue;
-        run_advance(&contender->run, runner, &goal);
-        contender->soundness =
-            soundness_of(&runner->state.pass, &contender->run.mixture, contender->run.loglik);
-        contender->finished = true;
-        field_sort(field);
-        i = 0;
+static size_t sample_rows(const Encoded *encoded, size_t k) {
+    double per_component = ROWS_PER_COORDINATE * fmin((double)encoded->n_coordinates + 1, 50);
+    return (size_t)fmax(MIN_SAMPLE, per_component * (double)k);
+}
+
+static bool sample_pays(const Encoded *encoded, size_t k, size_t rows) {
+    return pass_cost(encoded, k) > SAMPLE_FROM && encoded->data->rows > 3 * rows;
+}
+
+/* Replaces `found` by what a search of a sample makes of it. Its leader is the sample's pilot. */
+static void search_sample(Pass *pass, Multistart task, size_t rows, Candidates *found,
+                          double *spent) {
+    const Mixture *pilot = found->count ? &candidates_leader(found)->run.mixture : task.grown;
+    Subsample *sample = subsample_new(pass, pilot, rows, task.options->seed);
+    FitOptions options = *task.options;
+    options.trace = options.plain = false;
+    options.max_iter = FIT_DEFAULT_MAX_ITER;
+    task.options = &options;
+    task.encoded = &sample->encoded;
+    task.bar = NULL;
+    task.earlier = found->count ? found : NULL;
+    task.stream = (uint64_t)found->starts << 52;
+    Candidates next = multistart(&task, spent);
+    candidates_free(found);
+    *found = next;
+    subsample_free(sample);
+}
+
+static bool is_evident(const Candidates *found) {
+    return found->rivals == 0 && candidates_leader(found)->independent > 1;
+}
+
+/* Tells whether the candidates are fits to a sample. */
+static bool explore(Pass *pass, Multistart task, Candidates *found, double *spent) {
+    size_t rows = sample_rows(pass->encoded, pass->k);
+    double budget = task.budget;
+    if (!sample_pays(pass->encoded, pass->k, rows)) {
+        *found = multistart(&task, spent);
+        return false;
     }
-    Winner winner = {field->best[0].run, field->starts, field->best[0].hits};
-    field->best[0].run = (Run){0};
+    if (!task.grown) {
+        Multistart pilot = task;
+        pilot.starts = task.starts == 1 ? 1 : PILOT_STARTS;
+        search_sample(pass, pilot, rows, found, spent);
+        if (task.starts == pilot.starts)
+            return true;
+        task.starts -= task.starts ? pilot.starts : 0;
+    }
+    task.budget = (budget - *spent) * FIRST_SHARE;
+    if (task.budget > 0 || task.starts)
+        search_sample(pass, task, rows, found, spent);
+    task.budget = (budget - *spent) * SECOND_SHARE;
+    if (task.starts || is_evident(found) || task.budget <= 0)
+        return true;
+    if (sample_pays(pass->encoded, pass->k, WIDENING * rows)) {
+        search_sample(pass, task, WIDENING * rows, found, spent);
+        return true;
+    }
+    Candidates sampled = *found;
+    task.earlier = &sampled;
+    *found = multistart(&task, spent);
+    candidates_free(&sampled);
+    return false;
+}
+
+/* Takes a candidate to the user's tolerance. The trace of one from a sample begins here. */
+static void finish_one(Runner *runner, Candidate *candidate, bool sampled, Candidates *finished) {
+    Run run = sampled ? run_new(&candidate->run.mixture) : candidate->run;
+    if (!sampled)
+        candidate->run.mixture = (Mixture){0}, candidate->run.trace = (Trace){0};
+    Candidate outcome = race(runner, run, goal_of(runner->options),
+                             finished->count ? candidates_leader(finished) : NULL);
+    multistart_inherit(&outcome, candidate);
+    candidates_enter(finished, outcome);
+}
+
+static Winner winner_of(Candidates *finished, size_t starts) {
+    Candidate *leader = &finished->best[finished->leader];
+    double margin = FINAL_MARGIN * finished->unit;
+    Winner winner = {leader->run, starts, leader->hits,
+                     starts > 1 &&
+                             leader->independent<2, finished->highest> leader->run.loglik + margin
+                         ? finished->highest
+                         : NAN};
+    leader->run = (Run){0};
+    return winner;
+}
+
+/* Finishing can show that the leader collapses, so the others are held against what it became. */
+static Winner finish(Runner *runner, Candidates *found, bool sampled, double budget,
+                     double *spent) {
+    Pass *pass = &runner->state.pass;
+    Candidates finished = candidates_new(pass->encoded, found->prefer);
+    finished.highest = sampled ? -INFINITY : found->highest;
+    finish_one(runner, &found->best[found->leader], sampled, &finished);
+    for (size_t place = 0; place < found->count; place++) {
+        const Candidate *leader = candidates_leader(&finished);
+        bool contends = sampled ? leader->void_fit ||
+                                      (*spent < budget && multistart_is_contending(found, place))
+                                : candidates_gap(&finished, leader, &found->best[place]) <
+                                      (*spent < budget ? FINAL_MARGIN : 0);
+        size_t passes = pass->count;
+        if (place != found->leader && contends)
+            finish_one(runner, &found->best[place], sampled, &finished);
+        *spent += (double)(pass->count - passes) * pass_cost(pass->encoded, pass->k);
+    }
+    Winner winner = winner_of(&finished, found->starts);
+    candidates_free(&finished);
     return winner;
 }
 
 static Winner run_alone(Runner *runner, const Mixture *start) {
     const FitOptions *options = runner->options;
-    Winner winner = {run_new(start), 1, 1};
+    Winner winner = {run_new(start), 1, 1, false, NAN};
     Goal goal = goal_of(options);
     goal.textbook_steps = options->init || options->start ? TEXTBOOK_STEPS : 0;
     if (options->max_iter > 0)
@@ -82,55 +191,32 @@ static bool falls_short(Pass *pass, const Run *run, const Result *smaller) {
            run->loglik < smaller->summary.loglik - 1e-8 - 1e-13 * fabs(smaller->summary.loglik);
 }
 
-/* `cut_short` tells whether the budget ran out before the search was sure. */
-static Winner search_within(Runner *runner, const Expedition *expedition, bool *cut_short) {
+Winner search(Runner *runner, const Mixture *blank, SearchContext *context) {
+    const FitOptions *options = runner->options;
     Pass *pass = &runner->state.pass;
-    const Encoded *encoded = pass->encoded;
-    Field field = {.scale = fmin(1, encoded->total / (double)encoded->data->rows)};
-    if (scout_pays(encoded, pass->k))
-        scout_and_explore(pass, *expedition, &field);
-    else
-        explore(expedition, &field);
-    *cut_short = field.cut_short && !expedition->starts;
-    Winner winner =
-        finish(runner, &field, *cut_short && expedition->budget < BUDGET ? 0 : FINAL_MARGIN);
-    field_free(&field);
-    return winner;
-}
-
-/* Too many components make the roughest surfaces. So a K gets the full budget only once a brief
- * search has shown that it could be chosen. */
-static Winner search_larger(Runner *runner, Expedition expedition, const Rivalry *rivalry) {
-    Mixture grown = grow(expedition.blank, &rivalry->smaller->mixture);
-    bool cut_short = false;
-    expedition.grown = &grown;
-    expedition.budget = LOSER_BUDGET;
-    Winner winner = search_within(runner, &expedition, &cut_short);
-    if (cut_short && winner.run.loglik > rivalry->loglik_to_win - LOSER_MARGIN) {
+    if (options->init || options->start || is_unmixed(pass->encoded->data, blank->k))
+        return run_alone(runner, blank);
+    const Result *smaller = context->smaller;
+    Mixture grown = smaller ? grow(blank, &smaller->mixture) : (Mixture){0};
+    double allowance = BUDGET_PASSES * pass_cost(pass->encoded, pass->k);
+    Multistart task = {.encoded = pass->encoded,
+                       .options = options,
+                       .blank = blank,
+                       .grown = smaller ? &grown : NULL,
+                       .bar = smaller ? &context->bar : NULL,
+                       .starts = options->starts,
+                       .budget = allowance + context->reserve / (pass->k < options->k_max ? 4 : 1)};
+    Candidates found = {0};
+    double spent = 0;
+    bool sampled = explore(pass, task, &found, &spent);
+    Winner winner = finish(runner, &found, sampled, task.budget, &spent);
+    context->reserve -= fmin(fmax(spent - allowance, 0), task.budget - allowance);
+    if (smaller && falls_short(pass, &winner.run, smaller)) {
         run_free(&winner.run);
-        expedition.budget = BUDGET;
-        winner = search_within(runner, &expedition, &cut_short);
+        winner = run_alone(runner, &grown);
+        winner.starts += found.starts;
     }
-    if (falls_short(&runner->state.pass, &winner.run, rivalry->smaller)) {
-        run_free(&winner.run);
-        winner = (Winner){run_alone(runner, &grown).run, winner.starts + 1, 1};
-    }
+    candidates_free(&found);
     mixture_free(&grown);
     return winner;
-}
-
-Winner search(Runner *runner, const Mixture *blank, const Rivalry *rivalry) {
-    const FitOptions *options = runner->options;
-    const Encoded *encoded = runner->state.pass.encoded;
-    if (options->init || options->start || is_unmixed(encoded->data, blank->k))
-        return run_alone(runner, blank);
-    Expedition expedition = {.encoded = encoded,
-                             .options = options,
-                             .blank = blank,
-                             .starts = options->starts,
-                             .budget = BUDGET,
-                             .fewest = FEWEST_STARTS};
-    bool cut_short = false;
-    return rivalry ? search_larger(runner, expedition, rivalry)
-                   : search_within(runner, &expedition, &cut_short);
 }

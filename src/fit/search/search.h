@@ -1,18 +1,23 @@
-/* Finds the highest sound maximum for one K. */
+/* Finds the best maximum for one K. */
 #pragma once
 
-#include "fit/search/candidates.h"
+#include "fit/search/multistart.h"
 
 typedef struct {
     Run run;
     size_t starts, starts_agreeing;
+    bool unconfirmed;   /* there was a search, and no independent start reached this fit too */
+    double passed_over; /* as in Summary */
 } Winner;
 
-/* What smaller K have reached, when K is being chosen. */
+/* What the searches of one command share. */
 typedef struct {
-    const Result *smaller; /* the fit of K - 1; the winner is no worse */
-    double loglik_to_win;  /* any less, and this K is not chosen */
-} Rivalry;
+    double reserve;        /* work that is left for surfaces which turn out to be rough */
+    const Result *smaller; /* the fit of K - 1, or NULL; the winner is no worse */
+    Bar bar;               /* with `smaller` */
+} SearchContext;
 
-/* `blank` comes from start_new(). `rivalry` may be NULL. */
-Winner search(Runner *runner, const Mixture *blank, const Rivalry *rivalry);
+SearchContext search_context(void);
+
+/* `blank` comes from start_new(). */
+Winner search(Runner *runner, const Mixture *blank, SearchContext *context);

@@ -1,17 +1,15 @@
-/* Starts made from a good fit: the K - 1 fit that is left when one component is taken out, plus a
- * new component. A local optimum usually has most of its components right, so this mends it far
- * sooner than a fresh start would. */
+/* Starts made from a good fit, after Ueda, Nakano, Ghahramani and Hinton's split-and-merge EM
+ * (2000). One component is merged into the rest, and placed anew. A local maximum usually has most
+ * of its components right, so this mends it far sooner than a fresh start would. */
 #pragma once
 
-#include "fit/ascent/run.h"
 #include "fit/search/init.h"
 
 typedef enum {
-    SEAT_AT_PEAK,   /* where `max_gain` points; in other families, as SEAT_AT_MISFIT */
-    SEAT_AT_MISFIT, /* around a badly fitted row */
-    SEAT_ANYWHERE,  /* around any row */
-    SEAT_IN_SPLIT,  /* in part of another component */
-} Seat;
+    MOVE_SPLIT,     /* into half of another component */
+    MOVE_TO_MISFIT, /* around a badly fitted row */
+    MOVE_ANYWHERE,  /* around any row */
+} Move;
 
-/* Moves one component of `fit`, an empty one if there is any. False if all are held in place. */
-bool reseat(Seeder *seeder, Runner *runner, const Mixture *fit, Seat seat, Mixture *start);
+/* Moves one component of `fit`, an empty one if there is any. */
+void split_merge(Init *init, Move move, Mixture *fit);

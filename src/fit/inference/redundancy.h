@@ -1,10 +1,7 @@
-/* What can be wrong with a maximum, however high it is. */
+/* Components and parameters that the data has no use for. */
 #pragma once
 
 #include "fit/ascent/pass.h"
-
-/* From best to worst. */
-typedef enum { SOUND, COLLAPSED, REDUNDANT } Soundness;
 
 typedef struct {
     bool found;
@@ -13,10 +10,6 @@ typedef struct {
 
 /* Looks for an empty component, or two that could be one at a loss of less than `tolerance`. */
 Redundancy redundancy_of(Pass *pass, const Mixture *mixture, double loglik, double tolerance);
-
-/* Where the likelihood is bounded, the highest maximum is right whatever its form, so all are
- * SOUND. */
-Soundness soundness_of(Pass *pass, const Mixture *mixture, double loglik);
 
 /* The most parameters that the data can determine in k components. */
 double capacity_of(const Encoded *encoded, size_t k);

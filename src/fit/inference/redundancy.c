@@ -1,4 +1,4 @@
-#include "fit/search/soundness.h"
+#include "fit/inference/redundancy.h"
 
 #include <math.h>
 
@@ -34,14 +34,6 @@ Redundancy redundancy_of(Pass *pass, const Mixture *mixture, double loglik, doub
                 merged_loglik(pass, mixture, a, b) > loglik - tolerance - 1e-13 * fabs(loglik))
                 return (Redundancy){true, a, b};
     return (Redundancy){0};
-}
-
-Soundness soundness_of(Pass *pass, const Mixture *mixture, double loglik) {
-    if (!mixture->model->family->collapsed)
-        return SOUND;
-    if (redundancy_of(pass, mixture, loglik, 1e-3).found)
-        return REDUNDANT;
-    return mixture_collapsed(mixture, pass) ? COLLAPSED : SOUND;
 }
 
 double capacity_of(const Encoded *encoded, size_t k) {

@@ -1,0 +1,103 @@
+#include "fit/inference/degeneracy.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+#include "base/memory.h"
+#include "base/text.h"
+#include "fit/ascent/assignment.h"
+#include "fit/ascent/iterate.h"
+
+static const double VALUES_PER_PARAM = 3; /* with fewer, a component is small */
+
+/* The rows that are likeliest in one component. */
+typedef struct {
+    double count;
+    const double *first;
+    size_t n_constant, constant; /* the columns that have one value in them, and the first such */
+} Members;
+
+static Members members_of(Pass *pass, const Mixture *fit, size_t k) {
+    const Dataset *data = pass->encoded->data;
+    Assignment assignment = assignment_new(pass, fit, NULL);
+    bool *varies = NEW(bool, data->width);
+    Members members = {0};
+    for (size_t row = 0; row < data->rows; row++) {
+        if (assignment.home[row] != (int32_t)k)
+            continue;
+        members.count += dataset_freq(data, row);
+        members.first = members.first ? members.first : dataset_row(data, row);
+        for (size_t j = 0; j < data->width; j++)
+            varies[j] |= dataset_row(data, row)[j] != members.first[j];
+    }
+    for (size_t j = fit->model->schema->n_columns; members.first && j-- > 0;)
+        if (!varies[j]) {
+            members.n_constant++;
+            members.constant = j;
+        }
+    free(varies);
+    assignment_free(&assignment);
+    return members;
+}
+
+static char *describe(const Members *members, const Schema *schema) {
+    const char *rows = members->count == 1 ? "row" : "rows";
+    if (members->n_constant == 0)
+        return memory_format("%.15g %s, too few or with columns that depend on one another",
+                             members->count, rows);
+    Excerpt column = text_excerpt(span_of(schema->columns[members->constant]));
+    double value = members->first[members->constant];
+    if (members->n_constant < schema->n_columns)
+        return memory_format("the column %s, which is constant in it", column.text);
+    if (schema->n_columns == 1)
+        return memory_format("%.15g %s equal to %.15g", members->count, rows, value);
+    return memory_format("%.15g %s%s with %s equal to %.15g", members->count,
+                         members->count == 1 ? "" : "identical ", rows, column.text, value);
+}
+
+static void warn_of_collapse(Summary *summary, Pass *pass, const Mixture *fit, size_t k) {
+    Members members = members_of(pass, fit, k);
+    char *seat = describe(&members, fit->model->schema);
+    summary_warn(summary, WARNING_DEGENERATE,
+                 "component %zu sits on %s. The likelihood has no bound there, so loglik and the "
+                 "criteria mean little; drop those rows or that column, or use a smaller -k or "
+                 "--prior 1",
+                 k + 1, seat);
+    free(seat);
+}
+
+/* The parameters that one more component would add, besides its weight. */
+static double own_params(const Mixture *fit) {
+    Mixture one = mixture_new(fit->model, 1);
+    Mixture two = mixture_new(fit->model, 2);
+    double count = (double)(mixture_free_params(&two) - mixture_free_params(&one)) - 1;
+    mixture_free(&one);
+    mixture_free(&two);
+    return count;
+}
+
+void warn_of_degeneracy(Summary *summary, Pass *pass, const Mixture *fit) {
+    size_t smallest = fit->k;
+    for (size_t k = 0; k < fit->k; k++) {
+        if (component_collapsed(fit, k, pass)) {
+            if (!summary->warnings[WARNING_DEGENERATE])
+                warn_of_collapse(summary, pass, fit, k);
+        } else if (mixture_weight(fit, k) > 0 &&
+                   (smallest == fit->k || mixture_weight(fit, k) < mixture_weight(fit, smallest))) {
+            smallest = k;
+        }
+    }
+    if (smallest == fit->k)
+        return;
+    double rows = round(mixture_weight(fit, smallest) * pass->encoded->observations);
+    double values = rows * fmax((double)fit->model->schema->n_columns, 1);
+    double params = own_params(fit);
+    /* A free spread can fit as many rows as it has parameters exactly. */
+    double needed = params + !isnan(summary->evidence);
+    if (rows > 0 && rows < needed && values < VALUES_PER_PARAM * params)
+        summary_warn(
+            summary, WARNING_SMALL_COMPONENT,
+            "component %zu has about %.0f row%s for its %.0f parameter%s, so its estimates "
+            "are rough; use a smaller -k, a simpler model or --prior 1",
+            smallest + 1, rows, rows == 1 ? "" : "s", params, params == 1 ? "" : "s");
+}
