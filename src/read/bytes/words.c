@@ -35,14 +35,13 @@ static SummaryLabel summary_of_word(Span word) {
     if (text_is_any(word, "total totals subtotal sum summe gesamt insgesamt totale totaal totaux "
                           "totalt somme suma summa"))
         return SUMMARY_TOTAL;
-    if (text_is_any(
-            word,
-            "average averages avg mean means median stdev stddev stdevp stderr deviation variance "
-            "minimum maximum mittelwert durchschnitt standardabweichung moyenne promedio"))
+    if (text_is_any(word,
+                    "average averages avg mean means median std stdev stddev count stdevp stderr "
+                    "deviation variance "
+                    "minimum maximum mittelwert durchschnitt standardabweichung moyenne promedio"))
         return SUMMARY_STATISTIC;
-    return text_is_any(word, "min max sd se sem std st dev standard error var n count")
-               ? SUMMARY_PERHAPS
-               : SUMMARY_NONE;
+    return text_is_any(word, "min max sd se sem st dev standard error var n") ? SUMMARY_PERHAPS
+                                                                              : SUMMARY_NONE;
 }
 
 /* Two doubtful words, as in Std. Dev., make a sure one. What stands in brackets is a note. */

@@ -2,6 +2,9 @@
 
 #include <math.h>
 
+#include "base/memory.h"
+#include "base/text.h"
+
 /* Fewer numbers may go in steps by chance. */
 enum { FEWEST_RUNNING = 8, FEWEST_SPACED = 5 };
 
@@ -29,6 +32,30 @@ void progression_add(Progression *progression, double value) {
     progression->squares += value * value;
 }
 
+bool progression_ends_in(const Progression *progression, Span statistic, double slack) {
+    double last = progression->last;
+    double n = (double)progression->count - 1;
+    double sum = progression->sum - last;
+    double scatter = progression->squares - last * last - sum * sum / n;
+    const struct {
+        const char *words;
+        double value;
+    } STATISTICS[] = {{"n", n},
+                      {"total sum", sum},
+                      {"mean average avg", sum / n},
+                      {"min", progression->least},
+                      {"max", progression->most},
+                      {"var", scatter / (n - 1)},
+                      {"sd", sqrt(scatter / (n - 1))},
+                      {"sd", sqrt(scatter / n)},
+                      {"se sem", sqrt(scatter / (n - 1) / n)}};
+    for (size_t i = 0; i < LENGTH(STATISTICS) && n >= FEWEST_SPACED; i++)
+        if (text_is_any(statistic, STATISTICS[i].words) &&
+            fabs(last - STATISTICS[i].value) <= slack)
+            return true;
+    return false;
+}
+
 bool progression_is_monotone(const Progression *progression) {
     return progression->rises + 1 == progression->count ||
            progression->falls + 1 == progression->count;
@@ -45,7 +72,8 @@ static bool is_shuffled_range(const Progression *progression) {
 
 bool progression_is_running(const Progression *progression) {
     return progression->count >= FEWEST_RUNNING && progression->fractions == 0 &&
-           ((progression_is_monotone(progression) &&
+           (progression_is_evenly_spaced(progression) ||
+            (progression_is_monotone(progression) &&
              2 * progression->unit_steps >= progression->count) ||
             is_shuffled_range(progression));
 }

@@ -2,8 +2,7 @@
  * the bins of a histogram go in steps. */
 #pragma once
 
-#include <stdbool.h>
-#include <stddef.h>
+#include "base/span.h"
 
 /* Starts as {0}. */
 typedef struct {
@@ -16,9 +15,13 @@ typedef struct {
 
 void progression_add(Progression *progression, double value);
 
+/* Whether the last number is, to within `slack`, what the word says of the others: max, sd, n... */
+bool progression_ends_in(const Progression *progression, Span statistic, double slack);
+
 /* Whether they only rise or only fall. */
 bool progression_is_monotone(const Progression *progression);
 
-/* Whether they number the rows: in order with a few gaps, or in any order with none. */
+/* Whether they number the rows: in even steps, in order with a few gaps, or in any order with none.
+ */
 bool progression_is_running(const Progression *progression);
 bool progression_is_evenly_spaced(const Progression *progression);

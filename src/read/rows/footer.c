@@ -18,7 +18,7 @@ static Span cell_at(const Records *records, size_t row, size_t column) {
 
 /* A total is one whatever stands beside it. A statistic has only numbers there. */
 static RowLabel label_of(const Plan *plan, const Records *records, size_t row) {
-    RowLabel label = {SUMMARY_NONE, 0};
+    RowLabel label = {SUMMARY_NONE, NO_COLUMN};
     size_t texts = 0;
     for (size_t column = 0; column < records->width && texts < MOST_TEXTS; column++) {
         Span cell = cell_at(records, row, column);
@@ -30,7 +30,7 @@ static RowLabel label_of(const Plan *plan, const Records *records, size_t row) {
             return label;
         texts++;
     }
-    return texts == 1 ? label : (RowLabel){SUMMARY_NONE, 0};
+    return texts == 1 ? label : (RowLabel){SUMMARY_NONE, NO_COLUMN};
 }
 
 /* "Total" may also be a group, a label or an answer, and "Average" a grade, but then it recurs. */
@@ -49,13 +49,53 @@ static bool is_category(const Plan *plan, const Records *records, size_t row, Ro
     return label.kind != SUMMARY_RESERVED && (recurs || answer);
 }
 
-/* A doubtful label counts if another follows it. */
+/* Half a unit in the last place. */
+static double rounding_of(Span number) {
+    double slack = 0.5;
+    for (const char *at = span_end(number); at > number.text && text_is_digit(at[-1]); at--)
+        slack /= 10;
+    return text_has(number, '.') || text_has(number, ',') ? slack : 0.5;
+}
+
+/* Whether this is the last row of a short table, and has the figure that its label begins with. */
+static bool adds_up(const Plan *plan, const Records *records, size_t row, size_t label) {
+    const Profile *profile = &plan->columns.profile;
+    Words words = words_of(cell_at(records, row, label));
+    if (!profile->complete || records->earlier + row + 1 != profile->rows || words.count == 0)
+        return false;
+    size_t matches = 0;
+    size_t numbers = 0;
+    for (size_t column = 0; column < records->width; column++) {
+        Span cell = cell_at(records, row, column);
+        if (column == label || cell.length == 0)
+            continue;
+        numbers++;
+        matches +=
+            progression_ends_in(&profile->columns[column].numbers, *words.word, rounding_of(cell));
+    }
+    return numbers > 0 && matches == numbers;
+}
+
+static bool follows_blank_row(const Plan *plan, const Records *records, size_t row) {
+    return plan->columns.table->dialect.form == FORM_CSV && row > 1 &&
+           text_count_lines(span_between(records->starts[row - 1], records->starts[row])) >
+               text_count_lines(span_between(records->starts[row - 2], records->starts[row - 1]));
+}
+
+/* Whether another label follows this doubtful one. */
+static bool opens_block(const Plan *plan, const Records *records, size_t row, size_t label) {
+    return row + 1 < records->rows && label_of(plan, records, row + 1).kind != SUMMARY_NONE &&
+           !span_equal(cell_at(records, row, label), cell_at(records, row + 1, label));
+}
+
 static RowLabel summary_at(const Plan *plan, const Records *records, size_t row) {
     RowLabel label = label_of(plan, records, row);
-    if (label.kind == SUMMARY_PERHAPS &&
-        (row + 1 == records->rows || label_of(plan, records, row + 1).kind != SUMMARY_PERHAPS ||
-         span_equal(cell_at(records, row, label.column), cell_at(records, row + 1, label.column))))
-        label.kind = SUMMARY_NONE;
+    if (label.kind <= SUMMARY_PERHAPS) {
+        bool sure = label.column != NO_COLUMN && adds_up(plan, records, row, label.column);
+        sure |= label.kind == SUMMARY_PERHAPS && (follows_blank_row(plan, records, row) ||
+                                                  opens_block(plan, records, row, label.column));
+        label.kind = sure ? SUMMARY_STATISTIC : SUMMARY_NONE;
+    }
     if (label.kind != SUMMARY_NONE && is_category(plan, records, row, label))
         label.kind = SUMMARY_NONE;
     return label;

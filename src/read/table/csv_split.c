@@ -121,6 +121,9 @@ ALWAYS_INLINE void cut_records(Records *records, bool spaces, char delimiter) {
 }
 
 static const char *width_hint(const CsvRecord *record, size_t width, char delimiter) {
+    if (record->count < width && width == 2 && delimiter == ',')
+        return "; the row is short, or the file is truncated; give --decimal , for one column with "
+               "decimal commas, or --footer-rows N for notes below the data";
     if (record->count < width)
         return "; the row is short, or the file is truncated; --footer-rows N leaves out notes "
                "below the data";

@@ -3,9 +3,10 @@
 #include <stdio.h>
 
 #include "base/text.h"
+#include "read/bytes/number.h"
 
 /* The rows that it takes to tell that the one above them is unlike them. */
-enum { FEWEST_BELOW_NUMBERS = 3, FEWEST_BELOW_TEXT = 6 };
+enum { FEW_ROWS = 3, SOME_ROWS = 6, MANY_ROWS = 24 };
 
 typedef struct {
     size_t filled, distinct;
@@ -30,28 +31,30 @@ static CellsBelow cells_below(const Sample *sample, size_t row, size_t column) {
     return below;
 }
 
-/* A row of questions or units has no number in it, and most of its cells recur nowhere
- * below. Columns whose cells seldom recur, or never differ, say nothing either way. */
+/* A row of questions or units has no number above numbers, and nearly all its cells recur nowhere
+ * below. Columns whose cells seldom recur, or never differ, say nothing either way. The fewer such
+ * cells there are, the more rows it takes to rule out chance. */
 static bool continues_header(const Sample *sample, size_t row) {
-    if (row + FEWEST_BELOW_TEXT >= sample->rows)
+    if (row + FEW_ROWS + 1 >= sample->rows)
         return false;
-    size_t width = sample->row[row].record.count;
+    const CsvRecord *record = &sample->row[row].record;
     size_t odd = 0;
     size_t usual = 0;
-    for (size_t column = 0; column < width; column++) {
+    for (size_t column = 0; column < record->count; column++) {
         CellKind kind = cell_kind(sample_cell(sample, row, column), sample->style);
-        if (kind == KIND_MISSING)
-            continue;
-        if (kind == KIND_NUMBER)
-            return false;
         bool numbers = sample_kind(sample, row + 1, column) == KIND_NUMBER;
+        if (kind == KIND_NUMBER && numbers)
+            return false;
+        if (kind == KIND_NUMBER || kind == KIND_MISSING)
+            continue;
         CellsBelow below = cells_below(sample, row, column);
-        odd +=
-            !below.recurs && (numbers || (below.filled > 0 && 2 * below.distinct <= below.filled));
+        odd += !below.recurs &&
+               (numbers || (below.filled > 0 && 3 * below.distinct <= 2 * below.filled));
         usual += below.recurs && below.distinct > 1;
     }
-    bool lone = width == 1 && sample->rows - row > 4 * (size_t)FEWEST_BELOW_TEXT;
-    return odd > usual && (odd > 1 || lone);
+    size_t rows = sample->rows - row - 1;
+    return odd > 2 * usual && (odd > 2 || (odd == 2 && rows >= SOME_ROWS) ||
+                               (record->filled == 1 && rows >= MANY_ROWS));
 }
 
 static bool check_second_row(const Sample *sample, size_t first, Fault *fault) {
@@ -74,15 +77,14 @@ static bool check_second_row(const Sample *sample, size_t first, Fault *fault) {
 static bool check_column_numbers(const Sample *sample, Fault *fault) {
     size_t width = sample->row->record.count;
     bool above_reals = false;
-    bool unique = width > 2 && sample->rows > FEWEST_BELOW_TEXT;
+    bool unique = width > 2 && sample->rows > SOME_ROWS;
     for (size_t column = 0; column < width; column++) {
         char number[24];
         snprintf(number, sizeof number, "%zu", column);
         if (!text_is(sample_cell(sample, 0, column), number))
             return true;
         CellsBelow below = cells_below(sample, 0, column);
-        above_reals |= !below.recurs &&
-                       below.filled >= (width > 1 ? FEWEST_BELOW_NUMBERS : FEWEST_BELOW_TEXT) &&
+        above_reals |= !below.recurs && below.filled >= (width > 1 ? FEW_ROWS : SOME_ROWS) &&
                        below.marked >= below.filled - (width > 1 ? below.filled / 8 : 0);
         unique &= !below.recurs;
     }
@@ -95,27 +97,23 @@ static bool check_column_numbers(const Sample *sample, Fault *fault) {
 /* Every row could be one number with a decimal comma, and some could hardly be two: 3,05 or -0,5.
  */
 static bool check_decimal_commas(const Sample *sample, Fault *fault) {
-    const SampleRow *telling = NULL;
+    Span telling = {0};
     for (size_t row = 0; row < sample->rows; row++) {
-        const SampleRow *line = &sample->row[row];
-        Span whole = sample_cell(sample, row, 0);
-        Span fraction = line->record.count > 1 ? line->cells[1] : span_of("0");
-        size_t sign = whole.length > 0 && *whole.text == '-';
-        if (line->record.count == 1 && cell_is_missing(whole, sample->style))
-            continue;
-        if (line->record.count > 2 ||
-            !text_is_digits((Span){whole.text + sign, whole.length - sign}) ||
-            !text_is_digits(fraction))
+        const char *start = sample->row[row].start;
+        Span line = text_trim((Span){start, strcspn(start, "\r\n")});
+        const char *comma = memchr(line.text, ',', line.length);
+        double value = 0;
+        if (!number_parse(line, ',', &value) && !cell_is_missing(line, sample->style))
             return true;
-        if (!telling && line->record.count == 2 &&
-            ((fraction.length > 1 && *fraction.text == '0') || text_is(whole, "-0")))
+        if (!telling.text && comma &&
+            ((comma[1] == '0' && text_is_digit(comma[2])) || strncmp(line.text, "-0,", 3) == 0))
             telling = line;
     }
-    return !telling ||
-           fault_set(fault, telling->start, 0,
-                     ": \"%s,%s\" looks like one number with a decimal comma; give --decimal , if "
-                     "it is, or --delimiter , if there are two columns",
-                     text_excerpt(telling->cells[0]).text, text_excerpt(telling->cells[1]).text);
+    return !telling.text ||
+           fault_set(fault, telling.text, 0,
+                     ": \"%s\" looks like one number with a decimal comma; give --decimal , if it "
+                     "is, or --delimiter , if there are two columns",
+                     text_excerpt(telling).text);
 }
 
 bool head_checks_pass(const Sample *sample, size_t first, bool named, char delimiter,
