@@ -16,11 +16,11 @@ typedef struct {
     uint64_t rows;
     uint64_t stream;
     Buffer text;
-} Chunk;
+} DrawnChunk;
 
 typedef struct {
     const Options *options;
-    Chunk chunks[ROUND_CHUNKS];
+    DrawnChunk chunks[ROUND_CHUNKS];
     Sampler samplers[ROUND_CHUNKS]; /* each worker's last */
     size_t sampled[ROUND_CHUNKS];   /* the group that it is for */
 } Round;
@@ -54,7 +54,7 @@ static void draw_chunk(void *context, size_t task, size_t worker) {
     Round *round = context;
     const Options *options = round->options;
     const Saved *saved = options->saved;
-    Chunk chunk = round->chunks[task]; /* a copy, as neighbours share a cache line */
+    DrawnChunk chunk = round->chunks[task]; /* a copy, as neighbours share a cache line */
     const Sampler *sampler = sampler_for(round, worker, chunk.group);
     Random *random = random_new();
     double *row = NEW(double, row_width(options));
@@ -71,7 +71,7 @@ static void draw_chunk(void *context, size_t task, size_t worker) {
 
 static void print_round(Round *round, size_t count) {
     parallel_for(count, round->options->fit.threads, draw_chunk, round);
-    for (Chunk *chunk = round->chunks; chunk < round->chunks + count; chunk++) {
+    for (DrawnChunk *chunk = round->chunks; chunk < round->chunks + count; chunk++) {
         output_write(buffer_span(&chunk->text));
         chunk->text.length = 0;
     }
@@ -96,8 +96,8 @@ ExitStatus command_sample(const Options *options) {
         uint64_t left = saved->mixtures[group].k > 0 ? options->sample_rows : 0;
         while (left > 0 && output_ok()) {
             uint64_t rows = left < chunk_rows ? left : chunk_rows;
-            Chunk *chunk = &round.chunks[stream % ROUND_CHUNKS];
-            *chunk = (Chunk){group, rows, stream, chunk->text};
+            DrawnChunk *chunk = &round.chunks[stream % ROUND_CHUNKS];
+            *chunk = (DrawnChunk){group, rows, stream, chunk->text};
             left -= rows;
             if (++stream % ROUND_CHUNKS == 0) {
                 print_round(&round, ROUND_CHUNKS);

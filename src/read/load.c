@@ -5,7 +5,7 @@
 
 #include "base/memory.h"
 #include "base/text.h"
-#include "read/bytes/number.h"
+#include "read/bytes/decimal.h"
 #include "read/lookalike.h"
 #include "read/rows/gather.h"
 #include "read/rows/level_checks.h"
@@ -38,8 +38,8 @@ static int32_t *sort_names(Names *names) {
     bool numbers = true;
     for (size_t i = 0; i < names->count; i++) {
         ranked[i] = (Ranked){{names->text[i], names->length[i]}, 0, i};
-        numbers = numbers && (number_parse(ranked[i].text, '.', &ranked[i].number) ||
-                              number_parse(ranked[i].text, ',', &ranked[i].number));
+        numbers = numbers && (decimal_parse(ranked[i].text, '.', &ranked[i].number) ||
+                              decimal_parse(ranked[i].text, ',', &ranked[i].number));
     }
     for (size_t i = 0; i < names->count && !numbers; i++)
         ranked[i].number = 0;
@@ -58,13 +58,13 @@ static int32_t *sort_names(Names *names) {
     return map;
 }
 
-static void sort_codes(Schema *schema, Pile *pile) {
+static void sort_codes(Schema *schema, RowBuffer *buffer) {
     Recoding recoding = {.labels = sort_names(&schema->labels)};
     size_t count = schema->levels ? schema->n_columns : 0;
     recoding.levels = count ? NEW(int32_t *, count) : NULL;
     for (size_t i = 0; i < count; i++)
         recoding.levels[i] = sort_names(&schema->levels[i]);
-    gather_recode(pile, &recoding);
+    gather_recode(buffer, &recoding);
     for (size_t i = 0; i < count; i++)
         free(recoding.levels[i]);
     free(recoding.levels);
@@ -72,7 +72,7 @@ static void sort_codes(Schema *schema, Pile *pile) {
 }
 
 /* The rows were read as if the second column were failures. */
-static bool settle_pair(const Plan *plan, Schema *schema, Dataset *data, Error *error) {
+static bool settle_pair(const ColumnPlan *plan, Schema *schema, Dataset *data, Error *error) {
     bool same_sum = true;
     bool fixed_trials = true;
     for (size_t row = 0; row < data->rows; row++) {
@@ -100,12 +100,12 @@ static bool settle_pair(const Plan *plan, Schema *schema, Dataset *data, Error *
     return true;
 }
 
-static void share_out(Pile *pile, Loaded *loaded) {
-    const Dataset *all = &pile->data;
+static void share_out(RowBuffer *buffer, Loaded *loaded) {
+    const Dataset *all = &buffer->data;
     size_t end = 0;
     for (size_t g = 0; g < loaded->groups.keys.count; g++) {
         size_t first = end;
-        while (end < all->rows && (!pile->group || (size_t)pile->group[end] == g))
+        while (end < all->rows && (!buffer->group || (size_t)buffer->group[end] == g))
             end++;
         loaded->group[g].data = (Dataset){.rows = loaded->group[g].error ? 0 : end - first,
                                           .width = all->width,
@@ -114,17 +114,17 @@ static void share_out(Pile *pile, Loaded *loaded) {
                                           .label = all->label ? all->label + first : NULL};
     }
     loaded->all = *all;
-    pile->data = (Dataset){0};
+    buffer->data = (Dataset){0};
 }
 
-static bool finish(const Plan *plan, Pile *pile, Loaded *loaded, Error *error) {
-    Dataset *data = &pile->data;
-    sort_codes(&loaded->schema, pile);
+static bool finish(const ColumnPlan *plan, RowBuffer *buffer, Loaded *loaded, Error *error) {
+    Dataset *data = &buffer->data;
+    sort_codes(&loaded->schema, buffer);
     if (gather_is_discrete(&plan->shape) || data->rows * data->width <= MOST_MERGED_REALS)
-        sort_and_merge(pile, plan->columns.table->options->threads);
-    else if (pile->group)
-        sort_by_group(pile, loaded->groups.keys.count);
-    pile_shrink(pile);
+        sort_and_merge(buffer, plan->columns.parser->options->threads);
+    else if (buffer->group)
+        sort_by_group(buffer, loaded->groups.keys.count);
+    row_buffer_shrink(buffer);
     if (!isfinite(dataset_total(data)))
         return columns_fail(&plan->columns, error, "the frequencies add up to infinity");
     if (plan->pair && !settle_pair(plan, &loaded->schema, data, error))
@@ -132,31 +132,31 @@ static bool finish(const Plan *plan, Pile *pile, Loaded *loaded, Error *error) {
     if (!level_checks_pass(plan, &loaded->schema, data, error))
         return false;
     loaded->lookalikes = lookalike_message(&loaded->schema);
-    share_out(pile, loaded);
+    share_out(buffer, loaded);
     return true;
 }
 
-static bool load_planned(Table *table, const Plan *plan, Loaded *loaded, Error *error) {
-    Pile pile;
+static bool load_planned(Parser *parser, const ColumnPlan *plan, Loaded *loaded, Error *error) {
+    RowBuffer buffer;
     loaded->schema = plan_schema(plan);
     loaded->groups = plan_groups(plan);
     loaded->unused_freq = plan->unused_freq ? memory_string(plan->unused_freq) : NULL;
     bool done =
-        gather_rows(table, plan, loaded, &pile, error) && finish(plan, &pile, loaded, error);
-    pile_free(&pile);
+        gather_rows(parser, plan, loaded, &buffer, error) && finish(plan, &buffer, loaded, error);
+    row_buffer_free(&buffer);
     return done;
 }
 
 bool load_table(Source *source, const ReadOptions *options, const InputShape *shape, Loaded *loaded,
                 Error *error) {
-    Table table;
-    Plan plan = {0};
+    Parser parser;
+    ColumnPlan plan = {0};
     *loaded = (Loaded){0};
-    bool done = table_open(&table, source, options, shape, error) &&
-                plan_make(&table, shape, &plan, error) &&
-                load_planned(&table, &plan, loaded, error);
+    bool done = parser_open(&parser, source, options, shape, error) &&
+                plan_make(&parser, shape, &plan, error) &&
+                load_planned(&parser, &plan, loaded, error);
     plan_free(&plan);
-    table_close(&table);
+    parser_close(&parser);
     if (!done)
         load_free(loaded);
     return done;

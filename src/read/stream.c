@@ -7,8 +7,8 @@
 #include "base/text.h"
 #include "model/model.h"
 #include "read/load.h"
-#include "read/rows/complaint.h"
 #include "read/rows/pipeline.h"
+#include "read/rows/row_error.h"
 #include "read/table/json.h"
 
 /* A thread whose output has grown this large waits for its turn, and writes as it goes. */
@@ -41,7 +41,7 @@ static void blank_row(Converter *converter, size_t row) {
         data->label[row] = LABEL_UNKNOWN;
 }
 
-static void note_states(Notes *notes, Worker *worker) {
+static void note_states(Notes *notes, PipelineWorker *worker) {
     Converter *converter = worker->converter;
     const Dataset *data = &converter->data;
     if (converter->all_usable) {
@@ -51,20 +51,20 @@ static void note_states(Notes *notes, Worker *worker) {
     for (size_t row = 0; row < data->rows; row++) {
         uint8_t state = converter->state[row];
         if (notes->rows[state]++ == 0 && state >= ROW_UNSEEN)
-            complaint_about_row(converter, &worker->records, row, &notes->first[state]);
+            row_error_explain(converter, &worker->records, row, &notes->first[state]);
         if (state != ROW_USABLE)
             blank_row(converter, row);
     }
 }
 
 static ValueType type_of(const Columns *columns, size_t column, Span cell) {
-    const Table *table = columns->table;
-    if (table->dialect.form != FORM_CSV)
+    const Parser *parser = columns->parser;
+    if (parser->dialect.form != FORM_CSV)
         return json_was_string(cell) ? VALUE_STRING : cell.length > 0 ? VALUE_JSON : VALUE_NULL;
     const size_t *kinds = columns->profile.columns[column].kinds;
     if (kinds[KIND_TEXT] + kinds[KIND_TOSSES] > 0)
         return VALUE_UNKNOWN;
-    return cell_is_missing(text_trim(cell), &table->style) ? VALUE_NULL : VALUE_NUMBER;
+    return token_is_missing(text_trim(cell), &parser->notation) ? VALUE_NULL : VALUE_NUMBER;
 }
 
 static void note_types(Notes *notes, const Columns *columns, const Records *records) {
@@ -74,7 +74,7 @@ static void note_types(Notes *notes, const Columns *columns, const Records *reco
         notes->types[i] = (uint8_t)type_of(columns, i % records->width, records->cells[i]);
 }
 
-static bool take(void *context, Worker *worker, Error *error) {
+static bool take(void *context, PipelineWorker *worker, Error *error) {
     const Stream *stream = context;
     const StreamSink *sink = stream->sink;
     const Converter *converter = worker->converter;
@@ -97,7 +97,7 @@ static bool take(void *context, Worker *worker, Error *error) {
     return pipeline_await_turn(worker) && sink->deliver(sink->context, worker->thread, error);
 }
 
-static bool commit(void *context, Worker *worker, Error *error) {
+static bool commit(void *context, PipelineWorker *worker, Error *error) {
     const Stream *stream = context;
     Notes *notes = &stream->notes[worker->thread];
     StreamReport *report = stream->report;
@@ -111,7 +111,7 @@ static bool commit(void *context, Worker *worker, Error *error) {
 }
 
 /* Puts the data columns in the schema's order if they have its names, else leaves them be. */
-static bool match_schema(Plan *plan, const Schema *schema, Error *error) {
+static bool match_schema(ColumnPlan *plan, const Schema *schema, Error *error) {
     ColumnList *data = &plan->data;
     if (data->count != schema->n_columns)
         return columns_fail(&plan->columns, error,
@@ -138,7 +138,7 @@ static bool match_schema(Plan *plan, const Schema *schema, Error *error) {
 }
 
 /* Rows are matched on the model's own group columns, whatever else --by names. */
-static bool match_groups(Plan *plan, const Groups *groups, Error *error) {
+static bool match_groups(ColumnPlan *plan, const Groups *groups, Error *error) {
     ColumnList named = {0};
     for (size_t i = 0; groups && i < groups->n_columns; i++) {
         size_t column = columns_named(&plan->columns, span_of(groups->columns[i]));
@@ -158,25 +158,25 @@ static bool match_groups(Plan *plan, const Groups *groups, Error *error) {
 
 /* Every column is passed on, so a key of JSON needs its own however late it first comes. */
 static bool open_and_plan(Source *source, const ReadOptions *options, const InputShape *shape,
-                          Table *table, Plan *plan, Error *error) {
-    return table_open(table, source, options, shape, error) &&
-           (!table_may_widen(table) || table_widen(table, error)) &&
-           plan_make(table, shape, plan, error);
+                          Parser *parser, ColumnPlan *plan, Error *error) {
+    return parser_open(parser, source, options, shape, error) &&
+           (!parser_may_widen(parser) || parser_widen(parser, error)) &&
+           plan_make(parser, shape, plan, error);
 }
 
 /* Two columns that only the whole file explains take a pass of their own. */
-static bool settle_pair(Table *table, Plan *plan, Error *error) {
+static bool settle_pair(Parser *parser, ColumnPlan *plan, Error *error) {
     Loaded loaded;
-    Source *source = table->source;
-    const ReadOptions *options = table->options;
-    const InputShape *shape = table->shape;
-    if (!table_keep(table, error) || !load_table(source, options, shape, &loaded, error))
+    Source *source = parser->source;
+    const ReadOptions *options = parser->options;
+    const InputShape *shape = parser->shape;
+    if (!parser_keep(parser, error) || !load_table(source, options, shape, &loaded, error))
         return false;
     bool trials = loaded.schema.roles[ROLE_TRIALS] != NULL;
     load_free(&loaded);
     plan_free(plan);
-    table_close(table);
-    if (!open_and_plan(source, options, shape, table, plan, error))
+    parser_close(parser);
+    if (!open_and_plan(source, options, shape, parser, plan, error))
         return false;
     if (trials) {
         plan->role[ROLE_TRIALS] = plan->role[ROLE_FAILURES];
@@ -197,23 +197,23 @@ static Names number_components(void) {
 
 static bool run(Source *source, const ReadOptions *options, const InputShape *shape,
                 const StreamSink *sink, StreamReport *report, Error *error) {
-    Table table;
-    Plan plan = {0};
+    Parser parser;
+    ColumnPlan plan = {0};
     *report = (StreamReport){0};
-    bool done = open_and_plan(source, options, shape, &table, &plan, error) &&
-                (!plan.pair || settle_pair(&table, &plan, error)) &&
+    bool done = open_and_plan(source, options, shape, &parser, &plan, error) &&
+                (!plan.pair || settle_pair(&parser, &plan, error)) &&
                 match_schema(&plan, options->schema, error) &&
                 match_groups(&plan, options->groups, error);
     if (done) {
         Stream stream = {sink, report, plan.by.count > 0, NEW(Notes, STREAM_MAX_THREADS)};
-        sink->begin(sink->context, (const char *const *)table.dialect.names, table.dialect.width);
-        done = pipeline_run(&table, &plan, &(Consumer){&stream, true, take, commit}, error);
+        sink->begin(sink->context, (const char *const *)parser.dialect.names, parser.dialect.width);
+        done = pipeline_run(&parser, &plan, &(Consumer){&stream, true, take, commit}, error);
         for (size_t thread = 0; thread < STREAM_MAX_THREADS; thread++)
             free(stream.notes[thread].types);
         free(stream.notes);
     }
     plan_free(&plan);
-    table_close(&table);
+    parser_close(&parser);
     return done;
 }
 

@@ -7,7 +7,7 @@
 #include "cli/process/progress.h"
 
 /* Files are held in memory a wave at a time. Their fits are made a round at a time, and a round is
- * cut into slices, each of which one thread fits and drafts. */
+ * cut into slices, each of which one thread fits and formats. */
 enum {
     WAVE_FILES = 1024,
     WAVE_BYTES = 8 << 20,
@@ -21,7 +21,7 @@ typedef struct {
     FitJob *fits;
     size_t count;
     bool shared; /* its fits use every thread */
-    Draft draft;
+    OutputBuffer buffer;
 } Slice;
 
 typedef struct {
@@ -47,7 +47,7 @@ static bool has_large_fit(const Slice *slice) {
 static void run_slice(Slice *slice, const Options *options) {
     for (FitJob *fit = slice->fits; fit < slice->fits + slice->count; fit++) {
         fit_job_run(fit, options, slice->shared ? options->fit.threads : 1);
-        draft_add(&slice->draft, fit, options);
+        output_buffer_add(&slice->buffer, fit, options);
         if (!options->output.plot)
             trace_free(&fit->result.trace);
     }
@@ -63,7 +63,7 @@ static void run_unshared_slice(void *context, size_t task, size_t worker) {
 static Slice *slice_at(Batch *batch, size_t index) {
     if (!batch->slices[index]) {
         batch->slices[index] = NEW(Slice, 1);
-        batch->slices[index]->draft = draft_new(batch->options->output.format);
+        batch->slices[index]->buffer = output_buffer_new(batch->options->output.format);
     }
     return batch->slices[index];
 }
@@ -81,7 +81,7 @@ static void run_round(Batch *batch, size_t n_fits, size_t slice_fits) {
     parallel_for(count, batch->options->fit.threads, run_unshared_slice, batch);
     for (size_t i = 0; i < count && !batch->stopped; i++) {
         Slice *slice = batch->slices[i];
-        batch->stopped = !batch->collect(batch->context, slice->fits, slice->count, &slice->draft);
+        batch->stopped = !batch->collect(batch->context, slice->fits, slice->count, &slice->buffer);
     }
     for (size_t i = 0; i < n_fits; i++)
         result_free(&batch->fits[i].result);
@@ -152,7 +152,7 @@ void batch_run(const Options *options, FileJob *files, BatchCollector *collect, 
         left -= length;
     }
     for (size_t i = 0; i < ROUND_SLICES && batch.slices[i]; i++) {
-        draft_free(&batch.slices[i]->draft);
+        output_buffer_free(&batch.slices[i]->buffer);
         free(batch.slices[i]);
     }
     free(batch.fits);

@@ -2,11 +2,11 @@
  * large ones are shared among all. How the work is cut up does not depend on the threads. */
 #pragma once
 
-#include "cli/batch/draft.h"
+#include "cli/batch/output_buffer.h"
 
-/* Takes the next fits, in order, with their draft. It is called on the caller's thread, and may
+/* Takes the next fits, in order, with their output. It is called on the caller's thread, and may
  * take the results' mixtures. Returns false to stop the batch. */
-typedef bool BatchCollector(void *context, FitJob *fits, size_t count, Draft *draft);
+typedef bool BatchCollector(void *context, FitJob *fits, size_t count, OutputBuffer *buffer);
 
 /* `files` have their inputs set. Each is freed once it is done with, unless --show rows needs it.
  */

@@ -7,7 +7,7 @@
 #include "cli/process/message.h"
 #include "cli/process/output.h"
 #include "cli/process/progress.h"
-#include "cli/rows/desk.h"
+#include "cli/rows/scoring_worker.h"
 
 typedef struct {
     const Options *options;
@@ -19,7 +19,7 @@ typedef struct {
     Unscored *unscored;
     LinesTaker *take;
     void *context;
-    Desk desks[STREAM_MAX_THREADS];
+    ScoringWorker workers[STREAM_MAX_THREADS];
 } Scorer;
 
 /* A file may repeat a name, so a column's key is its name, a NUL and the count of earlier uses. */
@@ -56,24 +56,24 @@ static void begin(void *context, const char *const *names, size_t count) {
 
 static size_t format(void *context, int thread, const StreamRows *rows) {
     Scorer *scorer = context;
-    Assignment assignment = {scorer->file, &scorer->columns->shape,
-                             scorer->in_place ? NULL : scorer->place};
-    desk_add(&scorer->desks[thread], &assignment, rows);
-    return scorer->desks[thread].lines.length;
+    ScoringJob job = {scorer->file, &scorer->columns->shape,
+                      scorer->in_place ? NULL : scorer->place};
+    scoring_worker_add(&scorer->workers[thread], &job, rows);
+    return scorer->workers[thread].lines.length;
 }
 
 static bool deliver(void *context, int thread, Error *error) {
     Scorer *scorer = context;
-    Desk *desk = &scorer->desks[thread];
+    ScoringWorker *worker = &scorer->workers[thread];
     if (scorer->header_not_utf8)
         return error_set(error, "the header of %s " MESSAGE_NOT_UTF8,
                          input_name(scorer->file->input));
-    if (desk->not_utf8)
-        return error_set(error, "the row %s " MESSAGE_NOT_UTF8, desk->not_utf8);
-    scorer->take(scorer->context, &scorer->columns->shape, buffer_span(&desk->lines),
-                 (const size_t *)(void *)desk->groups.bytes);
-    desk->lines.length = desk->groups.length = 0;
-    unscored_join(scorer->unscored, &desk->unscored);
+    if (worker->not_utf8)
+        return error_set(error, "the row %s " MESSAGE_NOT_UTF8, worker->not_utf8);
+    scorer->take(scorer->context, &scorer->columns->shape, buffer_span(&worker->lines),
+                 (const size_t *)(void *)worker->groups.bytes);
+    worker->lines.length = worker->groups.length = 0;
+    unscored_join(scorer->unscored, &worker->unscored);
     return output_ok() || error_set(error, "the output failed");
 }
 
@@ -86,7 +86,7 @@ static bool stream(Scorer *scorer, const ReadOptions *read, const StreamSink *si
         input_check_unchanged(scorer->file->input, error);
     input_close(scorer->file->input);
     for (size_t thread = 0; thread < STREAM_MAX_THREADS; thread++)
-        desk_free(&scorer->desks[thread]);
+        scoring_worker_free(&scorer->workers[thread]);
     free(scorer->place);
     return streamed;
 }

@@ -8,7 +8,7 @@
 
 static const char FREQ_NAMES[] = "freq freqs frequency frequencies count counts";
 
-static size_t find_unused_freq(const Plan *plan) {
+static size_t find_unused_freq(const ColumnPlan *plan) {
     const Columns *columns = &plan->columns;
     for (size_t column = 0; column < columns->width; column++) {
         const char *taker = columns->taken_by[column];
@@ -25,7 +25,7 @@ static size_t find_unused_freq(const Plan *plan) {
 }
 
 /* Taking a frequency table for raw rows would give a wrong fit that looks right. */
-bool column_checks_freq(Plan *plan, Error *error) {
+bool column_checks_freq(ColumnPlan *plan, Error *error) {
     size_t column = plan->role[ROLE_FREQ] == NO_COLUMN ? find_unused_freq(plan) : NO_COLUMN;
     if (column == NO_COLUMN ||
         (plan->inferred && plan->data.count == 1 && *plan->data.at == column))
@@ -45,7 +45,7 @@ bool column_checks_freq(Plan *plan, Error *error) {
     return true;
 }
 
-static const Progression *numbers_of(const Plan *plan, size_t i) {
+static const Progression *numbers_of(const ColumnPlan *plan, size_t i) {
     return &plan->columns.profile.columns[plan->data.at[i]].numbers;
 }
 
@@ -54,7 +54,7 @@ static bool goes_in_steps(const Progression *numbers) {
            numbers->least == numbers->most;
 }
 
-static bool check_histogram(const Plan *plan, Error *error) {
+static bool check_histogram(const ColumnPlan *plan, Error *error) {
     size_t bins = NO_COLUMN;
     size_t counts = NO_COLUMN;
     for (size_t i = plan->data.count; i-- > 0;) {
@@ -75,7 +75,7 @@ static bool check_histogram(const Plan *plan, Error *error) {
 }
 
 /* Where every column goes in steps, none stands out as the index of the others. */
-bool column_checks_measurements(const Plan *plan, Error *error) {
+bool column_checks_measurements(const ColumnPlan *plan, Error *error) {
     if (!plan->inferred || plan->shape.kind != INPUT_NUMBERS || plan->data.count < 2)
         return true;
     bool measured = false;
@@ -94,21 +94,21 @@ bool column_checks_measurements(const Plan *plan, Error *error) {
                          error);
 }
 
-void column_checks_explain_packing(const Plan *plan, Error *error) {
+void column_checks_explain_packing(const ColumnPlan *plan, Error *error) {
     const Columns *columns = &plan->columns;
     size_t found = NO_COLUMN;
     char packing = 0;
     for (size_t column = 0; column < columns->width && packing != ' '; column++) {
         const char *first = columns->profile.columns[column].first;
-        char own = cell_packing(span_of(first ? first : ""));
+        char own = token_packing(span_of(first ? first : ""));
         if (own == ' ' || (own && !packing && plan->shape.whole)) {
             packing = own;
             found = column;
         }
     }
     size_t length = strlen(error->message);
-    if (packing && columns->table->dialect.form == FORM_CSV)
+    if (packing && columns->parser->dialect.form == FORM_CSV)
         snprintf(error->message + length, sizeof error->message - length,
                  ". Column %zu holds \"%.20s\": %s", found + 1,
-                 columns->profile.columns[found].first, cell_unpacking_advice(packing));
+                 columns->profile.columns[found].first, token_unpacking_advice(packing));
 }

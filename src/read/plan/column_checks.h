@@ -4,10 +4,10 @@
 #include "read/plan/plan.h"
 
 /* May leave a warning in the plan instead. */
-MUST_USE bool column_checks_freq(Plan *plan, Error *error);
+MUST_USE bool column_checks_freq(ColumnPlan *plan, Error *error);
 
 /* Of several inferred columns of numbers, one may number the rows or give a histogram's bins. */
-MUST_USE bool column_checks_measurements(const Plan *plan, Error *error);
+MUST_USE bool column_checks_measurements(const ColumnPlan *plan, Error *error);
 
 /* Adds the likely cause to the error of a plan, if some cells hold several numbers. */
-void column_checks_explain_packing(const Plan *plan, Error *error);
+void column_checks_explain_packing(const ColumnPlan *plan, Error *error);

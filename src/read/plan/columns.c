@@ -46,18 +46,18 @@ static char *name_uniquely(ColumnIndex *index, const char *name, size_t column) 
     return number.bytes;
 }
 
-Columns columns_new(const Table *table) {
-    size_t width = table->dialect.width;
-    Columns columns = {.table = table,
+Columns columns_new(const Parser *parser) {
+    size_t width = parser->dialect.width;
+    Columns columns = {.parser = parser,
                        .width = width,
-                       .profile = profile_new(table),
+                       .profile = profile_new(parser),
                        .exact.column = NEW(size_t, 2 * width),
                        .folded.column = NEW(size_t, width),
                        .names = NEW(char *, width),
                        .taken_by = NEW(const char *, width)};
     for (size_t column = 0; column < width; column++) {
-        char *folded = fold(span_of(table->dialect.names[column]));
-        index_add(&columns.exact, table->dialect.names[column], column);
+        char *folded = fold(span_of(parser->dialect.names[column]));
+        index_add(&columns.exact, parser->dialect.names[column], column);
         index_add(&columns.folded, folded, column);
         size_t commas = 0;
         for (const char *at = folded; *at; at++)
@@ -66,7 +66,8 @@ Columns columns_new(const Table *table) {
         free(folded);
     }
     for (size_t column = 0; column < width; column++)
-        columns.names[column] = name_uniquely(&columns.exact, table->dialect.names[column], column);
+        columns.names[column] =
+            name_uniquely(&columns.exact, parser->dialect.names[column], column);
     return columns;
 }
 
@@ -89,7 +90,7 @@ bool columns_fail(const Columns *columns, Error *error, const char *format, ...)
     va_start(arguments, format);
     vsnprintf(message, sizeof message, format, arguments);
     va_end(arguments);
-    return error_set(error, "%s: %s", source_name(columns->table->source), message);
+    return error_set(error, "%s: %s", source_name(columns->parser->source), message);
 }
 
 ColumnNames columns_describe(const Columns *columns, const ColumnList *list) {
@@ -106,7 +107,7 @@ ColumnNames columns_describe(const Columns *columns, const ColumnList *list) {
         size_t column = list ? list->at[i] : i;
         const char *first = columns->profile.columns[column].first;
         Excerpt name = text_excerpt(span_of(columns->names[column]));
-        if (first && !columns->table->dialect.has_header) /* a number alone says little */
+        if (first && !columns->parser->dialect.has_header) /* a number alone says little */
             snprintf(name.text, sizeof name.text, "%zu (\"%.20s\")", column + 1, first);
         length += (size_t)snprintf(end, room, "%s%s", i ? ", " : "", name.text);
     }
@@ -159,7 +160,7 @@ static size_t by_name_or_number(const Columns *columns, Span col, bool *shared) 
 static const char *hint_at_absence(const Columns *columns, const char *option, Span col) {
     if (strcmp(option, ROLE_NAMES[ROLE_TRIALS]) == 0 && col.length > 0 && text_is_digit(*col.text))
         return "; to give every row that many trials, use --size";
-    return columns->table->dialect.has_header ? "" : ", as there is no header";
+    return columns->parser->dialect.has_header ? "" : ", as there is no header";
 }
 
 bool columns_find(const Columns *columns, const char *option, Span col, size_t *column,
@@ -236,17 +237,17 @@ bool columns_take(Columns *columns, size_t column, const char *option, Error *er
 }
 
 bool columns_is_called(const Columns *columns, size_t column, const char *names) {
-    return text_is_any(span_of(columns->table->dialect.names[column]), names);
+    return text_is_any(span_of(columns->parser->dialect.names[column]), names);
 }
 
 bool columns_is_identifier(const Columns *columns, size_t column) {
     const Progression *numbers = &columns->profile.columns[column].numbers;
     return numbers->count > 0 && numbers->fractions == 0 &&
-           words_name_identifier(span_of(columns->table->dialect.names[column]));
+           words_name_identifier(span_of(columns->parser->dialect.names[column]));
 }
 
 bool columns_is_free(const Columns *columns, size_t column) {
-    const char *name = columns->table->dialect.names[column];
+    const char *name = columns->parser->dialect.names[column];
     bool unnamed = !*name || strcmp(name, "Unnamed: 0") == 0 || strcmp(name, "#") == 0;
     return !columns->taken_by[column] && !(column == 0 && unnamed && columns->width > 1) &&
            !columns_is_called(columns, column, "id index source") &&

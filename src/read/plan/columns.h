@@ -19,7 +19,7 @@ typedef struct {
 } ColumnIndex;
 
 typedef struct {
-    const Table *table;
+    const Parser *parser;
     size_t width;
     Profile profile;
     ColumnIndex exact, folded;
@@ -28,7 +28,7 @@ typedef struct {
     const char **taken_by; /* [width]: the option or role that took the column, or NULL */
 } Columns;
 
-Columns columns_new(const Table *table);
+Columns columns_new(const Parser *parser);
 void columns_free(Columns *columns);
 
 /* Fails with the file's name before the message. */
@@ -66,7 +66,7 @@ bool columns_is_identifier(const Columns *columns, size_t column);
 /* Whether the column is neither taken, nor a row identifier, nor the `source` of a sample. */
 bool columns_is_free(const Columns *columns, size_t column);
 
-/* The free columns whose kind is in the mask, which has bit k for CellKind k. Free its `at`. */
+/* The free columns whose kind is in the mask, which has bit k for TokenKind k. Free its `at`. */
 ColumnList columns_of_kind(const Columns *columns, unsigned kinds);
 
 /* Whether the column has one of these names, which single spaces separate. */

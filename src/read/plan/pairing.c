@@ -7,7 +7,7 @@
 #include "read/table/role_names.h"
 
 static RoleName name_of(const Columns *columns, size_t column) {
-    return role_names_parse(span_of(columns->table->dialect.names[column]));
+    return role_names_parse(span_of(columns->parser->dialect.names[column]));
 }
 
 static void take_n_as_sample(RoleName *name) {
@@ -62,7 +62,8 @@ static const char *sample_of_given(const Columns *columns, const RoleName *names
     return !*best && rival ? own : best;
 }
 
-static bool only_pair(const Plan *plan, const RoleName *names, const char **sample, Error *error) {
+static bool only_pair(const ColumnPlan *plan, const RoleName *names, const char **sample,
+                      Error *error) {
     const Columns *columns = &plan->columns;
     Names samples = {0};
     unsigned *roles = NEW(unsigned, columns->width + 1);
@@ -95,7 +96,7 @@ static bool only_pair(const Plan *plan, const RoleName *names, const char **samp
     return clear;
 }
 
-bool pairing_find_roles(const Plan *plan, Role *roles, Error *error) {
+bool pairing_find_roles(const ColumnPlan *plan, Role *roles, Error *error) {
     const Columns *columns = &plan->columns;
     size_t given = NO_COLUMN;
     for (Role role = 0; (int)role < N_COUNT_ROLES && given == NO_COLUMN; role++)

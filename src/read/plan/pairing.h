@@ -6,7 +6,7 @@
 
 /* Fills roles[width] with the role that each column's name gives it in the sample at hand, or with
  * N_ROLES. That is the sample of the roles in the plan, or else the only one that has two roles. */
-MUST_USE bool pairing_find_roles(const Plan *plan, Role *roles, Error *error);
+MUST_USE bool pairing_find_roles(const ColumnPlan *plan, Role *roles, Error *error);
 
 /* Whether the names of two columns show that they are counts of different samples. */
 bool pairing_is_mismatch(const Columns *columns, size_t first, size_t second);

@@ -26,7 +26,7 @@ static bool find_saved(const Columns *columns, const char *name, const char *rem
 }
 
 /* A column may be a group and have a role too, so groups take theirs last. */
-static bool take_groups(Plan *plan, const ReadOptions *options, Error *error) {
+static bool take_groups(ColumnPlan *plan, const ReadOptions *options, Error *error) {
     Columns *columns = &plan->columns;
     if (!columns_find_list(columns, "by", options->by, &plan->by, error))
         return false;
@@ -46,7 +46,7 @@ static bool take_groups(Plan *plan, const ReadOptions *options, Error *error) {
     return true;
 }
 
-static bool take_named_roles(Plan *plan, const ReadOptions *options, Error *error) {
+static bool take_named_roles(ColumnPlan *plan, const ReadOptions *options, Error *error) {
     for (Role role = 0; role < N_ROLES; role++)
         if (options->roles[role] &&
             (!columns_find(&plan->columns, ROLE_NAMES[role], span_of(options->roles[role]),
@@ -67,7 +67,7 @@ static bool take_excluded(Columns *columns, const char *items, Error *error) {
 }
 
 /* Leaves out what is excluded, so that -c 2-9 --exclude 5 works. */
-static bool take_data(Plan *plan, Error *error) {
+static bool take_data(ColumnPlan *plan, Error *error) {
     size_t kept = 0;
     for (size_t i = 0; i < plan->data.count; i++)
         if (plan->columns.taken_by[plan->data.at[i]] != EXCLUDE)
@@ -77,7 +77,7 @@ static bool take_data(Plan *plan, Error *error) {
 }
 
 /* New data may lack a model's frequencies and labels, but a rate is nothing without exposure. */
-static bool adopt_side_roles(Plan *plan, const Schema *schema, Error *error) {
+static bool adopt_side_roles(ColumnPlan *plan, const Schema *schema, Error *error) {
     Columns *columns = &plan->columns;
     for (Role role = plan->shape.exposure ? ROLE_EXPOSURE : ROLE_FREQ; role < N_ROLES; role++) {
         if (plan->role[role] != NO_COLUMN || !schema->roles[role])
@@ -95,8 +95,8 @@ static bool adopt_side_roles(Plan *plan, const Schema *schema, Error *error) {
 }
 
 /* Where the model or the file has no names, the columns are inferred as for a fit. */
-static bool adopt_data(Plan *plan, const Schema *schema, Error *error) {
-    bool nameless = !plan->columns.table->dialect.has_header;
+static bool adopt_data(ColumnPlan *plan, const Schema *schema, Error *error) {
+    bool nameless = !plan->columns.parser->dialect.has_header;
     for (size_t i = 0; i < schema->n_columns; i++) {
         const char *name = schema->columns[i];
         size_t column = 0;
@@ -112,14 +112,14 @@ static bool adopt_data(Plan *plan, const Schema *schema, Error *error) {
 
 /* A column that the head leaves empty may fill up later. A missing answer costs nothing, so such
  * an item is taken; a missing number would cost the row, so that column is only watched. */
-static void infer_data(Plan *plan) {
+static void infer_data(ColumnPlan *plan) {
     const Columns *columns = &plan->columns;
     bool levels = plan->shape.kind == INPUT_LEVELS;
     plan->inferred = true;
     for (size_t column = 0; column < columns->width; column++) {
-        CellKind kind = columns->profile.columns[column].kind;
+        TokenKind kind = columns->profile.columns[column].kind;
         bool unknown = kind == KIND_MISSING && !columns->profile.complete;
-        bool named = *columns->table->dialect.names[column];
+        bool named = *columns->parser->dialect.names[column];
         if (!columns_is_free(columns, column))
             continue;
         if (levels ? kind != KIND_MISSING || (unknown && named) : kind == KIND_NUMBER)
@@ -134,7 +134,7 @@ static void infer_data(Plan *plan) {
     }
 }
 
-static bool check_data(const Plan *plan, Error *error) {
+static bool check_data(const ColumnPlan *plan, Error *error) {
     const Columns *columns = &plan->columns;
     if (plan->data.count == 0)
         return columns_fail(columns, error, "there is no %s among %s; name one with --columns",
@@ -153,11 +153,11 @@ static bool check_data(const Plan *plan, Error *error) {
 /* No bar is taken for a delimiter, since genotypes have them, but one in the header tells. */
 static bool check_delimiter(const Columns *columns, const ReadOptions *options, Error *error) {
     return columns->width > 1 || options->delimiter || options->columns ||
-           columns->table->dialect.form != FORM_CSV || !strchr(*columns->names, '|') ||
+           columns->parser->dialect.form != FORM_CSV || !strchr(*columns->names, '|') ||
            columns_fail(columns, error, "if | separates the columns, give --delimiter '|'");
 }
 
-static bool choose_data(Plan *plan, const ReadOptions *options, Error *error) {
+static bool choose_data(ColumnPlan *plan, const ReadOptions *options, Error *error) {
     const Schema *schema = options->schema;
     if (plan->shape.kind == INPUT_TRIALS) {
         bool complete = roles_complete(plan, error); /* a frequency may be what confused it */
@@ -173,7 +173,7 @@ static bool choose_data(Plan *plan, const ReadOptions *options, Error *error) {
            column_checks_measurements(plan, error);
 }
 
-static bool find_tick_boxes(Plan *plan, const ReadOptions *options, Error *error) {
+static bool find_tick_boxes(ColumnPlan *plan, const ReadOptions *options, Error *error) {
     ColumnList named = {0};
     bool found =
         columns_find_list(&plan->columns, "tick-boxes", options->tick_boxes, &named, error);
@@ -192,7 +192,7 @@ static bool find_tick_boxes(Plan *plan, const ReadOptions *options, Error *error
     return found;
 }
 
-static bool choose_columns(Plan *plan, const ReadOptions *options, Error *error) {
+static bool choose_columns(ColumnPlan *plan, const ReadOptions *options, Error *error) {
     Columns *columns = &plan->columns;
     for (Role role = 0; role < N_ROLES; role++)
         plan->role[role] = NO_COLUMN;
@@ -204,23 +204,25 @@ static bool choose_columns(Plan *plan, const ReadOptions *options, Error *error)
            choose_data(plan, options, error) && find_tick_boxes(plan, options, error);
 }
 
-static void set_style(const Plan *plan, Table *table) {
+static void set_notation(const ColumnPlan *plan, Parser *parser) {
     bool *numeric = NEW(bool, plan->columns.width);
     for (size_t i = 0; i < plan->data.count; i++)
         numeric[plan->data.at[i]] = plan->shape.kind != INPUT_LEVELS;
     for (Role role = 0; role < N_ROLES; role++)
         if (plan->role[role] != NO_COLUMN)
             numeric[plan->role[role]] = role != ROLE_LABEL;
-    profile_choose_marks(&plan->columns.profile, numeric, table);
+    profile_choose_marks(&plan->columns.profile, numeric, parser);
     free(numeric);
     if (plan->inferred && plan->shape.kind != INPUT_TRIALS)
-        table->vital_kinds =
+        parser->vital_kinds =
             plan->shape.kind == INPUT_LEVELS ? ~(1U << KIND_MISSING) : 1U << KIND_NUMBER;
 }
 
-static bool try_plan(const Table *table, const InputShape *shape, Plan *plan, Error *error) {
-    *plan = (Plan){.shape = *shape, .columns = columns_new(table), .size = table->options->size};
-    if (choose_columns(plan, table->options, error))
+static bool try_plan(const Parser *parser, const InputShape *shape, ColumnPlan *plan,
+                     Error *error) {
+    *plan = (ColumnPlan){
+        .shape = *shape, .columns = columns_new(parser), .size = parser->options->size};
+    if (choose_columns(plan, parser->options, error))
         return true;
     const Profile *profile = &plan->columns.profile;
     if (profile->broken) /* which is then the likelier cause */
@@ -232,40 +234,40 @@ static bool try_plan(const Table *table, const InputShape *shape, Plan *plan, Er
     return false;
 }
 
-bool plan_make(Table *table, const InputShape *shape, Plan *plan, Error *error) {
-    bool made = try_plan(table, shape, plan, error);
-    if (table_may_widen(table) && (!made || (plan->inferred && shape->kind == INPUT_LEVELS))) {
+bool plan_make(Parser *parser, const InputShape *shape, ColumnPlan *plan, Error *error) {
+    bool made = try_plan(parser, shape, plan, error);
+    if (parser_may_widen(parser) && (!made || (plan->inferred && shape->kind == INPUT_LEVELS))) {
         plan_free(plan);
-        made = table_widen(table, error) && try_plan(table, shape, plan, error);
+        made = parser_widen(parser, error) && try_plan(parser, shape, plan, error);
     }
     if (!made)
         return false;
-    set_style(plan, table);
+    set_notation(plan, parser);
     return true;
 }
 
-void plan_free(Plan *plan) {
+void plan_free(ColumnPlan *plan) {
     columns_free(&plan->columns);
     free(plan->data.at);
     free(plan->by.at);
     free(plan->watched.at);
     free(plan->tick_box);
     free(plan->unused_freq);
-    *plan = (Plan){0};
+    *plan = (ColumnPlan){0};
 }
 
-size_t plan_width(const Plan *plan) {
+size_t plan_width(const ColumnPlan *plan) {
     return schema_width(&(Schema){.n_columns = plan->data.count}, &plan->shape);
 }
 
-static char **copy_names(const Plan *plan, const ColumnList *list) {
+static char **copy_names(const ColumnPlan *plan, const ColumnList *list) {
     char **names = NEW(char *, list->count);
     for (size_t i = 0; i < list->count; i++)
         names[i] = memory_string(plan->columns.names[list->at[i]]);
     return names;
 }
 
-Schema plan_schema(const Plan *plan) {
+Schema plan_schema(const ColumnPlan *plan) {
     Schema schema = {.size = plan->role[ROLE_TOSSES] == NO_COLUMN ? plan->size : 0,
                      .n_columns = plan->data.count,
                      .columns = copy_names(plan, &plan->data)};
@@ -277,6 +279,6 @@ Schema plan_schema(const Plan *plan) {
     return schema;
 }
 
-Groups plan_groups(const Plan *plan) {
+Groups plan_groups(const ColumnPlan *plan) {
     return (Groups){.n_columns = plan->by.count, .columns = copy_names(plan, &plan->by)};
 }

@@ -17,15 +17,15 @@ typedef struct {
     bool pair;
     ColumnList watched; /* left out for being empty in the head, so they must stay so */
     char *unused_freq;  /* a warning, or NULL */
-} Plan;
+} ColumnPlan;
 
 /* Also sets how the table writes numbers. Call plan_free() whether or not it succeeds. */
-MUST_USE bool plan_make(Table *table, const InputShape *shape, Plan *plan, Error *error);
-void plan_free(Plan *plan);
+MUST_USE bool plan_make(Parser *parser, const InputShape *shape, ColumnPlan *plan, Error *error);
+void plan_free(ColumnPlan *plan);
 
 /* The values in a row of a Dataset. */
-size_t plan_width(const Plan *plan);
+size_t plan_width(const ColumnPlan *plan);
 
 /* A schema with no levels or labels yet, and groups with no keys. */
-Schema plan_schema(const Plan *plan);
-Groups plan_groups(const Plan *plan);
+Schema plan_schema(const ColumnPlan *plan);
+Groups plan_groups(const ColumnPlan *plan);

@@ -4,15 +4,15 @@
 
 #include "base/memory.h"
 #include "base/text.h"
-#include "read/bytes/number.h"
+#include "read/bytes/decimal.h"
 #include "read/bytes/words.h"
 
 enum { ENOUGH_ROWS = 1024 };
 
-static void note_cell(ColumnProfile *column, Span cell, const CellStyle *style) {
+static void note_cell(ColumnProfile *column, Span cell, const Notation *notation) {
     double value = 0;
     cell = text_trim(cell);
-    CellKind kind = cell_kind(cell, style);
+    TokenKind kind = token_kind(cell, notation);
     column->kinds[kind]++;
     column->empties += cell.length == 0;
     column->first = column->first ? column->first : text_copy(cell);
@@ -27,11 +27,11 @@ static void note_cell(ColumnProfile *column, Span cell, const CellStyle *style) 
     }
     if (kind != KIND_NUMBER)
         return;
-    bool pointed = number_parse(cell, '.', &value);
-    bool plain = pointed || number_parse(cell, ',', &value);
+    bool pointed = decimal_parse(cell, '.', &value);
+    bool plain = pointed || decimal_parse(cell, ',', &value);
     if (plain)
         progression_add(&column->numbers, value);
-    if (cell_thousands_mark(cell))
+    if (token_thousands_mark(cell))
         return;
     if (text_has(cell, '.'))
         column->points += pointed;
@@ -42,39 +42,39 @@ static void note_cell(ColumnProfile *column, Span cell, const CellStyle *style) 
 }
 
 /* Past the first rows, only columns that are still empty are worth a look. Tells if any is. */
-static bool note_batch(Profile *profile, const Records *records, const CellStyle *style) {
+static bool note_batch(Profile *profile, const Records *records, const Notation *notation) {
     bool empty = false;
     for (size_t c = 0; c < records->width; c++) {
         ColumnProfile *column = &profile->columns[c];
         if (profile->rows >= ENOUGH_ROWS && column->kind != KIND_MISSING)
             continue;
         for (size_t row = 0; row < records->rows; row++)
-            note_cell(column, records_row(records, row)[c], style);
+            note_cell(column, records_row(records, row)[c], notation);
         /* One word among numbers stands for a missing value, however often it comes. */
         column->kind = column->kinds[KIND_NUMBER] > 0 && !column->varied
                            ? KIND_NUMBER
-                           : cell_prevailing_kind(column->kinds);
+                           : token_prevailing_kind(column->kinds);
         empty |= column->kind == KIND_MISSING;
     }
     profile->rows += records->rows;
     return empty;
 }
 
-Profile profile_new(const Table *table) {
-    Profile profile = {.width = table->dialect.width,
-                       .columns = NEW(ColumnProfile, table->dialect.width)};
+Profile profile_new(const Parser *parser) {
+    Profile profile = {.width = parser->dialect.width,
+                       .columns = NEW(ColumnProfile, parser->dialect.width)};
     Chunk head = {0};
-    table_peek(table, &head);
-    Records records = records_new(table->dialect.width);
-    table_start_records(table, &records, buffer_span(&head.text));
+    parser_peek(parser, &head);
+    Records records = records_new(parser->dialect.width);
+    parser_start_records(parser, &records, buffer_span(&head.text));
     bool curious = true;
-    while (curious && table_next_records(table, &records))
-        curious = note_batch(&profile, &records, &table->style) || profile.rows < ENOUGH_ROWS;
+    while (curious && parser_next_records(parser, &records))
+        curious = note_batch(&profile, &records, &parser->notation) || profile.rows < ENOUGH_ROWS;
     profile.complete = curious && head.last;
     profile.broken = records.fault.at != NULL;
     if (profile.broken)
-        table_report(table, &(Place){head.text.bytes, table->first_line, 0}, &records.fault,
-                     &profile.breakage);
+        parser_report(parser, &(Position){head.text.bytes, parser->first_line, 0}, &records.fault,
+                      &profile.breakage);
     records_free(&records);
     buffer_free(&head.text);
     return profile;
@@ -93,28 +93,28 @@ void profile_free(Profile *profile) {
 /* 3.000 is three or three thousand. Numbers such as 0.5 elsewhere can show which; a writer that
  * pads every number to three decimals shows it too, by leaving no plain integers. Semicolons come
  * from locales with decimal commas, so there the point is the suspect. */
-static void weigh_marks(const ColumnProfile *all, bool semicolons, CellStyle *style) {
+static void weigh_marks(const ColumnProfile *all, bool semicolons, Notation *notation) {
     if (all->commas > all->points) {
-        style->marks = style->doubtful_in_counts = ",";
+        notation->marks = notation->doubtful_in_counts = ",";
     } else if (all->points > 0) {
-        style->doubtful_in_counts = semicolons ? "." : "";
+        notation->doubtful_in_counts = semicolons ? "." : "";
     } else if (semicolons) {
-        style->marks = style->doubtful_in_counts = ".,";
-        style->doubtful_in_reals = all->integers > 0 ? "." : "";
+        notation->marks = notation->doubtful_in_counts = ".,";
+        notation->doubtful_in_reals = all->integers > 0 ? "." : "";
     } else {
-        style->marks = ".,";
-        style->doubtful_in_counts = all->integers > 0 ? ".," : ",";
-        style->doubtful_in_reals = ",";
+        notation->marks = ".,";
+        notation->doubtful_in_counts = all->integers > 0 ? ".," : ",";
+        notation->doubtful_in_reals = ",";
     }
 }
 
-void profile_choose_marks(const Profile *profile, const bool *numeric, Table *table) {
-    const Dialect *dialect = &table->dialect;
-    if (table->options->decimal == ',' && dialect->form == FORM_CSV)
-        table->style.marks = ",";
-    else if (table->options->decimal == ',') /* for strings, as JSON's own numbers have points */
-        table->style.marks = ".,";
-    if (table->options->decimal || dialect->form != FORM_CSV || dialect->csv.delimiter == ',')
+void profile_choose_marks(const Profile *profile, const bool *numeric, Parser *parser) {
+    const Dialect *dialect = &parser->dialect;
+    if (parser->options->decimal == ',' && dialect->form == FORM_CSV)
+        parser->notation.marks = ",";
+    else if (parser->options->decimal == ',') /* for strings, as JSON's own numbers have points */
+        parser->notation.marks = ".,";
+    if (parser->options->decimal || dialect->form != FORM_CSV || dialect->csv.delimiter == ',')
         return;
     ColumnProfile all = {0};
     for (size_t column = 0; column < dialect->width; column++) {
@@ -124,5 +124,5 @@ void profile_choose_marks(const Profile *profile, const bool *numeric, Table *ta
         all.points += profile->columns[column].points;
         all.commas += profile->columns[column].commas;
     }
-    weigh_marks(&all, dialect->csv.delimiter == ';', &table->style);
+    weigh_marks(&all, dialect->csv.delimiter == ';', &parser->notation);
 }

@@ -2,10 +2,10 @@
 #pragma once
 
 #include "read/plan/progression.h"
-#include "read/table/table.h"
+#include "read/table/parser.h"
 
 typedef struct {
-    CellKind kind;
+    TokenKind kind;
     size_t kinds[N_KINDS];
     char *first;    /* the cell of the first row */
     char *word;     /* the first text */
@@ -27,8 +27,8 @@ typedef struct {
     Error breakage;
 } Profile;
 
-Profile profile_new(const Table *table);
+Profile profile_new(const Parser *parser);
 void profile_free(Profile *profile);
 
 /* Sets the decimal marks of table->style, from the columns that are `numeric`[width]. */
-void profile_choose_marks(const Profile *profile, const bool *numeric, Table *table);
+void profile_choose_marks(const Profile *profile, const bool *numeric, Parser *parser);

@@ -7,29 +7,29 @@
 #include "read/plan/pairing.h"
 #include "read/table/role_names.h"
 
-static bool has(const Plan *plan, Role role) {
+static bool has(const ColumnPlan *plan, Role role) {
     return plan->role[role] != NO_COLUMN;
 }
 
 /* Any two of successes, failures and trials give the third. */
-static bool is_settled(const Plan *plan) {
+static bool is_settled(const ColumnPlan *plan) {
     bool trials = has(plan, ROLE_TRIALS) || plan->size > 0;
     return has(plan, ROLE_TOSSES) ||
            has(plan, ROLE_SUCCESSES) + has(plan, ROLE_FAILURES) + trials >= 2;
 }
 
-static void assign(Plan *plan, Role role, size_t column) {
+static void assign(ColumnPlan *plan, Role role, size_t column) {
     plan->role[role] = column;
     plan->columns.taken_by[column] = ROLE_NAMES[role];
 }
 
-static bool is_named(const Plan *plan) {
+static bool is_named(const ColumnPlan *plan) {
     return has(plan, ROLE_SUCCESSES) || has(plan, ROLE_FAILURES) || has(plan, ROLE_TRIALS) ||
            has(plan, ROLE_TOSSES);
 }
 
 /* Takes the model's roles, unless the file lacks one. A size that was given replaces its trials. */
-static void adopt_roles(Plan *plan, const Schema *schema, const char **lacking) {
+static void adopt_roles(ColumnPlan *plan, const Schema *schema, const char **lacking) {
     size_t found[ROLE_TOSSES + 1];
     for (Role role = 0; role <= ROLE_TOSSES; role++) {
         const char *name = schema->roles[role];
@@ -50,7 +50,8 @@ static void adopt_roles(Plan *plan, const Schema *schema, const char **lacking) 
         plan->size = schema->size;
 }
 
-static bool take_by_name(Plan *plan, const Role *roles, Role role, unsigned kinds, Error *error) {
+static bool take_by_name(ColumnPlan *plan, const Role *roles, Role role, unsigned kinds,
+                         Error *error) {
     Columns *columns = &plan->columns;
     ColumnList found = {0};
     for (size_t column = 0; column < columns->width; column++)
@@ -68,7 +69,7 @@ static bool take_by_name(Plan *plan, const Role *roles, Role role, unsigned kind
 }
 
 /* All three are taken, to be checked against each other, unless options have settled the trials. */
-static bool take_of_kind(Plan *plan, const Role *roles, unsigned kinds, Error *error) {
+static bool take_of_kind(ColumnPlan *plan, const Role *roles, unsigned kinds, Error *error) {
     bool sized = plan->size > 0 || has(plan, ROLE_TRIALS) || has(plan, ROLE_FAILURES);
     for (Role role = 0; (int)role < N_COUNT_ROLES && !(sized && is_settled(plan)); role++)
         if (!has(plan, role) && !(role == ROLE_TRIALS && plan->size > 0) &&
@@ -78,7 +79,7 @@ static bool take_of_kind(Plan *plan, const Role *roles, unsigned kinds, Error *e
 }
 
 /* "ref" and "alt" may hold bases, so text takes a role only for want of numbers. */
-static bool take_usual_names(Plan *plan, Error *error) {
+static bool take_usual_names(ColumnPlan *plan, Error *error) {
     Role *roles = NEW(Role, plan->columns.width);
     bool clear =
         pairing_find_roles(plan, roles, error) &&
@@ -90,7 +91,7 @@ static bool take_usual_names(Plan *plan, Error *error) {
 }
 
 /* Beside numbers, a lone T may be a base or a treatment. */
-static void take_tosses(Plan *plan) {
+static void take_tosses(ColumnPlan *plan) {
     const Columns *columns = &plan->columns;
     ColumnList found = columns_of_kind(columns, 1U << KIND_TOSSES);
     ColumnList numeric = columns_of_kind(columns, 1U << KIND_NUMBER);
@@ -101,7 +102,7 @@ static void take_tosses(Plan *plan) {
     free(numeric.at);
 }
 
-static void assign_pair(Plan *plan, size_t first, size_t second) {
+static void assign_pair(ColumnPlan *plan, size_t first, size_t second) {
     if (pairing_is_mismatch(&plan->columns, first, second))
         return;
     plan->pair = true;
@@ -110,8 +111,8 @@ static void assign_pair(Plan *plan, size_t first, size_t second) {
     assign(plan, ROLE_FAILURES, second);
 }
 
-static void take_last_number(Plan *plan, size_t column) {
-    bool trials_given = plan->size > 0 || plan->columns.table->options->roles[ROLE_TRIALS];
+static void take_last_number(ColumnPlan *plan, size_t column) {
+    bool trials_given = plan->size > 0 || plan->columns.parser->options->roles[ROLE_TRIALS];
     if (has(plan, ROLE_SUCCESSES) && columns_is_called(&plan->columns, column, "n"))
         assign(plan, ROLE_TRIALS, column);
     else if (has(plan, ROLE_SUCCESSES))
@@ -122,7 +123,7 @@ static void take_last_number(Plan *plan, size_t column) {
         assign(plan, ROLE_SUCCESSES, column);
 }
 
-static void take_unnamed(Plan *plan, const ColumnList *numeric) {
+static void take_unnamed(ColumnPlan *plan, const ColumnList *numeric) {
     if (numeric->count == 2 && !is_named(plan) && plan->size == 0)
         assign_pair(plan, numeric->at[0], numeric->at[1]);
     else if (numeric->count == 1)
@@ -132,7 +133,7 @@ static void take_unnamed(Plan *plan, const ColumnList *numeric) {
         plan->size = 1;
 }
 
-static bool infer_from_contents(Plan *plan, const Schema *schema, Error *error) {
+static bool infer_from_contents(ColumnPlan *plan, const Schema *schema, Error *error) {
     Columns *columns = &plan->columns;
     ColumnList numeric = columns_of_kind(columns, 1U << KIND_NUMBER);
     if (schema && plan->size == 0 && numeric.count + is_named(plan) == 1)
@@ -147,9 +148,9 @@ static bool infer_from_contents(Plan *plan, const Schema *schema, Error *error) 
                         columns_describe(columns, NULL).text);
 }
 
-bool roles_complete(Plan *plan, Error *error) {
+bool roles_complete(ColumnPlan *plan, Error *error) {
     Columns *columns = &plan->columns;
-    const Schema *schema = columns->table->options->schema;
+    const Schema *schema = columns->parser->options->schema;
     const char *lacking = NULL;
     size_t successes = plan->role[ROLE_SUCCESSES];
     if (successes != NO_COLUMN && columns->profile.columns[successes].kind == KIND_TOSSES &&
@@ -169,7 +170,8 @@ bool roles_complete(Plan *plan, Error *error) {
     if (is_settled(plan))
         return true;
     /* Usual names may stand in for the model's own, but a guess from the numbers may not. */
-    if (lacking && plan->inferred && !text_is_digit(*lacking) && columns->table->dialect.has_header)
+    if (lacking && plan->inferred && !text_is_digit(*lacking) &&
+        columns->parser->dialect.has_header)
         return columns_fail(columns, error,
                             "the model's column \"%s\" is not among %s; give --successes COL with "
                             "--trials COL, --failures COL or --size N",

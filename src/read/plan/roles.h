@@ -4,4 +4,4 @@
 #include "read/plan/plan.h"
 
 /* Completes the roles that options have put in the plan. */
-MUST_USE bool roles_complete(Plan *plan, Error *error);
+MUST_USE bool roles_complete(ColumnPlan *plan, Error *error);

@@ -11,23 +11,24 @@ _Static_assert((int)BATCH_ROWS <= (int)STREAM_MAX_ROWS, "a batch is passed on wh
 _Static_assert((int)CODE_MISSING == (int)LEVEL_MISSING && (int)CODE_MISSING == (int)LABEL_UNKNOWN,
                "codes are stored as they are");
 
-Converter *convert_new(const Plan *plan, size_t capacity, bool scoring) {
-    const Table *table = plan->columns.table;
-    const Schema *schema = table->options->schema;
-    const Groups *groups = table->options->groups;
+Converter *convert_new(const ColumnPlan *plan, size_t capacity, bool scoring) {
+    const Parser *parser = plan->columns.parser;
+    const Schema *schema = parser->options->schema;
+    const Groups *groups = parser->options->groups;
     Converter *converter = NEW(Converter, 1);
     converter->plan = plan;
-    converter->style = &table->style;
+    converter->notation = &parser->notation;
     converter->scoring = scoring;
     if (plan->shape.kind == INPUT_LEVELS) {
-        converter->levels = NEW(Coder, plan->data.count);
+        converter->levels = NEW(Dictionary, plan->data.count);
         for (size_t i = 0; i < plan->data.count; i++) {
-            converter->levels[i] = coder_new(scoring ? &schema->levels[i] : NULL, &table->style);
+            converter->levels[i] =
+                dictionary_new(scoring ? &schema->levels[i] : NULL, &parser->notation);
             converter->levels[i].tick_box = plan->tick_box[plan->data.at[i]];
         }
     }
-    converter->labels = coder_new(scoring ? &schema->labels : NULL, &table->style);
-    converter->groups = coder_new(scoring && groups ? &groups->keys : NULL, NULL);
+    converter->labels = dictionary_new(scoring ? &schema->labels : NULL, &parser->notation);
+    converter->groups = dictionary_new(scoring && groups ? &groups->keys : NULL, NULL);
     Dataset *data = &converter->data;
     data->width = plan_width(plan);
     data->values = NEW(double, capacity * data->width);
@@ -38,10 +39,10 @@ Converter *convert_new(const Plan *plan, size_t capacity, bool scoring) {
 
 void convert_free(Converter *converter) {
     for (size_t i = 0; converter->levels && i < converter->plan->data.count; i++)
-        coder_free(&converter->levels[i]);
+        dictionary_free(&converter->levels[i]);
     free(converter->levels);
-    coder_free(&converter->labels);
-    coder_free(&converter->groups);
+    dictionary_free(&converter->labels);
+    dictionary_free(&converter->groups);
     buffer_free(&converter->key);
     dataset_free(&converter->data);
     free(converter);
@@ -55,11 +56,11 @@ static void mark(Converter *converter, size_t row, RowState state) {
 }
 
 static void mark_verdict(Converter *converter, size_t row, Verdict verdict) {
-    if (verdict != CELL_GOOD)
-        mark(converter, row, verdict == CELL_MISSING ? ROW_SKIPPED : ROW_BAD);
+    if (verdict != TOKEN_GOOD)
+        mark(converter, row, verdict == TOKEN_MISSING ? ROW_SKIPPED : ROW_BAD);
 }
 
-Range convert_data_range(const Plan *plan) {
+NumberRange convert_data_range(const ColumnPlan *plan) {
     if (plan->shape.whole)
         return RANGE_COUNT;
     return plan->shape.nonnegative ? RANGE_NONNEGATIVE : RANGE_REAL;
@@ -67,25 +68,25 @@ Range convert_data_range(const Plan *plan) {
 
 /* Tries the commonest form of a number first, if no rule of the style could bear on it. */
 ALWAYS_INLINE void read_cells(Converter *converter, const Records *records, size_t column,
-                              Range range, double *values, size_t stride) {
-    const CellStyle *style = converter->style;
+                              NumberRange range, double *values, size_t stride) {
+    const Notation *notation = converter->notation;
     const bool plain =
-        style->n_na_numbers == 0 && (range != RANGE_REAL || !*style->doubtful_in_reals);
-    const char point = *style->marks;
+        notation->n_na_numbers == 0 && (range != RANGE_REAL || !*notation->doubtful_in_reals);
+    const char point = *notation->marks;
     const size_t width = records->width;
     const Span *cell = records->cells + column;
     for (size_t row = 0, rows = records->rows; row < rows; row++, cell += width, values += stride) {
         bool read =
-            plain && (range == RANGE_REAL ? number_parse(*cell, point, values) && isnormal(*values)
-                                          : number_parse_short(*cell, values));
+            plain && (range == RANGE_REAL ? decimal_parse(*cell, point, values) && isnormal(*values)
+                                          : decimal_parse_short(*cell, values));
         if (__builtin_expect(!read, 0))
-            mark_verdict(converter, row, cell_read_number(*cell, style, range, values));
+            mark_verdict(converter, row, token_read_number(*cell, notation, range, values));
     }
 }
 
 /* Writes values[row * stride]. */
-static void read_numbers(Converter *converter, const Records *records, size_t column, Range range,
-                         double *values, size_t stride) {
+static void read_numbers(Converter *converter, const Records *records, size_t column,
+                         NumberRange range, double *values, size_t stride) {
     if (range == RANGE_REAL)
         read_cells(converter, records, column, RANGE_REAL, values, stride);
     else
@@ -117,7 +118,7 @@ static void read_role(Converter *converter, const Records *records, Role role, d
 }
 
 static void read_trials(Converter *converter, const Records *records) {
-    const Plan *plan = converter->plan;
+    const ColumnPlan *plan = converter->plan;
     double *values = converter->data.values;
     double failures[BATCH_ROWS];
     bool has_failures = plan->role[ROLE_FAILURES] != NO_COLUMN;
@@ -142,8 +143,8 @@ static void read_tosses(Converter *converter, const Records *records) {
     size_t column = converter->plan->role[ROLE_TOSSES];
     for (size_t row = 0; row < records->rows; row++)
         mark_verdict(converter, row,
-                     cell_read_tosses(records_row(records, row)[column], converter->style,
-                                      converter->plan->size, converter->data.values + 2 * row));
+                     token_read_tosses(records_row(records, row)[column], converter->notation,
+                                       converter->plan->size, converter->data.values + 2 * row));
 }
 
 static void read_exposures(Converter *converter, const Records *records) {
@@ -173,7 +174,7 @@ static void check_sums(Converter *converter) {
 }
 
 static void read_data_numbers(Converter *converter, const Records *records) {
-    const Plan *plan = converter->plan;
+    const ColumnPlan *plan = converter->plan;
     Dataset *data = &converter->data;
     for (size_t i = 0; i < plan->data.count; i++)
         read_numbers(converter, records, plan->data.at[i], convert_data_range(plan),
@@ -196,7 +197,7 @@ static void read_levels(Converter *converter, const Records *records) {
         int32_t lowest = 0;
         int32_t highest = CODE_MISSING;
         for (size_t i = 0; i < width; i++) {
-            int32_t code = coder_code(&converter->levels[i], cells[columns[i]]);
+            int32_t code = dictionary_code(&converter->levels[i], cells[columns[i]]);
             lowest = code < lowest ? code : lowest;
             highest = code > highest ? code : highest;
             values[i] = code;
@@ -212,7 +213,7 @@ static void read_labels(Converter *converter, const Records *records) {
         if (converter->state[row] != ROW_USABLE)
             continue;
         converter->data.label[row] =
-            coder_code(&converter->labels, records_row(records, row)[column]);
+            dictionary_code(&converter->labels, records_row(records, row)[column]);
         if (converter->data.label[row] == CODE_UNSEEN)
             mark(converter, row, ROW_UNSEEN);
     }
@@ -223,18 +224,19 @@ static void read_groups(Converter *converter, const Records *records) {
     for (size_t row = 0; row < records->rows; row++) {
         const Span *cells = records_row(records, row);
         if (by->count == 1) {
-            converter->group[row] = coder_code(&converter->groups, cells[*by->at]);
+            converter->group[row] = dictionary_code(&converter->groups, cells[*by->at]);
             continue;
         }
         for (size_t i = 0; i < by->count; i++)
             groups_extend_key(&converter->key, i, text_unguarded(text_trim(cells[by->at[i]])));
         padded_set_length(&converter->key, converter->key.length);
-        converter->group[row] = coder_code(&converter->groups, buffer_span(&converter->key));
+        converter->group[row] = dictionary_code(&converter->groups, buffer_span(&converter->key));
     }
 }
 
 bool convert_is_late_data(const Converter *converter, Span cell) {
-    return converter->plan->columns.table->vital_kinds >> cell_kind(cell, converter->style) & 1;
+    return converter->plan->columns.parser->vital_kinds >> token_kind(cell, converter->notation) &
+           1;
 }
 
 static void watch(Converter *converter, const Records *records, size_t column) {
@@ -252,7 +254,7 @@ static void drop_uncounted(Converter *converter) {
 }
 
 void convert_batch(Converter *converter, const Records *records) {
-    const Plan *plan = converter->plan;
+    const ColumnPlan *plan = converter->plan;
     Dataset *data = &converter->data;
     data->rows = records->rows;
     converter->all_usable = true;

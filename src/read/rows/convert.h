@@ -2,15 +2,15 @@
 #pragma once
 
 #include "read/plan/plan.h"
-#include "read/rows/coder.h"
+#include "read/rows/dictionary.h"
 #include "read/stream.h"
 
 typedef struct {
-    const Plan *plan;
-    const CellStyle *style;
-    bool scoring;  /* codes come from a schema, and a row of frequency 0 is as good as any */
-    Coder *levels; /* [plan->data.count] for INPUT_LEVELS */
-    Coder labels, groups;
+    const ColumnPlan *plan;
+    const Notation *notation;
+    bool scoring;       /* codes come from a schema, and a row of frequency 0 is as good as any */
+    Dictionary *levels; /* [plan->data.count] for INPUT_LEVELS */
+    Dictionary labels, groups;
     Buffer key;
 
     /* The batch. Only the values of a ROW_USABLE mean anything. */
@@ -21,14 +21,14 @@ typedef struct {
 } Converter;
 
 /* With `scoring`, codes are those of the table's options->schema and options->groups. */
-Converter *convert_new(const Plan *plan, size_t capacity, bool scoring);
+Converter *convert_new(const ColumnPlan *plan, size_t capacity, bool scoring);
 void convert_free(Converter *converter);
 
 void convert_batch(Converter *converter, const Records *records);
 
 /* ---- The rules, which also explain a bad row. */
 
-Range convert_data_range(const Plan *plan);
+NumberRange convert_data_range(const ColumnPlan *plan);
 
 typedef enum {
     TRIALS_GOOD,

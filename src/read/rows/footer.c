@@ -17,13 +17,13 @@ static Span cell_at(const Records *records, size_t row, size_t column) {
 }
 
 /* A total is one whatever stands beside it. A statistic has only numbers there. */
-static RowLabel label_of(const Plan *plan, const Records *records, size_t row) {
+static RowLabel label_of(const ColumnPlan *plan, const Records *records, size_t row) {
     RowLabel label = {SUMMARY_NONE, NO_COLUMN};
     size_t texts = 0;
     for (size_t column = 0; column < records->width && texts < MOST_TEXTS; column++) {
         Span cell = cell_at(records, row, column);
         if (cell.length == 0 || text_is_digit(*cell.text) ||
-            cell_kind(cell, &plan->columns.table->style) <= KIND_NUMBER)
+            token_kind(cell, &plan->columns.parser->notation) <= KIND_NUMBER)
             continue;
         label = (RowLabel){words_label_summary(cell), column};
         if (label.kind >= SUMMARY_TOTAL)
@@ -34,7 +34,8 @@ static RowLabel label_of(const Plan *plan, const Records *records, size_t row) {
 }
 
 /* "Total" may also be a group, a label or an answer, and "Average" a grade, but then it recurs. */
-static bool is_category(const Plan *plan, const Records *records, size_t row, RowLabel label) {
+static bool is_category(const ColumnPlan *plan, const Records *records, size_t row,
+                        RowLabel label) {
     const Columns *columns = &plan->columns;
     bool answer = false;
     for (size_t i = 0; i < plan->data.count; i++)
@@ -58,7 +59,7 @@ static double rounding_of(Span number) {
 }
 
 /* Whether this is the last row of a short table, and has the figure that its label begins with. */
-static bool adds_up(const Plan *plan, const Records *records, size_t row, size_t label) {
+static bool adds_up(const ColumnPlan *plan, const Records *records, size_t row, size_t label) {
     const Profile *profile = &plan->columns.profile;
     Words words = words_of(cell_at(records, row, label));
     if (!profile->complete || records->earlier + row + 1 != profile->rows || words.count == 0)
@@ -76,19 +77,19 @@ static bool adds_up(const Plan *plan, const Records *records, size_t row, size_t
     return numbers > 0 && matches == numbers;
 }
 
-static bool follows_blank_row(const Plan *plan, const Records *records, size_t row) {
-    return plan->columns.table->dialect.form == FORM_CSV && row > 1 &&
+static bool follows_blank_row(const ColumnPlan *plan, const Records *records, size_t row) {
+    return plan->columns.parser->dialect.form == FORM_CSV && row > 1 &&
            text_count_lines(span_between(records->starts[row - 1], records->starts[row])) >
                text_count_lines(span_between(records->starts[row - 2], records->starts[row - 1]));
 }
 
 /* Whether another label follows this doubtful one. */
-static bool opens_block(const Plan *plan, const Records *records, size_t row, size_t label) {
+static bool opens_block(const ColumnPlan *plan, const Records *records, size_t row, size_t label) {
     return row + 1 < records->rows && label_of(plan, records, row + 1).kind != SUMMARY_NONE &&
            !span_equal(cell_at(records, row, label), cell_at(records, row + 1, label));
 }
 
-static RowLabel summary_at(const Plan *plan, const Records *records, size_t row) {
+static RowLabel summary_at(const ColumnPlan *plan, const Records *records, size_t row) {
     RowLabel label = label_of(plan, records, row);
     if (label.kind <= SUMMARY_PERHAPS) {
         bool sure = label.column != NO_COLUMN && adds_up(plan, records, row, label.column);
@@ -101,21 +102,21 @@ static RowLabel summary_at(const Plan *plan, const Records *records, size_t row)
     return label;
 }
 
-static void blame(const Plan *plan, const Records *records, size_t row, size_t column,
+static void blame(const ColumnPlan *plan, const Records *records, size_t row, size_t column,
                   Fault *fault) {
     fault_set(fault, records->starts[row], records->earlier + row,
               ", column %s: \"%s\" labels a total or other summary, which is not data; %s, or give "
               "--footer-rows 0 if it is data",
               text_excerpt(span_of(plan->columns.names[column])).text,
               text_excerpt(cell_at(records, row, column)).text,
-              plan->columns.table->dialect.form == FORM_CSV
+              plan->columns.parser->dialect.form == FORM_CSV
                   ? "leave out the last N rows with --footer-rows N"
                   : "remove it");
 }
 
-bool footer_blame_row(const Plan *plan, const Records *records, size_t row, Fault *fault) {
+bool footer_blame_row(const ColumnPlan *plan, const Records *records, size_t row, Fault *fault) {
     RowLabel label = summary_at(plan, records, row);
-    if (label.kind == SUMMARY_NONE || plan->columns.table->options->footer_known)
+    if (label.kind == SUMMARY_NONE || plan->columns.parser->options->footer_known)
         return false;
     blame(plan, records, row, label.column, fault);
     return true;
@@ -126,7 +127,7 @@ static bool is_data(uint8_t state) {
     return state != ROW_SKIPPED && state != ROW_EMPTY;
 }
 
-static void note_row(Footer *footer, const Plan *plan, const Records *records, size_t row,
+static void note_row(Footer *footer, const ColumnPlan *plan, const Records *records, size_t row,
                      bool data) {
     RowLabel label = summary_at(plan, records, row);
     if (label.kind != SUMMARY_NONE) {
@@ -144,7 +145,7 @@ static void note_row(Footer *footer, const Plan *plan, const Records *records, s
     footer->rows += data;
 }
 
-void footer_note_batch(Footer *footer, const Plan *plan, const Records *records,
+void footer_note_batch(Footer *footer, const ColumnPlan *plan, const Records *records,
                        const uint8_t *state) {
     ptrdiff_t left = span_end(records->chunk) - records->at;
     bool near_end = left <= LAST_BYTES || left <= records->at - records->starts[0];
@@ -154,7 +155,7 @@ void footer_note_batch(Footer *footer, const Plan *plan, const Records *records,
     if (first > 0)
         footer->first.at = NULL;
     footer->rows += first;
-    for (size_t row = first; row < records->rows && !plan->columns.table->options->footer_known;
+    for (size_t row = first; row < records->rows && !plan->columns.parser->options->footer_known;
          row++)
         note_row(footer, plan, records, row, is_data(state[row]));
 }

@@ -12,8 +12,8 @@ typedef struct {
 } Footer;
 
 /* `state` has the RowState of each row of the batch. */
-void footer_note_batch(Footer *footer, const Plan *plan, const Records *records,
+void footer_note_batch(Footer *footer, const ColumnPlan *plan, const Records *records,
                        const uint8_t *state);
 
 /* Whether the row is labelled as a summary. If so, says so in `fault`. */
-bool footer_blame_row(const Plan *plan, const Records *records, size_t row, Fault *fault);
+bool footer_blame_row(const ColumnPlan *plan, const Records *records, size_t row, Fault *fault);

@@ -1,14 +1,15 @@
-/* Gathers every usable row of a table into one pile. */
+/* Gathers every usable row of a table into one buffer. */
 #pragma once
 
 #include "read/load.h"
 #include "read/plan/plan.h"
-#include "read/rows/pile.h"
+#include "read/rows/row_buffer.h"
 
 /* `loaded` has the plan's schema and groups. Adds to them the levels, labels and group keys, each
- * in order of first appearance, and fills loaded->group but for the data. The pile's order, and
- * which of its rows are merged, depend on the threads. Free the pile even after a failure. */
-MUST_USE bool gather_rows(Table *table, const Plan *plan, Loaded *loaded, Pile *pile, Error *error);
+ * in order of first appearance, and fills loaded->group but for the data. The buffer's order, and
+ * which of its rows are merged, depend on the threads. Free the buffer even after a failure. */
+MUST_USE bool gather_rows(Parser *parser, const ColumnPlan *plan, Loaded *loaded, RowBuffer *buffer,
+                          Error *error);
 
 /* Whether rows of this shape are likely to repeat. */
 static inline bool gather_is_discrete(const InputShape *shape) {
@@ -20,4 +21,4 @@ typedef struct {
     int32_t **levels; /* [width], or NULL */
     int32_t *labels, *groups;
 } Recoding;
-void gather_recode(Pile *pile, const Recoding *recoding);
+void gather_recode(RowBuffer *buffer, const Recoding *recoding);

@@ -4,7 +4,7 @@
 
 #include "base/text.h"
 
-static bool check_repeats(const Plan *plan, const Schema *schema, const Dataset *data,
+static bool check_repeats(const ColumnPlan *plan, const Schema *schema, const Dataset *data,
                           Error *error) {
     ColumnList doubted = {0};
     for (size_t i = 0; i < schema->n_columns; i++) {
@@ -20,16 +20,16 @@ static bool check_repeats(const Plan *plan, const Schema *schema, const Dataset 
 }
 
 /* Among text, nothing but recurrence tells a first row of answers from a header. */
-static bool check_header(const Plan *plan, const Schema *schema, Error *error) {
-    const Table *table = plan->columns.table;
-    const char *list = table->options->columns;
+static bool check_header(const ColumnPlan *plan, const Schema *schema, Error *error) {
+    const Parser *parser = plan->columns.parser;
+    const char *list = parser->options->columns;
     bool named = list ? list[strspn(list, "0123456789,- ")] != '\0' : !plan->inferred;
-    if (named || table->options->header_rows > 0 || !table->dialect.has_header ||
-        table->dialect.form != FORM_CSV)
+    if (named || parser->options->header_rows > 0 || !parser->dialect.has_header ||
+        parser->dialect.form != FORM_CSV)
         return true;
     size_t recurring = 0;
     for (size_t i = 0; i < schema->n_columns; i++) {
-        const char *name = table->dialect.names[plan->data.at[i]];
+        const char *name = parser->dialect.names[plan->data.at[i]];
         recurring += !text_is_digit(*name) &&
                      names_find(&schema->levels[i], name, strlen(name)) != NAMES_ABSENT;
     }
@@ -42,7 +42,7 @@ static bool check_header(const Plan *plan, const Schema *schema, Error *error) {
 
 /* Read as gaps, the blanks of a tick box leave it one answer, which says nothing. One such column
  * with few blanks may just be a question on which all agree. */
-static bool check_tick_boxes(const Plan *plan, const Schema *schema, Error *error) {
+static bool check_tick_boxes(const ColumnPlan *plan, const Schema *schema, Error *error) {
     const Profile *profile = &plan->columns.profile;
     ColumnList doubted = {0};
     size_t blanks = 0;
@@ -74,7 +74,7 @@ static bool check_stand_ins(const Columns *columns, const Names *levels, const c
         const char *text = levels->text[i];
         bool dotted =
             levels->length[i] == 2 && *text == '.' && (text_is_letter(text[1]) || text[1] == '_');
-        if ((dotted && undotted) || cell_is_spreadsheet_error(span_of(text)))
+        if ((dotted && undotted) || token_is_spreadsheet_error(span_of(text)))
             return columns_fail(columns, error,
                                 "column \"%s\" has \"%s\", which is %s; if it means a missing "
                                 "value, list it in --na",
@@ -85,8 +85,8 @@ static bool check_stand_ins(const Columns *columns, const Names *levels, const c
 }
 
 /* The labels are sorted. Those of -1 and 1 alone are two classes. */
-static bool check_unknown_label(const Plan *plan, const Names *labels, Error *error) {
-    const ReadOptions *options = plan->columns.table->options;
+static bool check_unknown_label(const ColumnPlan *plan, const Names *labels, Error *error) {
+    const ReadOptions *options = plan->columns.parser->options;
     bool known = options->schema &&
                  schema_find_level(&options->schema->labels, span_of("-1")) != NAMES_ABSENT;
     return options->na || known || schema_find_level(labels, span_of("-1")) != 0 ||
@@ -96,7 +96,8 @@ static bool check_unknown_label(const Plan *plan, const Names *labels, Error *er
                         "-1, which applies to every column, and if it is a class give --na NA");
 }
 
-bool level_checks_pass(const Plan *plan, const Schema *schema, const Dataset *data, Error *error) {
+bool level_checks_pass(const ColumnPlan *plan, const Schema *schema, const Dataset *data,
+                       Error *error) {
     const Columns *columns = &plan->columns;
     if (!check_stand_ins(columns, &schema->labels, schema->roles[ROLE_LABEL], error) ||
         !check_unknown_label(plan, &schema->labels, error))

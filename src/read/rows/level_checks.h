@@ -4,5 +4,5 @@
 #include "model/dataset.h"
 #include "read/plan/plan.h"
 
-MUST_USE bool level_checks_pass(const Plan *plan, const Schema *schema, const Dataset *data,
+MUST_USE bool level_checks_pass(const ColumnPlan *plan, const Schema *schema, const Dataset *data,
                                 Error *error);

@@ -3,11 +3,11 @@
 #include <pthread.h>
 
 #include "base/parallel.h"
-#include "read/rows/complaint.h"
+#include "read/rows/row_error.h"
 
 struct Pipeline {
-    Table *table;
-    const Plan *plan;
+    Parser *parser;
+    const ColumnPlan *plan;
     const Consumer *consumer;
 
     pthread_mutex_t reading; /* guards the table's chunks, and these two */
@@ -27,27 +27,27 @@ struct Pipeline {
     Error *error;
 };
 
-static bool take_chunk(Worker *worker) {
+static bool take_chunk(PipelineWorker *worker) {
     Pipeline *pipeline = worker->pipeline;
-    const ReadOptions *options = pipeline->table->options;
+    const ReadOptions *options = pipeline->parser->options;
     pthread_mutex_lock(&pipeline->reading);
     bool taken = !pipeline->exhausted;
     if (taken) {
-        table_take_chunk(pipeline->table, &worker->chunk);
+        parser_take_chunk(pipeline->parser, &worker->chunk);
         worker->ticket = pipeline->tickets++;
         pipeline->exhausted = worker->chunk.last;
     }
     if (taken && options->progress) {
         size_t done = 0;
         size_t total = 0;
-        source_position(pipeline->table->source, &done, &total);
+        source_position(pipeline->parser->source, &done, &total);
         options->progress(options->progress_context, done, total);
     }
     pthread_mutex_unlock(&pipeline->reading);
     return taken;
 }
 
-bool pipeline_await_turn(Worker *worker) {
+bool pipeline_await_turn(PipelineWorker *worker) {
     Pipeline *pipeline = worker->pipeline;
     if (worker->has_turn)
         return true;
@@ -57,11 +57,11 @@ bool pipeline_await_turn(Worker *worker) {
     worker->has_turn = !pipeline->failed;
     pthread_mutex_unlock(&pipeline->turning);
     if (worker->has_turn)
-        worker->place = (Place){worker->chunk.text.bytes, pipeline->line, pipeline->records};
+        worker->position = (Position){worker->chunk.text.bytes, pipeline->line, pipeline->records};
     return worker->has_turn;
 }
 
-static void pass_turn(Worker *worker, bool failed) {
+static void pass_turn(PipelineWorker *worker, bool failed) {
     Pipeline *pipeline = worker->pipeline;
     pipeline->line += worker->records.lines;
     pipeline->records += worker->records.earlier;
@@ -73,28 +73,28 @@ static void pass_turn(Worker *worker, bool failed) {
     pthread_mutex_unlock(&pipeline->turning);
 }
 
-void pipeline_report(Worker *worker, const Fault *fault, Error *error) {
+void pipeline_report(PipelineWorker *worker, const Fault *fault, Error *error) {
     const Pipeline *pipeline = worker->pipeline;
-    if (fault->at < worker->place.at)
-        worker->place = (Place){worker->chunk.text.bytes, pipeline->line, pipeline->records};
-    table_report(pipeline->table, &worker->place, fault, error);
+    if (fault->at < worker->position.at)
+        worker->position = (Position){worker->chunk.text.bytes, pipeline->line, pipeline->records};
+    parser_report(pipeline->parser, &worker->position, fault, error);
 }
 
 /* Stops at the first fault, which it leaves in the records. */
-static bool convert_chunk(Worker *worker) {
+static bool convert_chunk(PipelineWorker *worker) {
     const Pipeline *pipeline = worker->pipeline;
     Records *records = &worker->records;
     Converter *converter = worker->converter;
     worker->footer.rows = 0;
     worker->footer.first.at = NULL;
-    table_start_records(pipeline->table, records, buffer_span(&worker->chunk.text));
+    parser_start_records(pipeline->parser, records, buffer_span(&worker->chunk.text));
     records->first = worker->ticket == 0;
-    while (table_next_records(pipeline->table, records)) {
+    while (parser_next_records(pipeline->parser, records)) {
         convert_batch(converter, records);
         const uint8_t *bad = memchr(converter->state, ROW_BAD, records->rows);
         if (bad && pipeline->plan->by.count == 0) {
-            complaint_about_row(converter, records, (size_t)(bad - converter->state),
-                                &records->fault);
+            row_error_explain(converter, records, (size_t)(bad - converter->state),
+                              &records->fault);
             break;
         }
         footer_note_batch(&worker->footer, pipeline->plan, records, converter->state);
@@ -104,9 +104,9 @@ static bool convert_chunk(Worker *worker) {
     return true;
 }
 
-static void note_footer(Pipeline *pipeline, Place *place, const Footer *footer) {
+static void note_footer(Pipeline *pipeline, Position *position, const Footer *footer) {
     if (footer->first.at) {
-        table_report(pipeline->table, place, &footer->first, &pipeline->summary);
+        parser_report(pipeline->parser, position, &footer->first, &pipeline->summary);
         pipeline->ends_in_summary = true;
         pipeline->reach = footer->reach;
     } else if (footer->rows > pipeline->reach) {
@@ -116,17 +116,17 @@ static void note_footer(Pipeline *pipeline, Place *place, const Footer *footer) 
     }
 }
 
-static bool check_chunk(Worker *worker) {
+static bool check_chunk(PipelineWorker *worker) {
     Pipeline *pipeline = worker->pipeline;
     Records *records = &worker->records;
     const Chunk *chunk = &worker->chunk;
-    Place place = {chunk->text.bytes, pipeline->line, pipeline->records};
+    Position position = {chunk->text.bytes, pipeline->line, pipeline->records};
     if (chunk->problem && !chunk->failed && !records->fault.at)
         fault_set(&records->fault, span_end(records->chunk), records->earlier, ": %s",
                   chunk->problem);
     if (records->fault.at)
-        return table_report(pipeline->table, &place, &records->fault, pipeline->error);
-    note_footer(pipeline, &place, &worker->footer);
+        return parser_report(pipeline->parser, &position, &records->fault, pipeline->error);
+    note_footer(pipeline, &position, &worker->footer);
     if (!chunk->failed && !(chunk->last && pipeline->ends_in_summary))
         return true;
     *pipeline->error = chunk->failed ? chunk->failure : pipeline->summary;
@@ -137,9 +137,9 @@ static void work(void *context, size_t thread, size_t unused) {
     (void)unused;
     Pipeline *pipeline = context;
     const Consumer *consumer = pipeline->consumer;
-    Worker worker = {.pipeline = pipeline,
-                     .thread = (int)thread,
-                     .records = records_new(pipeline->table->dialect.width)};
+    PipelineWorker worker = {.pipeline = pipeline,
+                             .thread = (int)thread,
+                             .records = records_new(pipeline->parser->dialect.width)};
     worker.converter = convert_new(pipeline->plan, worker.records.capacity, consumer->scoring);
     for (bool sound = true; sound && take_chunk(&worker);) {
         sound = convert_chunk(&worker);
@@ -154,18 +154,18 @@ static void work(void *context, size_t thread, size_t unused) {
     buffer_free(&worker.chunk.text);
 }
 
-bool pipeline_run(Table *table, const Plan *plan, const Consumer *consumer, Error *error) {
-    Pipeline pipeline = {.table = table,
+bool pipeline_run(Parser *parser, const ColumnPlan *plan, const Consumer *consumer, Error *error) {
+    Pipeline pipeline = {.parser = parser,
                          .plan = plan,
                          .consumer = consumer,
                          .reading = PTHREAD_MUTEX_INITIALIZER,
                          .turning = PTHREAD_MUTEX_INITIALIZER,
                          .turned = PTHREAD_COND_INITIALIZER,
-                         .line = table->first_line,
+                         .line = parser->first_line,
                          .error = error};
-    int threads = table->options->threads;
+    int threads = parser->options->threads;
     threads = threads > STREAM_MAX_THREADS ? STREAM_MAX_THREADS : threads;
-    parallel_for(threads <= 1 || table_is_small(table) ? 1 : (size_t)threads, threads, work,
+    parallel_for(threads <= 1 || parser_is_small(parser) ? 1 : (size_t)threads, threads, work,
                  &pipeline);
     return !pipeline.failed;
 }

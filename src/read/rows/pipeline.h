@@ -17,24 +17,25 @@ typedef struct {
     Chunk chunk;
     size_t ticket;
     bool has_turn;
-    Place place;
+    Position position;
     Footer footer;
-} Worker;
+} PipelineWorker;
 
 typedef struct {
     void *context;
     bool scoring;
     /* Takes the batch in worker->converter. It has bad rows only if the table has groups. May fail
      * only in the worker's turn. */
-    bool (*take)(void *context, Worker *worker, Error *error);
+    bool (*take)(void *context, PipelineWorker *worker, Error *error);
     /* Ends a chunk, in the worker's turn. */
-    bool (*commit)(void *context, Worker *worker, Error *error);
+    bool (*commit)(void *context, PipelineWorker *worker, Error *error);
 } Consumer;
 
-MUST_USE bool pipeline_run(Table *table, const Plan *plan, const Consumer *consumer, Error *error);
+MUST_USE bool pipeline_run(Parser *parser, const ColumnPlan *plan, const Consumer *consumer,
+                           Error *error);
 
 /* Waits until all earlier chunks are committed. Returns false if one of them failed. */
-bool pipeline_await_turn(Worker *worker);
+bool pipeline_await_turn(PipelineWorker *worker);
 
 /* In the worker's turn: the message for a fault in its chunk. Quickest if they come in order. */
-void pipeline_report(Worker *worker, const Fault *fault, Error *error);
+void pipeline_report(PipelineWorker *worker, const Fault *fault, Error *error);

@@ -119,7 +119,7 @@ static size_t merge_entries(uint64_t *entries, size_t count, size_t words, doubl
 }
 
 typedef struct {
-    Pile *pile;
+    RowBuffer *buffer;
     Packing packing;
     uint64_t *entries;
     bool unpacking;
@@ -128,36 +128,36 @@ typedef struct {
 static void transfer_rows(void *context, size_t task, size_t worker) {
     (void)worker;
     const Transfer *transfer = context;
-    const Dataset *data = &transfer->pile->data;
+    const Dataset *data = &transfer->buffer->data;
     size_t words = transfer->packing.words;
     size_t step = FEWEST_BLOCK_ROWS + BLOCK_VALUES / data->width;
     size_t end = (task + 1) * MANY_ROWS < data->rows ? (task + 1) * MANY_ROWS : data->rows;
     for (size_t first = task * MANY_ROWS; first < end; first += step) {
         size_t count = step < end - first ? step : end - first;
         if (transfer->unpacking) {
-            packing_unpack(&transfer->packing, transfer->pile, first, count,
+            packing_unpack(&transfer->packing, transfer->buffer, first, count,
                            transfer->entries + first * words, words);
             continue;
         }
         uint64_t *entries = transfer->entries + first * (words + 1);
-        packing_pack(&transfer->packing, transfer->pile, first, count, entries, words + 1);
+        packing_pack(&transfer->packing, transfer->buffer, first, count, entries, words + 1);
         for (size_t i = 0; i < count; i++)
             memcpy(entries + i * (words + 1) + words, &(double){dataset_freq(data, first + i)},
                    sizeof(double));
     }
 }
 
-void sort_and_merge(Pile *pile, int threads) {
-    Dataset *data = &pile->data;
-    Transfer transfer = {.pile = pile, .packing = packing_new(pile)};
+void sort_and_merge(RowBuffer *buffer, int threads) {
+    Dataset *data = &buffer->data;
+    Transfer transfer = {.buffer = buffer, .packing = packing_new(buffer)};
     size_t stride = transfer.packing.words + 1;
     transfer.entries = memory_resize(NULL, data->rows * stride, sizeof(uint64_t));
     parallel_for((data->rows + MANY_ROWS - 1) / MANY_ROWS, threads, transfer_rows, &transfer);
     /* The values are now spare, and fresh memory is slower to get than to sort. */
     if (stride > data->width)
-        data->values = memory_resize(data->values, pile->capacity * stride, sizeof(double));
+        data->values = memory_resize(data->values, buffer->capacity * stride, sizeof(double));
     sort_entries(transfer.entries, data->values, data->rows, &transfer.packing, threads);
-    data->freq = memory_resize(data->freq, pile->capacity, sizeof(double));
+    data->freq = memory_resize(data->freq, buffer->capacity, sizeof(double));
     data->rows = merge_entries(transfer.entries, data->rows, stride - 1, data->freq);
     transfer.unpacking = true;
     parallel_for((data->rows + MANY_ROWS - 1) / MANY_ROWS, threads, transfer_rows, &transfer);
@@ -165,32 +165,32 @@ void sort_and_merge(Pile *pile, int threads) {
     packing_free(&transfer.packing);
 }
 
-static void copy_row(Pile *to, size_t place, const Pile *from, size_t row) {
+static void copy_row(RowBuffer *to, size_t position, const RowBuffer *from, size_t row) {
     size_t width = from->data.width;
     for (size_t i = 0; i < width; i++)
-        to->data.values[place * width + i] = from->data.values[row * width + i];
+        to->data.values[position * width + i] = from->data.values[row * width + i];
     if (to->data.freq)
-        to->data.freq[place] = dataset_freq(&from->data, row);
+        to->data.freq[position] = dataset_freq(&from->data, row);
     if (to->data.label)
-        to->data.label[place] = from->data.label[row];
+        to->data.label[position] = from->data.label[row];
     if (to->group)
-        to->group[place] = from->group[row];
+        to->group[position] = from->group[row];
 }
 
-void sort_by_group(Pile *pile, size_t n_groups) {
+void sort_by_group(RowBuffer *buffer, size_t n_groups) {
     size_t *next = NEW(size_t, n_groups + 1);
-    for (size_t row = 0; row < pile->data.rows; row++)
-        next[pile->group[row] + 1]++;
+    for (size_t row = 0; row < buffer->data.rows; row++)
+        next[buffer->group[row] + 1]++;
     for (size_t group = 1; group < n_groups; group++)
         next[group] += next[group - 1];
-    Pile sorted = pile_new(pile->data.width, pile->data.label, pile->group);
-    if (pile->data.freq)
-        pile_ensure_freq(&sorted);
-    pile_reserve(&sorted, pile->data.rows);
-    sorted.data.rows = pile->data.rows;
-    for (size_t row = 0; row < pile->data.rows; row++)
-        copy_row(&sorted, next[pile->group[row]]++, pile, row);
+    RowBuffer sorted = row_buffer_new(buffer->data.width, buffer->data.label, buffer->group);
+    if (buffer->data.freq)
+        row_buffer_ensure_freq(&sorted);
+    row_buffer_reserve(&sorted, buffer->data.rows);
+    sorted.data.rows = buffer->data.rows;
+    for (size_t row = 0; row < buffer->data.rows; row++)
+        copy_row(&sorted, next[buffer->group[row]]++, buffer, row);
     free(next);
-    pile_free(pile);
-    *pile = sorted;
+    row_buffer_free(buffer);
+    *buffer = sorted;
 }

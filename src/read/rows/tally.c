@@ -88,8 +88,8 @@ static bool insert(Tally *tally, const double *row, uint64_t tag) {
     return true;
 }
 
-ALWAYS_INLINE void add_rows(Tally *tally, const Pile *rows, size_t first, size_t end, size_t width,
-                            Pile *rest) {
+ALWAYS_INLINE void add_rows(Tally *tally, const RowBuffer *rows, size_t first, size_t end,
+                            size_t width, RowBuffer *rest) {
     const double *values = rows->data.values;
     const int32_t *label = rows->data.label;
     const int32_t *group = rows->group;
@@ -103,15 +103,16 @@ ALWAYS_INLINE void add_rows(Tally *tally, const Pile *rows, size_t first, size_t
             continue;
         }
         if (!insert(tally, values + row * width, tag))
-            pile_append(rest, rows, row, 1);
+            row_buffer_append(rest, rows, row, 1);
         view = *tally;
     }
 }
 
-static void add_hashed(Tally *tally, const Pile *rows, size_t first, size_t count, Pile *rest) {
+static void add_hashed(Tally *tally, const RowBuffer *rows, size_t first, size_t count,
+                       RowBuffer *rest) {
     size_t repeats = tally->offered - tally->refused - tally->count;
     if (tally->count == tally->limit && 2 * repeats < tally->offered) {
-        pile_append(rest, rows, first, count);
+        row_buffer_append(rest, rows, first, count);
         return;
     }
     tally->offered += count;
@@ -137,7 +138,7 @@ static size_t add_to_grid(uint64_t *grid, const double *pairs, size_t count) {
     return count;
 }
 
-void tally_add(Tally *tally, const Pile *rows, size_t first, size_t count, Pile *rest) {
+void tally_add(Tally *tally, const RowBuffer *rows, size_t first, size_t count, RowBuffer *rest) {
     if (!tally->grid && tally->offered > ROWS_WORTH_A_GRID && tally->width == 2 && !rows->group &&
         !rows->data.label)
         tally->grid = NEW(uint64_t, GRID_CELLS);
@@ -146,33 +147,33 @@ void tally_add(Tally *tally, const Pile *rows, size_t first, size_t count, Pile 
     add_hashed(tally, rows, first + done, count - done, rest);
 }
 
-static void pour_grid(const uint64_t *grid, Pile *pile) {
+static void pour_grid(const uint64_t *grid, RowBuffer *buffer) {
     for (size_t y = 0; y < GRID_SIDE; y++) {
         for (size_t x = 0; x < GRID_SIDE; x++) {
             double values[2] = {(double)x, (double)y};
             double freq = (double)grid[y * GRID_SIDE + x];
             if (freq > 0)
-                pile_append(pile, &(Pile){.data = {1, 2, values, &freq, NULL}}, 0, 1);
+                row_buffer_append(buffer, &(RowBuffer){.data = {1, 2, values, &freq, NULL}}, 0, 1);
         }
     }
 }
 
-void tally_pour(const Tally *tally, Pile *pile) {
+void tally_pour(const Tally *tally, RowBuffer *buffer) {
     size_t width = tally->width;
-    Dataset *data = &pile->data;
+    Dataset *data = &buffer->data;
     if (tally->grid)
-        pour_grid(tally->grid, pile);
+        pour_grid(tally->grid, buffer);
     if (tally->count == 0)
         return;
-    pile_reserve(pile, tally->count);
-    pile_ensure_freq(pile);
+    row_buffer_reserve(buffer, tally->count);
+    row_buffer_ensure_freq(buffer);
     for (size_t i = 0; i < tally->count; i++, data->rows++) {
         const uint64_t *entry = tally->entries + i * (width + EXTRA_WORDS);
         memcpy(data->values + data->rows * width, entry, width * sizeof *entry);
         data->freq[data->rows] = (double)entry[width + 1];
         if (data->label)
             data->label[data->rows] = (int32_t)(uint32_t)entry[width];
-        if (pile->group)
-            pile->group[data->rows] = (int32_t)(entry[width] >> 32);
+        if (buffer->group)
+            buffer->group[data->rows] = (int32_t)(entry[width] >> 32);
     }
 }

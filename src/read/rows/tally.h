@@ -4,7 +4,7 @@
 
 #include <stdbool.h>
 
-#include "read/rows/pile.h"
+#include "read/rows/row_buffer.h"
 
 typedef struct {
     size_t width;
@@ -21,7 +21,7 @@ void tally_free(Tally *tally);
 
 /* Counts `count` rows without frequencies, whose first values are whole. Those that it has no room
  * for go to `rest`, as all do once that has become the rule. */
-void tally_add(Tally *tally, const Pile *rows, size_t first, size_t count, Pile *rest);
+void tally_add(Tally *tally, const RowBuffer *rows, size_t first, size_t count, RowBuffer *rest);
 
 /* Appends the distinct rows, with their counts as frequencies. */
-void tally_pour(const Tally *tally, Pile *pile);
+void tally_pour(const Tally *tally, RowBuffer *buffer);

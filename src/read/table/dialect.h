@@ -1,7 +1,7 @@
 /* The form of a table, decided once from the head of the input. */
 #pragma once
 
-#include "read/bytes/cell.h"
+#include "read/bytes/token.h"
 #include "read/options.h"
 #include "read/table/csv.h"
 
@@ -34,7 +34,7 @@ void dialect_name_columns(Dialect *dialect, const Span *cells, size_t width);
 void dialect_free(Dialect *dialect);
 
 /* `head` is whole lines. */
-MUST_USE bool dialect_of_csv(Span head, const ReadOptions *options, const CellStyle *style,
+MUST_USE bool dialect_of_csv(Span head, const ReadOptions *options, const Notation *notation,
                              Dialect *dialect, Fault *fault);
 
 bool dialect_is_json(Span head, const ReadOptions *options);
@@ -43,7 +43,7 @@ bool dialect_is_json(Span head, const ReadOptions *options);
 bool dialect_needs_whole_json(Span head);
 
 MUST_USE bool dialect_of_json(Span head, const ReadOptions *options, const InputShape *shape,
-                              const CellStyle *style, Dialect *dialect, Fault *fault);
+                              const Notation *notation, Dialect *dialect, Fault *fault);
 
 /* Gives a column to each new key of the objects in `text`, up to the first malformed one. */
 void dialect_add_keys(Dialect *dialect, Span text);

@@ -12,9 +12,9 @@
 typedef struct {
     char delimiter;
     Quotes quotes;
-    Sample sample;
-    Sample comment;       /* the last comment above the first row, if any */
-    const char *unparsed; /* where the sample stops */
+    Preview preview;
+    Preview comment;      /* the last comment above the first row, if any */
+    const char *unparsed; /* where the preview stops */
     bool too_wide;
     Buffer decoded;
     Header header;
@@ -23,16 +23,16 @@ typedef struct {
 static void reading_free(Reading *reading) {
     if (!reading)
         return;
-    sample_clear(&reading->sample);
-    sample_clear(&reading->comment);
+    preview_clear(&reading->preview);
+    preview_clear(&reading->comment);
     buffer_free(&reading->decoded);
     free(reading);
 }
 
-static size_t count_numbers(const Span *cells, size_t count, const CellStyle *style) {
+static size_t count_numbers(const Span *cells, size_t count, const Notation *notation) {
     size_t numbers = 0;
     for (size_t column = 0; column < count; column++)
-        numbers += cell_kind(cells[column], style) == KIND_NUMBER;
+        numbers += token_kind(cells[column], notation) == KIND_NUMBER;
     return numbers;
 }
 
@@ -40,31 +40,31 @@ static size_t count_numbers(const Span *cells, size_t count, const CellStyle *st
 static bool is_hashed_data(const Reading *reading, CsvRecord record, const Span *cells) {
     if (record.open_quote || record.count > MAX_COLUMNS)
         return false;
-    if (cell_is_spreadsheet_error(text_trim(*cells)) && cells->text[1] != '#' &&
+    if (token_is_spreadsheet_error(text_trim(*cells)) && cells->text[1] != '#' &&
         !text_has(*cells, ' '))
         return true;
     if (cells->length < 2 || text_among(cells->text[1], " #"))
         return false;
-    size_t numbers = count_numbers(cells + 1, record.count - 1, reading->sample.style);
+    size_t numbers = count_numbers(cells + 1, record.count - 1, reading->preview.notation);
     return numbers > 0 && (reading->delimiter != CSV_SPACES || numbers == record.count - 1);
 }
 
 static void add_row(Reading *reading, const char *start, CsvRecord record, const Span *cells) {
-    Sample *sample = &reading->sample;
-    bool all_hashed = sample->rows > 0 && *start != '#';
-    for (size_t row = 0; row < sample->rows && all_hashed; row++)
-        all_hashed = *sample->row[row].start == '#';
-    if (all_hashed && count_numbers(cells, record.count, sample->style) == 0)
-        sample_clear(sample); /* they stand above a header, so they were comments after all */
-    sample_add(sample, start, record, cells);
+    Preview *preview = &reading->preview;
+    bool all_hashed = preview->rows > 0 && *start != '#';
+    for (size_t row = 0; row < preview->rows && all_hashed; row++)
+        all_hashed = *preview->row[row].start == '#';
+    if (all_hashed && count_numbers(cells, record.count, preview->notation) == 0)
+        preview_clear(preview); /* they stand above a header, so they were comments after all */
+    preview_add(preview, start, record, cells);
 }
 
-static void take_sample(Reading *reading, Span head) {
+static void take_preview(Reading *reading, Span head) {
     size_t capacity = head.length < MAX_COLUMNS ? head.length : MAX_COLUMNS;
     Span *cells = memory_resize(NULL, capacity, sizeof *cells);
     const char *at = head.text;
     const char *lead = at;
-    while (at < span_end(head) && !sample_is_full(&reading->sample)) {
+    while (at < span_end(head) && !preview_is_full(&reading->preview)) {
         bool hashed = *at == '#';
         const char *end = hashed ? text_next_line(at, span_end(head)) : span_end(head);
         CsvCursor cursor = {
@@ -72,16 +72,16 @@ static void take_sample(Reading *reading, Span head) {
         CsvRecord record = csv_read_record(&cursor, cells, capacity);
         bool sound = !record.open_quote && record.count <= capacity;
         if (hashed && !is_hashed_data(reading, record, cells)) {
-            if (sound && reading->sample.rows == 0) {
-                sample_clear(&reading->comment);
-                sample_add(&reading->comment, at, record, cells);
+            if (sound && reading->preview.rows == 0) {
+                preview_clear(&reading->comment);
+                preview_add(&reading->comment, at, record, cells);
             }
         } else if (!sound) {
             reading->too_wide = record.count > capacity;
             break;
         } else if (!record.blank) {
             add_row(reading, at, record, cells);
-            reading->sample.row[reading->sample.rows - 1].lead = lead;
+            reading->preview.row[reading->preview.rows - 1].lead = lead;
         }
         at = hashed ? end : cursor.at;
         lead = record.blank ? lead : at;
@@ -91,25 +91,25 @@ static void take_sample(Reading *reading, Span head) {
 }
 
 static Reading *reading_new(Span head, char delimiter, const ReadOptions *options,
-                            const CellStyle *style) {
+                            const Notation *notation) {
     Reading *reading = NEW(Reading, 1);
     reading->delimiter = delimiter;
     reading->quotes = options->quotes;
-    reading->sample.header_rows = options->header_rows;
-    reading->sample.style = reading->comment.style = style;
+    reading->preview.header_rows = options->header_rows;
+    reading->preview.notation = reading->comment.notation = notation;
     padded_room(&reading->decoded, head.length);
-    take_sample(reading, head);
-    if (reading->sample.rows > 0)
-        reading->header = header_find(&reading->sample, delimiter, options);
+    take_preview(reading, head);
+    if (reading->preview.rows > 0)
+        reading->header = header_find(&reading->preview, delimiter, options);
     if (delimiter == options->decimal && reading->header.rows == 0)
         reading->header.grade = GRADE_NONE;
-    if (reading->too_wide && reading->sample.rows == 0)
+    if (reading->too_wide && reading->preview.rows == 0)
         reading->header.grade = GRADE_STRAINED;
     return reading;
 }
 
 /* Spaces occur in every kind of table, so they separate only where nothing else does. */
-static Reading *best_reading(Span head, const ReadOptions *options, const CellStyle *style) {
+static Reading *best_reading(Span head, const ReadOptions *options, const Notation *notation) {
     Reading *best = NULL;
     for (const char *delimiter = "\t;, "; *delimiter; delimiter++) {
         Grade to_beat = best ? best->header.grade : GRADE_NONE;
@@ -117,7 +117,7 @@ static Reading *best_reading(Span head, const ReadOptions *options, const CellSt
             break;
         if (!text_has(head, *delimiter) && !(*delimiter == CSV_SPACES && text_has(head, '\t')))
             continue;
-        Reading *reading = reading_new(head, *delimiter, options, style);
+        Reading *reading = reading_new(head, *delimiter, options, notation);
         if (reading->header.grade > to_beat) {
             reading_free(best);
             best = reading;
@@ -125,7 +125,7 @@ static Reading *best_reading(Span head, const ReadOptions *options, const CellSt
             reading_free(reading);
         }
     }
-    return best ? best : reading_new(head, CSV_ONE_COLUMN, options, style);
+    return best ? best : reading_new(head, CSV_ONE_COLUMN, options, notation);
 }
 
 /* Takes Excel's "sep=;" line off the head. Returns the delimiter that it names, or 0. */
@@ -164,7 +164,7 @@ static bool is_settings(Span line) {
 
 /* A line of settings above a row with numbers is neither a header nor a title, however many words
  * it has. Nor are the sentences above it. */
-static void take_settings(Span *head, const CellStyle *style) {
+static void take_settings(Span *head, const Notation *notation) {
     enum { MOST_LINES = 16, MOST_CELLS = 8 };
     CsvCursor cursor = {head->text, span_end(*head), {CSV_SPACES, QUOTES_NO, false}, NULL};
     const char *below = NULL;
@@ -179,7 +179,7 @@ static void take_settings(Span *head, const CellStyle *style) {
             below = cursor.at;
         } else if (text_has(line, '\t') ||
                    count_numbers(cells, record.count < MOST_CELLS ? record.count : MOST_CELLS,
-                                 style) > 0) {
+                                 notation) > 0) {
             if (below && record.count > 1)
                 *head = span_between(below, cursor.end);
             return;
@@ -208,7 +208,7 @@ static bool name_from_comment(Reading *reading, Dialect *dialect) {
     bool words = count > 1 && reading->delimiter != CSV_SPACES;
     for (size_t column = 0; column < count; column++) {
         Span name = text_trim(cells[column]);
-        if (cell_kind(name, reading->sample.style) == KIND_NUMBER)
+        if (token_kind(name, reading->preview.notation) == KIND_NUMBER)
             return false;
         role |= role_names_find(name) != N_ROLES;
         words &= name.length > 0 && !text_has(name, ' ');
@@ -221,7 +221,7 @@ static bool name_from_comment(Reading *reading, Dialect *dialect) {
 /* Returns the first row of data. */
 static size_t name_columns(Reading *reading, const ReadOptions *options, Dialect *dialect) {
     const Header *header = &reading->header;
-    const SampleRow *row = &reading->sample.row[header->row];
+    const PreviewRow *row = &reading->preview.row[header->row];
     size_t first = header->row + header->rows;
     bool doubtful = header->rows > 0 && header->row == 0 && header->look == LOOKS_LIKE_EITHER;
     if ((header->rows == 0 || doubtful) && !options->no_header &&
@@ -259,21 +259,21 @@ static bool has_tick_boxes(const ReadOptions *options) {
     return options->tick_boxes;
 }
 
-bool dialect_of_csv(Span head, const ReadOptions *options, const CellStyle *style, Dialect *dialect,
-                    Fault *fault) {
+bool dialect_of_csv(Span head, const ReadOptions *options, const Notation *notation,
+                    Dialect *dialect, Fault *fault) {
     char delimiter = take_separator_line(&head);
-    take_settings(&head, style);
+    take_settings(&head, notation);
     if (options->delimiter)
         delimiter = options->delimiter;
-    Reading *reading = delimiter ? reading_new(head, delimiter, options, style)
-                                 : best_reading(head, options, style);
-    bool found = reading->sample.rows > 0 || refuse(reading, head, fault);
+    Reading *reading = delimiter ? reading_new(head, delimiter, options, notation)
+                                 : best_reading(head, options, notation);
+    bool found = reading->preview.rows > 0 || refuse(reading, head, fault);
     if (found) {
-        const Sample *sample = &reading->sample;
+        const Preview *preview = &reading->preview;
         size_t first = name_columns(reading, options, dialect);
         dialect->csv = (CsvSyntax){reading->delimiter, options->quotes, has_tick_boxes(options)};
-        dialect->data = first < sample->rows ? sample->row[first].lead : reading->unparsed;
-        found = head_checks_pass(sample, first, dialect->has_header, reading->delimiter, options,
+        dialect->data = first < preview->rows ? preview->row[first].lead : reading->unparsed;
+        found = head_checks_pass(preview, first, dialect->has_header, reading->delimiter, options,
                                  fault);
     }
     reading_free(reading);

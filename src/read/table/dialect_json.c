@@ -6,7 +6,7 @@
 #include "read/limits.h"
 #include "read/table/json.h"
 #include "read/table/orientation.h"
-#include "read/table/sample.h"
+#include "read/table/preview.h"
 
 /* A table can open with a bracket too, as in [id] or [0-10]. */
 bool dialect_is_json(Span head, const ReadOptions *options) {
@@ -62,34 +62,34 @@ typedef struct {
     JsonCursor cursor;
     Records storage;
     const char *start;   /* of the element in storage.members */
-    const char *problem; /* that stopped the walk */
-} Walk;
+    const char *problem; /* that stopped the scan */
+} ElementScan;
 
-static void walk_start(Walk *walk, Span text) {
-    *walk = (Walk){.cursor = {text.text, span_end(text), &walk->storage.decoded}};
-    padded_room(&walk->storage.decoded, text.length);
+static void elements_start(ElementScan *elements, Span text) {
+    *elements = (ElementScan){.cursor = {text.text, span_end(text), &elements->storage.decoded}};
+    padded_room(&elements->storage.decoded, text.length);
 }
 
-static bool walk_next(Walk *walk) {
-    JsonCursor *cursor = &walk->cursor;
+static bool elements_next(ElementScan *elements) {
+    JsonCursor *cursor = &elements->cursor;
     cursor->at = json_skip_space(cursor->at, cursor->end);
-    if (walk->start && cursor->at < cursor->end && *cursor->at == ',')
+    if (elements->start && cursor->at < cursor->end && *cursor->at == ',')
         cursor->at = json_skip_space(cursor->at + 1, cursor->end);
-    walk->start = cursor->at;
+    elements->start = cursor->at;
     if (cursor->at == cursor->end || *cursor->at == ']')
         return false;
-    walk->problem = json_read_element(cursor, &walk->storage.members);
-    return !walk->problem;
+    elements->problem = json_read_element(cursor, &elements->storage.members);
+    return !elements->problem;
 }
 
 void dialect_add_keys(Dialect *dialect, Span text) {
     Names *keys = &dialect->keys;
-    Walk walk;
-    const Members *members = &walk.storage.members;
-    for (walk_start(&walk, text); keys->count <= MAX_COLUMNS && walk_next(&walk);)
+    ElementScan elements;
+    const JsonMembers *members = &elements.storage.members;
+    for (elements_start(&elements, text); keys->count <= MAX_COLUMNS && elements_next(&elements);)
         for (size_t i = 0; i < members->count && members->opener == '{'; i++)
             names_add(keys, members->keys[i].text, members->keys[i].length);
-    records_free(&walk.storage);
+    records_free(&elements.storage);
     Span *names = NEW(Span, keys->count);
     for (size_t column = 0; column < keys->count; column++)
         names[column] = (Span){keys->text[column], keys->length[column]};
@@ -98,54 +98,56 @@ void dialect_add_keys(Dialect *dialect, Span text) {
 }
 
 /* The first array is a header only if it clearly is one, since JSON has a better way to say so. */
-static void name_arrays(Walk *walk, const ReadOptions *options, const CellStyle *style,
+static void name_arrays(ElementScan *elements, const ReadOptions *options, const Notation *notation,
                         Dialect *dialect) {
     enum { ROWS_TO_RECUR = 8 };
-    const Members *members = &walk->storage.members;
-    Sample *sample = NEW(Sample, 1);
-    sample->style = style;
+    const JsonMembers *members = &elements->storage.members;
+    Preview *preview = NEW(Preview, 1);
+    preview->notation = notation;
     do
-        sample_add(sample, walk->start, (CsvRecord){.count = members->count}, members->values);
-    while (!sample_is_full(sample) && walk_next(walk));
-    Look look = options->no_header || sample->rows == 1 ? LOOKS_LIKE_DATA : sample_look(sample, 0);
-    bool header = (options->header_rows > 0 && sample->rows > 1) || look == LOOKS_LIKE_HEADER ||
-                  (look == LOOKS_LIKE_NAMES && sample->rows > ROWS_TO_RECUR);
-    dialect_name_columns(dialect, header ? sample->row->cells : NULL, sample->row->record.count);
+        preview_add(preview, elements->start, (CsvRecord){.count = members->count},
+                    members->values);
+    while (!preview_is_full(preview) && elements_next(elements));
+    Look look =
+        options->no_header || preview->rows == 1 ? LOOKS_LIKE_DATA : preview_look(preview, 0);
+    bool header = (options->header_rows > 0 && preview->rows > 1) || look == LOOKS_LIKE_HEADER ||
+                  (look == LOOKS_LIKE_NAMES && preview->rows > ROWS_TO_RECUR);
+    dialect_name_columns(dialect, header ? preview->row->cells : NULL, preview->row->record.count);
     if (header)
-        dialect->data = sample->row[1].start;
-    sample_clear(sample);
-    free(sample);
+        dialect->data = preview->row[1].start;
+    preview_clear(preview);
+    free(preview);
 }
 
-static bool describe_records(const char *end, const ReadOptions *options, const CellStyle *style,
+static bool describe_records(const char *end, const ReadOptions *options, const Notation *notation,
                              Dialect *dialect, Fault *fault) {
-    Walk walk;
-    walk_start(&walk, span_between(dialect->data, end));
-    bool found = walk_next(&walk);
-    while (found && *walk.start == 'n')
-        found = walk_next(&walk);
-    dialect->opener = walk.storage.members.opener;
-    if (walk.problem)
-        fault_set(fault, walk.cursor.at, 0, ": %s", walk.problem);
+    ElementScan elements;
+    elements_start(&elements, span_between(dialect->data, end));
+    bool found = elements_next(&elements);
+    while (found && *elements.start == 'n')
+        found = elements_next(&elements);
+    dialect->opener = elements.storage.members.opener;
+    if (elements.problem)
+        fault_set(fault, elements.cursor.at, 0, ": %s", elements.problem);
     else if (!found)
         fault_set(fault, NULL, 0, ": there is no data; the JSON is empty or truncated");
     else if (dialect->opener == '{')
         dialect_add_keys(dialect, span_between(dialect->data, end));
     else if (dialect->opener == '[')
-        name_arrays(&walk, options, style, dialect);
+        name_arrays(&elements, options, notation, dialect);
     else
         dialect_name_columns(dialect, NULL, 1);
-    records_free(&walk.storage);
+    records_free(&elements.storage);
     return found;
 }
 
 /* Names the columns by the strings of an array, if there are as many. */
 static void name_by_array(Span array, Dialect *dialect) {
-    Walk walk;
-    walk_start(&walk, array);
-    if (walk_next(&walk) && walk.storage.members.count == dialect->width)
-        dialect_name_columns(dialect, walk.storage.members.values, dialect->width);
-    records_free(&walk.storage);
+    ElementScan elements;
+    elements_start(&elements, array);
+    if (elements_next(&elements) && elements.storage.members.count == dialect->width)
+        dialect_name_columns(dialect, elements.storage.members.values, dialect->width);
+    records_free(&elements.storage);
 }
 
 static bool same_keys(const char *a, const char *b, const char *end) {
@@ -231,7 +233,7 @@ static bool check_wrapper(Span opening, Fault *fault) {
 }
 
 static bool describe(Span head, const ReadOptions *options, const InputShape *shape,
-                     const CellStyle *style, Dialect *dialect, Fault *fault) {
+                     const Notation *notation, Dialect *dialect, Fault *fault) {
     const char *end = span_end(head);
     const char *start = dialect->data = json_skip_space(head.text, end);
     const char *stop = json_skip_value(start, end);
@@ -246,7 +248,7 @@ static bool describe(Span head, const ReadOptions *options, const InputShape *sh
     }
     if (followed || (!outline.records && !(stop && (outline.arrays > 0 || objects)))) {
         dialect->form = FORM_JSON_LINES;
-        return describe_records(end, options, style, dialect, fault);
+        return describe_records(end, options, notation, dialect, fault);
     }
     if (!outline.records) {
         if (!lone)
@@ -260,7 +262,7 @@ static bool describe(Span head, const ReadOptions *options, const InputShape *sh
     dialect->wrapped = *start == '{';
     dialect->data = outline.records + 1;
     if ((dialect->wrapped && !check_wrapper(span_between(start, outline.records), fault)) ||
-        !describe_records(end, options, style, dialect, fault))
+        !describe_records(end, options, notation, dialect, fault))
         return false;
     if (outline.names && !dialect->has_header)
         name_by_array(span_between(outline.names, end), dialect);
@@ -268,12 +270,12 @@ static bool describe(Span head, const ReadOptions *options, const InputShape *sh
 }
 
 bool dialect_of_json(Span head, const ReadOptions *options, const InputShape *shape,
-                     const CellStyle *style, Dialect *dialect, Fault *fault) {
+                     const Notation *notation, Dialect *dialect, Fault *fault) {
     if (options->header_rows > 1 || options->footer_rows > 0)
         return fault_set(fault, NULL, 0,
                          ": --header-rows and --footer-rows are for text tables; leave out JSON "
                          "records with jq");
-    if (!describe(head, options, shape, style, dialect, fault))
+    if (!describe(head, options, shape, notation, dialect, fault))
         return false;
     return dialect->width > 0 || fault_set(fault, NULL, 0, ": the JSON records are empty");
 }

@@ -4,5 +4,5 @@
 #include "read/table/header.h"
 
 /* `named` tells whether the columns have names, and the data starts at row `first`. */
-MUST_USE bool head_checks_pass(const Sample *sample, size_t first, bool named, char delimiter,
+MUST_USE bool head_checks_pass(const Preview *preview, size_t first, bool named, char delimiter,
                                const ReadOptions *options, Fault *fault);

@@ -1,7 +1,7 @@
 /* Finds the header of a text table among titles and data, and judges how well the rows fit it. */
 #pragma once
 
-#include "read/table/sample.h"
+#include "read/table/preview.h"
 
 typedef enum {
     GRADE_NONE,     /* this is not the delimiter */
@@ -20,5 +20,5 @@ typedef struct {
     Grade grade;
 } Header;
 
-/* The sample has at least one row. */
-Header header_find(const Sample *sample, char delimiter, const ReadOptions *options);
+/* The preview has at least one row. */
+Header header_find(const Preview *preview, char delimiter, const ReadOptions *options);

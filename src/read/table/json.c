@@ -4,7 +4,7 @@
 
 #include "base/memory.h"
 #include "base/text.h"
-#include "read/bytes/number.h"
+#include "read/bytes/decimal.h"
 #include "read/limits.h"
 
 static const char *skip_string(const char *at, const char *end) {
@@ -51,7 +51,7 @@ const char *json_next_member(const char *at, const char *end, Span *key) {
     return at < end && *at == ':' ? json_skip_space(at + 1, end) : NULL;
 }
 
-static inline void add_member(Members *members, Span key, Span value) {
+static inline void add_member(JsonMembers *members, Span key, Span value) {
     if (members->count == members->capacity) {
         members->capacity = members->capacity ? 2 * members->capacity : 16;
         members->keys = memory_resize(members->keys, members->capacity, sizeof(Span));
@@ -81,7 +81,7 @@ static const char *take_word(const char *at, const char *end, Span *value) {
     for (size_t i = 0; i < LENGTH(WORDS); i++)
         if (span_equal(word, span_of(WORDS[i])))
             return span_end(word);
-    return number_parse(word, '.', &number) ? span_end(word) : NULL;
+    return decimal_parse(word, '.', &number) ? span_end(word) : NULL;
 }
 
 static inline const char *take_plain_value(const char *at, const char *end, Span *value) {
@@ -105,7 +105,7 @@ static inline const char *take_plain_key(const char *at, const char *end, Span *
     return at < end && *at == ':' ? json_skip_space(at + 1, end) : NULL;
 }
 
-static const char *take_flat_element(const char *at, const char *end, Members *members) {
+static const char *take_flat_element(const char *at, const char *end, JsonMembers *members) {
     Span key = records_empty_cell();
     Span value = key;
     char opener = members->opener;
@@ -172,7 +172,7 @@ static const char *read_string(Descent *descent, const char *at, Span *text) {
     return stop;
 }
 
-static const char *read_members(Descent *descent, const char *at, Members *members);
+static const char *read_members(Descent *descent, const char *at, JsonMembers *members);
 
 /* NOLINTNEXTLINE(misc-no-recursion): the depth has been measured */
 static const char *read_value(Descent *descent, const char *at, Span *value) {
@@ -191,7 +191,7 @@ static const char *read_value(Descent *descent, const char *at, Span *value) {
 }
 
 /* NOLINTNEXTLINE(misc-no-recursion) */
-static const char *read_members(Descent *descent, const char *at, Members *members) {
+static const char *read_members(Descent *descent, const char *at, JsonMembers *members) {
     const char *end = descent->cursor->end;
     const char closer = *at == '{' ? '}' : ']';
     if (*json_skip_space(at + 1, end) == closer)
@@ -217,7 +217,7 @@ static const char *read_members(Descent *descent, const char *at, Members *membe
     return *at == closer ? at + 1 : refuse(descent, at, NOT_JSON);
 }
 
-static const char *read_any(JsonCursor *cursor, Members *members) {
+static const char *read_any(JsonCursor *cursor, JsonMembers *members) {
     size_t depth = 0;
     const char *end = measure_value(cursor->at, cursor->end, &depth);
     if (depth > MAX_JSON_DEPTH)
@@ -239,7 +239,7 @@ const char *json_check_value(Span text) {
     return read_any(&cursor, NULL) ? NULL : cursor.at;
 }
 
-const char *json_read_element(JsonCursor *cursor, Members *members) {
+const char *json_read_element(JsonCursor *cursor, JsonMembers *members) {
     members->opener = (char)(*cursor->at == '{' || *cursor->at == '[' ? *cursor->at : 0);
     members->count = 0;
     const char *end = take_flat_element(cursor->at, cursor->end, members);

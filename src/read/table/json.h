@@ -20,7 +20,7 @@ const char *json_skip_value(const char *at, const char *end);
 /* Reads one element. Its numbers and nested values keep their spelling, its strings are decoded,
  * and null is empty. On failure the cursor is where the JSON went wrong, and the result says how;
  * on success it is NULL. */
-const char *json_read_element(JsonCursor *cursor, Members *members);
+const char *json_read_element(JsonCursor *cursor, JsonMembers *members);
 
 /* Whether a cell that json_read_element() made was a string. */
 static inline bool json_was_string(Span cell) {
@@ -50,4 +50,4 @@ const char *json_check_tail(Span tail, const Dialect *dialect);
 const char *json_transpose(Dialect *dialect, const char *end, Buffer *lines, size_t size);
 
 /* Fills a batch. A key with no column is an error if its value is of a kind in the mask. */
-void json_split(Records *records, const Dialect *dialect, const CellStyle *style, unsigned kinds);
+void json_split(Records *records, const Dialect *dialect, const Notation *notation, unsigned kinds);

@@ -123,9 +123,9 @@ static bool is_key_of(const Names *keys, size_t column, Span key) {
            span_equal(key, (Span){keys->text[column], keys->length[column]});
 }
 
-static bool place_by_key(Records *records, const Names *keys, const CellStyle *style,
+static bool place_by_key(Records *records, const Names *keys, const Notation *notation,
                          unsigned kinds) {
-    const Members *members = &records->members;
+    const JsonMembers *members = &records->members;
     Span *cells = records->cells + records->rows * records->width;
     for (size_t column = 0; column < records->width; column++)
         cells[column].text = NULL;
@@ -133,7 +133,7 @@ static bool place_by_key(Records *records, const Names *keys, const CellStyle *s
         Span key = members->keys[i];
         size_t column = is_key_of(keys, i, key) ? i : names_find(keys, key.text, key.length);
         if (column == NAMES_ABSENT) {
-            if (kinds >> cell_kind(members->values[i], style) & 1)
+            if (kinds >> token_kind(members->values[i], notation) & 1)
                 return refuse(records, "give --columns, as the first JSON records lack the key",
                               key);
         } else if (cells[column].text) {
@@ -150,7 +150,7 @@ static bool place_by_key(Records *records, const Names *keys, const CellStyle *s
 
 /* A null stands for a record with nothing known. */
 static bool place_in_order(Records *records, const Dialect *dialect, Span element) {
-    const Members *members = &records->members;
+    const JsonMembers *members = &records->members;
     Span *cells = records->cells + records->rows * records->width;
     bool null = *element.text == 'n';
     if (!null && members->opener != dialect->opener)
@@ -179,7 +179,8 @@ static bool read_record(Records *records, const Dialect *dialect, JsonCursor *cu
     return false;
 }
 
-void json_split(Records *records, const Dialect *dialect, const CellStyle *style, unsigned kinds) {
+void json_split(Records *records, const Dialect *dialect, const Notation *notation,
+                unsigned kinds) {
     const char *end = span_end(records->chunk);
     while (records->rows < records->capacity &&
            (records->at = json_skip_space(records->at, end)) < end) {
@@ -187,7 +188,7 @@ void json_split(Records *records, const Dialect *dialect, const CellStyle *style
         if (!read_record(records, dialect, &cursor))
             return;
         bool placed = records->members.opener == '{' && dialect->opener == '{'
-                          ? place_by_key(records, &dialect->keys, style, kinds)
+                          ? place_by_key(records, &dialect->keys, notation, kinds)
                           : place_in_order(records, dialect, span_between(records->at, cursor.at));
         if (!placed)
             return;

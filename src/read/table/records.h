@@ -23,7 +23,7 @@ typedef struct {
     char opener; /* '{', '[' or 0 */
     size_t count, capacity;
     Span *keys, *values;
-} Members;
+} JsonMembers;
 
 typedef struct {
     /* The batch. Padding, or more text, follows every cell. */
@@ -42,7 +42,7 @@ typedef struct {
     Buffer decoded; /* cells that had escapes */
     uint32_t *marks;
     size_t next_mark, marks_capacity;
-    Members members;
+    JsonMembers members;
 } Records;
 
 /* A cell with nothing in it. */

@@ -1,4 +1,4 @@
-#include "cli/batch/draft.h"
+#include "cli/batch/output_buffer.h"
 
 #include <stdlib.h>
 
@@ -7,30 +7,30 @@
 
 _Static_assert((int)JSON_FORMAT == (int)SAVED_FORMAT, "what is saved must open");
 
-Draft draft_new(Format format) {
-    Draft draft = {0};
+OutputBuffer output_buffer_new(Format format) {
+    OutputBuffer buffer = {0};
     for (size_t id = 0; id < N_TABLES; id++) {
-        draft.tables[id] = table_new(format);
-        draft.json_scratch[id] = table_new(FORMAT_JSON);
+        buffer.tables[id] = table_new(format);
+        buffer.json_scratch[id] = table_new(FORMAT_JSON);
     }
-    return draft;
+    return buffer;
 }
 
-void draft_free(Draft *draft) {
+void output_buffer_free(OutputBuffer *buffer) {
     for (size_t id = 0; id < N_TABLES; id++) {
-        table_free(&draft->tables[id]);
-        table_free(&draft->json_scratch[id]);
+        table_free(&buffer->tables[id]);
+        table_free(&buffer->json_scratch[id]);
     }
-    buffer_free(&draft->json);
-    buffer_free(&draft->plots);
+    buffer_free(&buffer->json);
+    buffer_free(&buffer->plots);
 }
 
-static void add_json(Draft *draft, const Report *report, const Options *options) {
+static void add_json(OutputBuffer *buffer, const Report *report, const Options *options) {
     bool picked = options->output.format == FORMAT_JSON && !options->output.by_default;
     unsigned tables = !picked && report->result->n_selection > 0 ? 1U << TABLE_SELECTION : 0;
     for (size_t id = 0; picked && id < N_TABLES; id++)
         tables |= (unsigned)options_show(options, id) << id;
-    json_write(&draft->json, report, tables, draft->json_scratch);
+    json_write(&buffer->json, report, tables, buffer->json_scratch);
 }
 
 /* Each plot opens with a blank line, and in a batch with the name of its fit. */
@@ -45,11 +45,11 @@ static void add_plot(Buffer *plots, const FitJob *fit, bool named) {
     plot_text(plots, &fit->result, &fit_job_group(fit)->data);
 }
 
-void draft_add(Draft *draft, const FitJob *fit, const Options *options) {
+void output_buffer_add(OutputBuffer *buffer, const FitJob *fit, const Options *options) {
     const OutputOptions *output = &options->output;
     Report report = fit_job_report(fit, options);
     if (output->format == FORMAT_JSON || output->save)
-        add_json(draft, &report, options);
+        add_json(buffer, &report, options);
     if (output->format == FORMAT_JSON)
         return;
     if (output->format == FORMAT_TEXT && options->arguments->n_files == 1)
@@ -57,17 +57,17 @@ void draft_add(Draft *draft, const FitJob *fit, const Options *options) {
     report.thin_trace = output->by_default;
     for (size_t id = 0; id < N_TABLES; id++)
         if (options_show(options, id))
-            TABLE_KINDS[id].fill(&draft->tables[id], &report);
+            TABLE_KINDS[id].fill(&buffer->tables[id], &report);
     if (options_show(options, SHOW_PLOT) && !report_failed(&report))
-        add_plot(&draft->plots, fit, options->batch);
+        add_plot(&buffer->plots, fit, options->batch);
 }
 
-void draft_join(Draft *draft, Draft *part) {
+void output_buffer_join(OutputBuffer *buffer, OutputBuffer *part) {
     for (size_t id = 0; id < N_TABLES; id++) {
         if (part->tables[id].n_rows > 0)
-            table_append(&draft->tables[id], &part->tables[id]);
+            table_append(&buffer->tables[id], &part->tables[id]);
         table_clear(&part->tables[id]);
     }
-    buffer_add(&draft->plots, buffer_span(&part->plots));
+    buffer_add(&buffer->plots, buffer_span(&part->plots));
     part->plots.length = 0;
 }

@@ -1,53 +1,54 @@
-#include "read/bytes/cell.h"
+#include "read/bytes/token.h"
 
 #include <math.h>
 #include <stdlib.h>
 
 #include "base/memory.h"
 #include "base/text.h"
-#include "read/bytes/number.h"
+#include "read/bytes/decimal.h"
 #include "read/limits.h"
 
-CellStyle cell_style_new(const char *na) {
-    CellStyle style = {.marks = ".", .doubtful_in_counts = "", .doubtful_in_reals = ""};
-    style.na_numbers = NEW(double, na ? strlen(na) : 0);
+Notation notation_new(const char *na) {
+    Notation notation = {.marks = ".", .doubtful_in_counts = "", .doubtful_in_reals = ""};
+    notation.na_numbers = NEW(double, na ? strlen(na) : 0);
     for (Span item; text_next_item(&na, &item);) {
-        names_add(&style.na, item.text, item.length);
-        style.n_na_numbers += number_parse(item, '.', &style.na_numbers[style.n_na_numbers]);
+        names_add(&notation.na, item.text, item.length);
+        notation.n_na_numbers +=
+            decimal_parse(item, '.', &notation.na_numbers[notation.n_na_numbers]);
     }
-    return style;
+    return notation;
 }
 
-void cell_style_free(CellStyle *style) {
-    names_free(&style->na);
-    free(style->na_numbers);
+void notation_free(Notation *notation) {
+    names_free(&notation->na);
+    free(notation->na_numbers);
 }
 
 static bool parse_with(Span cell, const char *marks, double *value) {
     for (; *marks; marks++)
-        if (number_parse(cell, *marks, value))
+        if (decimal_parse(cell, *marks, value))
             return true;
     return false;
 }
 
-static bool is_na_number(const CellStyle *style, double value) {
-    for (size_t i = 0; i < style->n_na_numbers; i++)
-        if (value == style->na_numbers[i])
+static bool is_na_number(const Notation *notation, double value) {
+    for (size_t i = 0; i < notation->n_na_numbers; i++)
+        if (value == notation->na_numbers[i])
             return true;
     return false;
 }
 
-bool cell_is_missing(Span cell, const CellStyle *style) {
+bool token_is_missing(Span cell, const Notation *notation) {
     double value = 0;
     return cell.length == 0 ||
            (cell.length <= strlen("#NULL!") &&
             text_is_any(cell, "NA N/A NaN -nan null . #NULL! <NA>")) ||
-           names_find(&style->na, cell.text, cell.length) != NAMES_ABSENT ||
-           (style->n_na_numbers && parse_with(cell, style->marks, &value) &&
-            is_na_number(style, value));
+           names_find(&notation->na, cell.text, cell.length) != NAMES_ABSENT ||
+           (notation->n_na_numbers && parse_with(cell, notation->marks, &value) &&
+            is_na_number(notation, value));
 }
 
-char cell_thousands_mark(Span cell) {
+char token_thousands_mark(Span cell) {
     if (cell.length > 0 && text_among(*cell.text, "+-"))
         cell = span_between(cell.text + 1, span_end(cell));
     if (cell.length < strlen("1,000") || cell.length > strlen("999,000") || *cell.text == '0')
@@ -69,40 +70,40 @@ static bool is_past_limit(Span cell, double value) {
            (value == MAX_COUNT && memmem(cell.text, cell.length, "0993", strlen("0993")));
 }
 
-static Verdict check_range(Span cell, Range range, double value) {
+static Verdict check_range(Span cell, NumberRange range, double value) {
     if (isinf(value))
-        return CELL_INFINITE;
+        return TOKEN_INFINITE;
     if (range != RANGE_REAL && value < 0)
-        return CELL_NEGATIVE;
+        return TOKEN_NEGATIVE;
     if (range != RANGE_COUNT)
-        return CELL_GOOD;
+        return TOKEN_GOOD;
     if (is_past_limit(cell, value))
-        return CELL_TOO_LARGE;
-    return value == (double)(int64_t)value ? CELL_GOOD : CELL_FRACTION;
+        return TOKEN_TOO_LARGE;
+    return value == (double)(int64_t)value ? TOKEN_GOOD : TOKEN_FRACTION;
 }
 
-Verdict cell_read_number(Span cell, const CellStyle *style, Range range, double *value) {
-    if (!parse_with(cell, style->marks, value)) {
+Verdict token_read_number(Span cell, const Notation *notation, NumberRange range, double *value) {
+    if (!parse_with(cell, notation->marks, value)) {
         cell = text_trim(cell);
-        if (cell_is_missing(cell, style))
-            return CELL_MISSING;
-        if (!parse_with(cell, style->marks, value))
-            return is_infinity(cell) ? CELL_INFINITE : CELL_NO_NUMBER;
+        if (token_is_missing(cell, notation))
+            return TOKEN_MISSING;
+        if (!parse_with(cell, notation->marks, value))
+            return is_infinity(cell) ? TOKEN_INFINITE : TOKEN_NO_NUMBER;
     }
-    if (is_na_number(style, *value))
-        return CELL_MISSING;
+    if (is_na_number(notation, *value))
+        return TOKEN_MISSING;
     const char *doubtful =
-        range == RANGE_COUNT ? style->doubtful_in_counts : style->doubtful_in_reals;
-    if (*doubtful && text_among(cell_thousands_mark(cell), doubtful))
-        return CELL_AMBIGUOUS;
+        range == RANGE_COUNT ? notation->doubtful_in_counts : notation->doubtful_in_reals;
+    if (*doubtful && text_among(token_thousands_mark(cell), doubtful))
+        return TOKEN_AMBIGUOUS;
     *value += 0.0; /* -0 becomes 0, so that equal values have equal bits */
     return check_range(cell, range, *value);
 }
 
-Verdict cell_read_tosses(Span cell, const CellStyle *style, double size, double counts[2]) {
+Verdict token_read_tosses(Span cell, const Notation *notation, double size, double counts[2]) {
     cell = text_trim(cell);
-    if (cell_is_missing(cell, style))
-        return CELL_MISSING;
+    if (token_is_missing(cell, notation))
+        return TOKEN_MISSING;
     size_t heads = 0;
     size_t tails = 0;
     size_t spaces = 0;
@@ -114,11 +115,11 @@ Verdict cell_read_tosses(Span cell, const CellStyle *style, double size, double 
     counts[0] = (double)heads;
     counts[1] = (double)(heads + tails);
     if (heads + tails + spaces != cell.length)
-        return CELL_NO_TOSSES;
-    return size == 0 || size == counts[1] ? CELL_GOOD : CELL_OTHER_SIZE;
+        return TOKEN_NO_TOSSES;
+    return size == 0 || size == counts[1] ? TOKEN_GOOD : TOKEN_OTHER_SIZE;
 }
 
-bool cell_is_spreadsheet_error(Span cell) {
+bool token_is_spreadsheet_error(Span cell) {
     return cell.length > 2 && *cell.text == '#' &&
            (text_among(span_end(cell)[-1], "!?") || memcmp(cell.text, "###", 3) == 0 ||
             text_is_any(cell, "#N/A #NV #ERROR"));
@@ -152,18 +153,18 @@ static bool is_dressed_number(Span cell) {
     return digits;
 }
 
-CellKind cell_kind(Span cell, const CellStyle *style) {
+TokenKind token_kind(Span cell, const Notation *notation) {
     double values[2];
     cell = text_trim(cell);
-    if (cell_is_missing(cell, style))
+    if (token_is_missing(cell, notation))
         return KIND_MISSING;
     if (parse_with(cell, ".,", values) || is_dressed_number(cell) || is_infinity(cell) ||
-        cell_is_spreadsheet_error(cell))
+        token_is_spreadsheet_error(cell))
         return KIND_NUMBER;
-    return cell_read_tosses(cell, style, 0, values) == CELL_GOOD ? KIND_TOSSES : KIND_TEXT;
+    return token_read_tosses(cell, notation, 0, values) == TOKEN_GOOD ? KIND_TOSSES : KIND_TEXT;
 }
 
-CellKind cell_prevailing_kind(const size_t counts[N_KINDS]) {
+TokenKind token_prevailing_kind(const size_t counts[N_KINDS]) {
     size_t filled = counts[KIND_NUMBER] + counts[KIND_TOSSES] + counts[KIND_TEXT];
     if (filled == 0)
         return KIND_MISSING;
@@ -172,7 +173,7 @@ CellKind cell_prevailing_kind(const size_t counts[N_KINDS]) {
     return 2 * counts[KIND_TOSSES] >= filled ? KIND_TOSSES : KIND_TEXT;
 }
 
-char cell_packing(Span cell) {
+char token_packing(Span cell) {
     char separator = text_has(cell, ' ') ? ' ' : ',';
     size_t numbers = 0;
     double value = 0;
@@ -180,13 +181,13 @@ char cell_packing(Span cell) {
         end = memchr(at, separator, (size_t)(span_end(cell) - at));
         end = end ? end : span_end(cell);
         Span part = span_between(at, end);
-        if (separator == ',' ? !text_is_digits(part) : !number_parse(part, '.', &value))
+        if (separator == ',' ? !text_is_digits(part) : !decimal_parse(part, '.', &value))
             return 0;
     }
     return (char)(numbers > 1 ? separator : 0);
 }
 
-const char *cell_unpacking_advice(char packing) {
+const char *token_unpacking_advice(char packing) {
     return packing == ' ' ? "if spaces separate cells too, give --delimiter space"
                           : "if these are counts such as ref,alt, give each its own column first, "
                             "as with tr , '\\t' and two names in the header";

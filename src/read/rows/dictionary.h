@@ -1,9 +1,9 @@
-/* Numbers the texts of a column: its levels, labels or groups. One thread uses a coder. */
+/* Numbers the texts of a column: its levels, labels or groups. One thread uses a dictionary. */
 #pragma once
 
-#include "read/bytes/cell.h"
-#include "read/bytes/number.h"
+#include "read/bytes/decimal.h"
 #include "read/bytes/scan.h"
+#include "read/bytes/token.h"
 
 enum { CODE_MISSING = -1, CODE_UNSEEN = -2 };
 
@@ -19,27 +19,27 @@ typedef struct {
 
 typedef struct {
     CodeCache short_cells, long_cells;
-    const Names *known;     /* the only texts that have codes, or NULL to collect them in `met` */
-    const CellStyle *style; /* or NULL if no text is missing */
-    bool tick_box;          /* an empty cell is the text UNTICKED */
+    const Names *known;       /* the only texts that have codes, or NULL to collect them in `met` */
+    const Notation *notation; /* or NULL if no text is missing */
+    bool tick_box;            /* an empty cell is the text UNTICKED */
     Names met;
-} Coder;
+} Dictionary;
 
-Coder coder_new(const Names *known, const CellStyle *style);
-void coder_free(Coder *coder);
+Dictionary dictionary_new(const Names *known, const Notation *notation);
+void dictionary_free(Dictionary *dictionary);
 
 /* The code of a trimmed text. */
-int32_t coder_look_up(Coder *coder, Span text);
+int32_t dictionary_look_up(Dictionary *dictionary, Span text);
 
-/* The same for any cell, which must be padded. coder_code() is quicker for short ones. */
-int32_t coder_learn(Coder *coder, Span cell);
+/* The same for any cell, which must be padded. dictionary_code() is quicker for short ones. */
+int32_t dictionary_learn(Dictionary *dictionary, Span cell);
 
 /* The cell's bytes and then a 1, so that no key is all zeros. */
 ALWAYS_INLINE void cache_key(Span cell, size_t words, uint64_t *key) {
     size_t last = words == 1 ? 0 : cell.length / sizeof *key;
     uint64_t end = (uint64_t)1 << (cell.length % sizeof *key * 8);
     for (size_t i = 0; i < words; i++) {
-        uint64_t word = number_load_word(cell.text + i * sizeof *key);
+        uint64_t word = decimal_load_word(cell.text + i * sizeof *key);
         key[i] = i == last ? (word & (end - 1)) | end : word * (i < last);
     }
 }
@@ -73,11 +73,12 @@ ALWAYS_INLINE bool cache_recall(const CodeCache *cache, Span cell, size_t words,
     return found;
 }
 
-ALWAYS_INLINE int32_t coder_code(Coder *coder, Span cell) {
+ALWAYS_INLINE int32_t dictionary_code(Dictionary *dictionary, Span cell) {
     int32_t code = 0;
     bool found = cell.length < SHORT_WORDS * sizeof(uint64_t)
-                     ? cache_recall(&coder->short_cells, cell, SHORT_WORDS, &code)
-                     : cell.length < LONG_WORDS * sizeof(uint64_t) && coder->long_cells.slots &&
-                           cache_recall(&coder->long_cells, cell, LONG_WORDS, &code);
-    return found ? code : coder_learn(coder, cell);
+                     ? cache_recall(&dictionary->short_cells, cell, SHORT_WORDS, &code)
+                     : cell.length < LONG_WORDS * sizeof(uint64_t) &&
+                           dictionary->long_cells.slots &&
+                           cache_recall(&dictionary->long_cells, cell, LONG_WORDS, &code);
+    return found ? code : dictionary_learn(dictionary, cell);
 }

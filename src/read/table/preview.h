@@ -1,35 +1,35 @@
 /* The first rows of a table, of any widths, from which its header is found. */
 #pragma once
 
-#include "read/bytes/cell.h"
+#include "read/bytes/token.h"
 #include "read/table/csv.h"
 
-enum { SAMPLE_ROWS = 128, SAMPLE_CELLS = 1 << 19 };
+enum { PREVIEW_ROWS = 128, PREVIEW_CELLS = 1 << 19 };
 
 typedef struct {
     const char *start;
     const char *lead; /* where the blank rows just above it start, or else it does */
     CsvRecord record;
     Span *cells; /* [record.count] */
-} SampleRow;
+} PreviewRow;
 
 typedef struct {
-    const CellStyle *style;
+    const Notation *notation;
     size_t rows, cells;
-    size_t header_rows; /* if known; a sample of any width has rows below them */
-    SampleRow row[SAMPLE_ROWS];
-} Sample;
+    size_t header_rows; /* if known; a preview of any width has rows below them */
+    PreviewRow row[PREVIEW_ROWS];
+} Preview;
 
 /* Copies the spans, but not their text. */
-void sample_add(Sample *sample, const char *start, CsvRecord record, const Span *cells);
-bool sample_is_full(const Sample *sample);
-void sample_clear(Sample *sample);
+void preview_add(Preview *preview, const char *start, CsvRecord record, const Span *cells);
+bool preview_is_full(const Preview *preview);
+void preview_clear(Preview *preview);
 
 /* Trimmed, and empty if the row is too short. */
-Span sample_cell(const Sample *sample, size_t row, size_t column);
+Span preview_cell(const Preview *preview, size_t row, size_t column);
 
 /* What the rows from `first` hold in a column. */
-CellKind sample_kind(const Sample *sample, size_t first, size_t column);
+TokenKind preview_kind(const Preview *preview, size_t first, size_t column);
 
 typedef enum {
     LOOKS_LIKE_DATA,
@@ -39,4 +39,4 @@ typedef enum {
 } Look;
 
 /* Compares a row with those below it. */
-Look sample_look(const Sample *sample, size_t row);
+Look preview_look(const Preview *preview, size_t row);

@@ -1,4 +1,4 @@
-#include "read/bytes/number.h"
+#include "read/bytes/decimal.h"
 
 #include <float.h>
 #include <math.h>
@@ -17,7 +17,7 @@ static void check_against_strtod(const char *text) {
     double want = strtod(text, &end);
     double got = 0;
     char *exact = memory_copy(text, strlen(text), 1);
-    bool read = number_parse((Span){exact, strlen(text)}, '.', &got);
+    bool read = decimal_parse((Span){exact, strlen(text)}, '.', &got);
     free(exact);
     if (read != (*text && !*end) || (read && (got != want || signbit(got) != signbit(want))))
         ck_abort_msg("\"%s\" gives %d, %a, and strtod %a", text, read, got, want);
@@ -71,7 +71,7 @@ TEST(short_counts_are_digits_and_nothing_else) {
                 char text[16] = "907654321";
                 double value = 0;
                 text[place] = (char)byte;
-                bool read = number_parse_short((Span){text, length}, &value);
+                bool read = decimal_parse_short((Span){text, length}, &value);
                 text[length] = '\0';
                 if (read != (byte >= '0' && byte <= '9') || (read && value != strtod(text, NULL)))
                     ck_abort_msg("\"%s\" gives %d, %g", text, read, value);

@@ -1,4 +1,4 @@
-#include "read/rows/complaint.h"
+#include "read/rows/row_error.h"
 
 #include <math.h>
 
@@ -7,17 +7,17 @@
 
 /* The row in question. */
 typedef struct {
-    const Plan *plan;
+    const ColumnPlan *plan;
     const Records *records;
     size_t row;
     Fault *fault;
-} Case;
+} BadRow;
 
-static Span cell_of(const Case *c, size_t column) {
+static Span cell_of(const BadRow *c, size_t column) {
     return text_trim(records_row(c->records, c->row)[column]);
 }
 
-static bool blame(const Case *c, size_t column, const char *what) {
+static bool blame(const BadRow *c, size_t column, const char *what) {
     fault_set(c->fault, c->records->starts[c->row], c->records->earlier + c->row,
               ", column %s: \"%s\" %s", text_excerpt(span_of(c->plan->columns.names[column])).text,
               text_excerpt(cell_of(c, column)).text, what);
@@ -38,33 +38,33 @@ static bool has_thousands(Span cell) {
 
 static const char *explain_dressed_number(Span cell, const Dialect *dialect) {
     double value = 0;
-    if (cell_is_spreadsheet_error(cell))
+    if (token_is_spreadsheet_error(cell))
         return "is a spreadsheet error value; mend the formula, or list the value in --na";
     if (text_has(cell, '%'))
         return "is a percentage; write plain numbers, without the percent sign";
     if (has_thousands(cell))
         return "seems to have a thousands separator; write numbers without one, or give "
                "--decimal if it is the decimal mark";
-    if (number_parse(cell, ',', &value))
+    if (decimal_parse(cell, ',', &value))
         return dialect->form == FORM_CSV && dialect->csv.delimiter != ','
                    ? "has a decimal comma, unlike other numbers here; give --decimal , if all do"
                    : "has a decimal comma; give --decimal ,";
-    if (number_parse(cell, '.', &value))
+    if (decimal_parse(cell, '.', &value))
         return "has a decimal point, but decimal commas are in use; give --decimal . if they are "
                "not";
     return "is not a plain number; write a minus as a leading -, with no currency sign, brackets "
            "or spaces";
 }
 
-static bool is_named_again(const Case *c, size_t column) {
+static bool is_named_again(const BadRow *c, size_t column) {
     return text_is(cell_of(c, column), c->plan->columns.names[column]);
 }
 
-static const char *explain_text(const Case *c, size_t column) {
-    const Table *table = c->plan->columns.table;
+static const char *explain_text(const BadRow *c, size_t column) {
+    const Parser *parser = c->plan->columns.parser;
     Span cell = cell_of(c, column);
-    if (cell_kind(cell, &table->style) == KIND_NUMBER)
-        return explain_dressed_number(cell, &table->dialect);
+    if (token_kind(cell, &parser->notation) == KIND_NUMBER)
+        return explain_dressed_number(cell, &parser->dialect);
     if (is_named_again(c, column))
         return "repeats the header; remove the row, or pass the files one by one";
     if (*cell.text == '#')
@@ -73,7 +73,7 @@ static const char *explain_text(const Case *c, size_t column) {
         return "is not a number; remove any unit or note from the cell";
     size_t title_rows = c->records->width == 1 ? 4 : 1;
     if (c->records->first && c->records->earlier + c->row < title_rows &&
-        table->dialect.form == FORM_CSV)
+        parser->dialect.form == FORM_CSV)
         return "is not a number; mend it, list it in --na if it means a missing value, give "
                "--header-rows N for rows of units or questions, or pass over titles with --skip N";
     if (c->plan->inferred && c->plan->data.count > 1)
@@ -82,9 +82,9 @@ static const char *explain_text(const Case *c, size_t column) {
     return "is not a number; if it means a missing value, list it in --na";
 }
 
-static const char *explain_fraction(const Case *c, size_t column) {
+static const char *explain_fraction(const BadRow *c, size_t column) {
     Span cell = cell_of(c, column);
-    if (cell_thousands_mark(cell))
+    if (token_thousands_mark(cell))
         return "is not a whole number, as a count must be; remove any thousands separator";
     if (c->records->width == 1 && text_has(cell, ','))
         return "is not a whole number, as a count must be; if these are two columns under a "
@@ -92,44 +92,45 @@ static const char *explain_fraction(const Case *c, size_t column) {
     return "is not a whole number, as a count must be";
 }
 
-static bool blame_packing(const Case *c, size_t column, const char *what) {
-    char packing = cell_packing(cell_of(c, column));
+static bool blame_packing(const BadRow *c, size_t column, const char *what) {
+    char packing = token_packing(cell_of(c, column));
     if (!packing || (packing == ',' && !c->plan->shape.whole))
         return blame(c, column, what);
     Error advised;
-    error_set(&advised, "%s; %s", what, cell_unpacking_advice(packing));
+    error_set(&advised, "%s; %s", what, token_unpacking_advice(packing));
     return blame(c, column, advised.message);
 }
 
-static bool blame_verdict(const Case *c, size_t column, Verdict verdict) {
+static bool blame_verdict(const BadRow *c, size_t column, Verdict verdict) {
     static const char *const WORDS[] = {
-        [CELL_AMBIGUOUS] = ("is ambiguous, as its mark may be a thousands separator; write numbers "
-                            "without one, or name the decimal mark with --decimal"),
-        [CELL_INFINITE] = "is infinite, or too large for a double",
-        [CELL_NEGATIVE] = "is negative; if it means a missing value, list it in --na",
-        [CELL_TOO_LARGE] = "is past the limit for a count, which is 2^53",
-        [CELL_OTHER_SIZE] = "does not have the number of tosses that --size gives",
-        [CELL_NO_TOSSES] = "is not a string of tosses, H and T",
+        [TOKEN_AMBIGUOUS] =
+            ("is ambiguous, as its mark may be a thousands separator; write numbers "
+             "without one, or name the decimal mark with --decimal"),
+        [TOKEN_INFINITE] = "is infinite, or too large for a double",
+        [TOKEN_NEGATIVE] = "is negative; if it means a missing value, list it in --na",
+        [TOKEN_TOO_LARGE] = "is past the limit for a count, which is 2^53",
+        [TOKEN_OTHER_SIZE] = "does not have the number of tosses that --size gives",
+        [TOKEN_NO_TOSSES] = "is not a string of tosses, H and T",
     };
-    if (verdict == CELL_GOOD || verdict == CELL_MISSING)
+    if (verdict == TOKEN_GOOD || verdict == TOKEN_MISSING)
         return false;
-    if (verdict == CELL_NO_NUMBER)
+    if (verdict == TOKEN_NO_NUMBER)
         return blame_packing(c, column, explain_text(c, column));
-    if (verdict == CELL_FRACTION)
+    if (verdict == TOKEN_FRACTION)
         return blame_packing(c, column, explain_fraction(c, column));
     return blame(c, column, WORDS[verdict]);
 }
 
 /* Leaves `value` as it is if there is no such column. */
-static bool blame_number(const Case *c, size_t column, Range range, double *value) {
+static bool blame_number(const BadRow *c, size_t column, NumberRange range, double *value) {
     return column != NO_COLUMN &&
-           blame_verdict(
-               c, column,
-               cell_read_number(cell_of(c, column), &c->plan->columns.table->style, range, value));
+           blame_verdict(c, column,
+                         token_read_number(cell_of(c, column), &c->plan->columns.parser->notation,
+                                           range, value));
 }
 
-static bool blame_trials(const Case *c, const double given[3]) {
-    const Plan *plan = c->plan;
+static bool blame_trials(const BadRow *c, const double given[3]) {
+    const ColumnPlan *plan = c->plan;
     double row[2];
     Error what;
     Role role = given[ROLE_FAILURES] > given[ROLE_TRIALS] ? ROLE_FAILURES : ROLE_SUCCESSES;
@@ -149,13 +150,14 @@ static bool blame_trials(const Case *c, const double given[3]) {
 }
 
 /* The first cell that is bad by itself. Fills `given` with the counts of a trials row. */
-static bool blame_cell(const Case *c, const Converter *converter, double given[3]) {
-    const Plan *plan = c->plan;
+static bool blame_cell(const BadRow *c, const Converter *converter, double given[3]) {
+    const ColumnPlan *plan = c->plan;
     double values[2];
     size_t tosses = plan->role[ROLE_TOSSES];
     if (tosses != NO_COLUMN &&
-        blame_verdict(c, tosses,
-                      cell_read_tosses(cell_of(c, tosses), converter->style, plan->size, values)))
+        blame_verdict(
+            c, tosses,
+            token_read_tosses(cell_of(c, tosses), converter->notation, plan->size, values)))
         return true;
     for (Role role = 0; role <= ROLE_TRIALS; role++)
         if (blame_number(c, plan->role[role], RANGE_COUNT, &given[role]))
@@ -172,10 +174,10 @@ static bool blame_cell(const Case *c, const Converter *converter, double given[3
            blame_number(c, plan->role[ROLE_FREQ], RANGE_NONNEGATIVE, values);
 }
 
-static void blame_unseen(const Case *c, Converter *converter) {
+static void blame_unseen(const BadRow *c, Converter *converter) {
     const ColumnList *data = &c->plan->data;
     for (size_t i = 0; converter->levels && i < data->count; i++) {
-        if (coder_look_up(&converter->levels[i], cell_of(c, data->at[i])) == CODE_UNSEEN) {
+        if (dictionary_look_up(&converter->levels[i], cell_of(c, data->at[i])) == CODE_UNSEEN) {
             blame(c, data->at[i], "is not a level that the model knows");
             return;
         }
@@ -183,9 +185,9 @@ static void blame_unseen(const Case *c, Converter *converter) {
     blame(c, c->plan->role[ROLE_LABEL], "is not a label that the model knows");
 }
 
-void complaint_about_row(Converter *converter, const Records *records, size_t row, Fault *fault) {
-    const Plan *plan = converter->plan;
-    const Case c = {plan, records, row, fault};
+void row_error_explain(Converter *converter, const Records *records, size_t row, Fault *fault) {
+    const ColumnPlan *plan = converter->plan;
+    const BadRow c = {plan, records, row, fault};
     double given[3] = {NAN, NAN, plan->size > 0 ? plan->size : NAN};
     if (converter->state[row] == ROW_UNSEEN)
         blame_unseen(&c, converter);

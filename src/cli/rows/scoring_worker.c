@@ -1,4 +1,4 @@
-#include "cli/rows/desk.h"
+#include "cli/rows/scoring_worker.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -12,7 +12,7 @@ enum { MEMO_BYTES = 8 << 20, WIDEST_MEMO_ROW = 12 };
 
 /* The rows at hand. */
 typedef struct {
-    Desk *desk;
+    ScoringWorker *worker;
     const ScoredFile *file;
     const RowsShape *shape;
     const StreamRows *rows;
@@ -35,16 +35,16 @@ static char *quote_row(const RowBatch *batch, size_t row) {
 }
 
 static void count_unscored(const RowBatch *batch, Cause cause, size_t row) {
-    char *first = batch->desk->unscored.rows[cause] == 0 ? quote_row(batch, row) : NULL;
-    unscored_add(&batch->desk->unscored, cause, 1, first);
+    char *first = batch->worker->unscored.rows[cause] == 0 ? quote_row(batch, row) : NULL;
+    unscored_add(&batch->worker->unscored, cause, 1, first);
     free(first);
 }
 
 static void check_utf8(const RowBatch *batch) {
     const StreamRows *rows = batch->rows;
-    for (size_t i = 0; !batch->desk->not_utf8 && i < rows->data.rows * rows->n_cells; i++)
+    for (size_t i = 0; !batch->worker->not_utf8 && i < rows->data.rows * rows->n_cells; i++)
         if (!utf8_is_valid(rows->cells[i]))
-            batch->desk->not_utf8 = quote_row(batch, i / rows->n_cells);
+            batch->worker->not_utf8 = quote_row(batch, i / rows->n_cells);
 }
 
 static size_t group_of(const StreamRows *rows, size_t row) {
@@ -64,7 +64,7 @@ static void score_runs(RowBatch *batch) {
         while (stop < data->rows && group_of(batch->rows, stop) == group)
             stop++;
         const Mixture *mixture = mixture_of(batch->file, group);
-        double *posterior = batch->desk->posterior + start * batch->shape->k;
+        double *posterior = batch->worker->posterior + start * batch->shape->k;
         Dataset run = {.rows = stop - start,
                        .width = data->width,
                        .values = data->values + start * data->width,
@@ -98,72 +98,72 @@ static bool settle_score(const RowBatch *batch, size_t row, RowScore *score) {
 }
 
 static void write_results(RowBatch *batch, size_t row) {
-    Desk *desk = batch->desk;
+    ScoringWorker *worker = batch->worker;
     const Dataset *data = &batch->rows->data;
     Span values = {(const char *)dataset_row(data, row), data->width * sizeof(double)};
-    if (batch->rows->state[row] == ROW_USABLE && memo_recall(&desk->memo, values, &desk->lines))
+    if (batch->rows->state[row] == ROW_USABLE && memo_recall(&worker->memo, values, &worker->lines))
         return;
     if (!batch->scored)
         score_runs(batch);
-    size_t start = desk->lines.length;
+    size_t start = worker->lines.length;
     bool assigned = settle_score(batch, row, &batch->scores[row]);
-    rows_write_score(&desk->lines, batch->shape, &batch->scores[row]);
+    rows_write_score(&worker->lines, batch->shape, &batch->scores[row]);
     if (assigned)
-        memo_keep(&desk->memo, values,
-                  (Span){desk->lines.bytes + start, desk->lines.length - start});
+        memo_keep(&worker->memo, values,
+                  (Span){worker->lines.bytes + start, worker->lines.length - start});
 }
 
 /* A column that a file has gained since the table was laid out has no place in it. */
 static void write_inputs(const RowBatch *batch, const size_t *place, size_t row) {
-    Desk *desk = batch->desk;
+    ScoringWorker *worker = batch->worker;
     size_t n_cells = batch->rows->n_cells;
     const Span *cells = batch->rows->cells + row * n_cells;
     const uint8_t *types = batch->rows->types ? batch->rows->types + row * n_cells : NULL;
     for (size_t i = 0; place && i < n_cells; i++) {
         if (place[i] >= batch->shape->n_inputs)
             continue;
-        desk->cells[place[i]] = cells[i];
-        desk->types[place[i]] = types ? types[i] : VALUE_UNKNOWN;
+        worker->cells[place[i]] = cells[i];
+        worker->types[place[i]] = types ? types[i] : VALUE_UNKNOWN;
     }
-    rows_write_inputs(&desk->lines, batch->shape, place ? desk->cells : cells,
-                      place ? desk->types : types);
+    rows_write_inputs(&worker->lines, batch->shape, place ? worker->cells : cells,
+                      place ? worker->types : types);
 }
 
 /* The memo is for rows that may repeat, and whose results follow from their values alone. A last
  * bit can depend on the rows scored beside them, so JSON, which shows it, has no memo. */
-static void set_up(Desk *desk, const Assignment *assignment, const StreamRows *rows) {
-    int threads = assignment->file->read.threads;
-    desk->posterior = memory_resize(NULL, STREAM_MAX_ROWS * assignment->shape->k, sizeof(double));
-    desk->cells = NEW(Span, assignment->shape->n_inputs);
-    desk->types = NEW(uint8_t, assignment->shape->n_inputs);
+static void set_up(ScoringWorker *worker, const ScoringJob *job, const StreamRows *rows) {
+    int threads = job->file->read.threads;
+    worker->posterior = memory_resize(NULL, STREAM_MAX_ROWS * job->shape->k, sizeof(double));
+    worker->cells = NEW(Span, job->shape->n_inputs);
+    worker->types = NEW(uint8_t, job->shape->n_inputs);
     if (!rows->group && !rows->data.label && rows->data.width <= WIDEST_MEMO_ROW &&
-        assignment->shape->format != FORMAT_JSON)
-        desk->memo.room =
+        job->shape->format != FORMAT_JSON)
+        worker->memo.room =
             MEMO_BYTES / (size_t)(threads < STREAM_MAX_THREADS ? threads : STREAM_MAX_THREADS);
 }
 
-void desk_add(Desk *desk, const Assignment *assignment, const StreamRows *rows) {
+void scoring_worker_add(ScoringWorker *worker, const ScoringJob *job, const StreamRows *rows) {
     RowScore scores[STREAM_MAX_ROWS];
-    RowBatch batch = {desk, assignment->file, assignment->shape, rows, false, scores};
-    if (!desk->posterior)
-        set_up(desk, assignment, rows);
+    RowBatch batch = {worker, job->file, job->shape, rows, false, scores};
+    if (!worker->posterior)
+        set_up(worker, job, rows);
     if (batch.shape->format == FORMAT_JSON)
         check_utf8(&batch);
     for (size_t row = 0; row < rows->data.rows; row++) {
         size_t group = group_of(rows, row);
-        buffer_add(&desk->groups, (Span){(const char *)&group, sizeof group});
-        write_inputs(&batch, assignment->place, row);
+        buffer_add(&worker->groups, (Span){(const char *)&group, sizeof group});
+        write_inputs(&batch, job->place, row);
         write_results(&batch, row);
     }
 }
 
-void desk_free(Desk *desk) {
-    buffer_free(&desk->lines);
-    buffer_free(&desk->groups);
-    unscored_free(&desk->unscored);
-    free(desk->not_utf8);
-    free(desk->posterior);
-    free(desk->cells);
-    free(desk->types);
-    memo_free(&desk->memo);
+void scoring_worker_free(ScoringWorker *worker) {
+    buffer_free(&worker->lines);
+    buffer_free(&worker->groups);
+    unscored_free(&worker->unscored);
+    free(worker->not_utf8);
+    free(worker->posterior);
+    free(worker->cells);
+    free(worker->types);
+    memo_free(&worker->memo);
 }

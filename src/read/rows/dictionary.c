@@ -1,4 +1,4 @@
-#include "read/rows/coder.h"
+#include "read/rows/dictionary.h"
 
 #include <stdlib.h>
 
@@ -13,28 +13,28 @@ static CodeCache cache_new(int bits, size_t words) {
     return (CodeCache){.slots = NEW(uint64_t, (words + 1) << bits), .bits = bits};
 }
 
-Coder coder_new(const Names *known, const CellStyle *style) {
-    return (Coder){
-        .short_cells = cache_new(FIRST_BITS, SHORT_WORDS), .known = known, .style = style};
+Dictionary dictionary_new(const Names *known, const Notation *notation) {
+    return (Dictionary){
+        .short_cells = cache_new(FIRST_BITS, SHORT_WORDS), .known = known, .notation = notation};
 }
 
-void coder_free(Coder *coder) {
-    names_free(&coder->met);
-    free(coder->short_cells.slots);
-    free(coder->long_cells.slots);
+void dictionary_free(Dictionary *dictionary) {
+    names_free(&dictionary->met);
+    free(dictionary->short_cells.slots);
+    free(dictionary->long_cells.slots);
 }
 
-int32_t coder_look_up(Coder *coder, Span text) {
-    if (coder->tick_box && text.length == 0)
+int32_t dictionary_look_up(Dictionary *dictionary, Span text) {
+    if (dictionary->tick_box && text.length == 0)
         text = span_of(UNTICKED);
-    if (coder->style && cell_is_missing(text, coder->style))
+    if (dictionary->notation && token_is_missing(text, dictionary->notation))
         return CODE_MISSING;
-    if (!coder->known || names_find(coder->known, text.text, text.length) == NAMES_ABSENT)
+    if (!dictionary->known || names_find(dictionary->known, text.text, text.length) == NAMES_ABSENT)
         text = text_unguarded(text);
-    size_t code = coder->known ? names_find(coder->known, text.text, text.length)
-                               : names_add(&coder->met, text.text, text.length);
-    if (code == NAMES_ABSENT && coder->style)
-        code = schema_find_level(coder->known, text);
+    size_t code = dictionary->known ? names_find(dictionary->known, text.text, text.length)
+                                    : names_add(&dictionary->met, text.text, text.length);
+    if (code == NAMES_ABSENT && dictionary->notation)
+        code = schema_find_level(dictionary->known, text);
     return code == NAMES_ABSENT ? CODE_UNSEEN : (int32_t)code;
 }
 
@@ -58,12 +58,12 @@ static void cache_make_room(CodeCache *cache, size_t words) {
 }
 
 /* Unseen texts are not remembered, as there may be no end of them. */
-int32_t coder_learn(Coder *coder, Span cell) {
-    int32_t code = coder_look_up(coder, text_trim(cell));
+int32_t dictionary_learn(Dictionary *dictionary, Span cell) {
+    int32_t code = dictionary_look_up(dictionary, text_trim(cell));
     if (code == CODE_UNSEEN || cell.length >= LONG_WORDS * sizeof(uint64_t))
         return code;
     size_t words = cell.length < SHORT_WORDS * sizeof(uint64_t) ? SHORT_WORDS : LONG_WORDS;
-    CodeCache *cache = words == SHORT_WORDS ? &coder->short_cells : &coder->long_cells;
+    CodeCache *cache = words == SHORT_WORDS ? &dictionary->short_cells : &dictionary->long_cells;
     uint64_t entry[LONG_WORDS + 1];
     cache_key(cell, words, entry);
     entry[words] = (uint64_t)code;

@@ -12,32 +12,32 @@ typedef struct {
     Names na; /* --na */
     size_t n_na_numbers;
     double *na_numbers; /* those of `na` that are numbers, which match however they are written */
-} CellStyle;
+} Notation;
 
 /* Starts with the decimal point, and no doubt. `na` is a list with commas, or NULL. */
-CellStyle cell_style_new(const char *na);
-void cell_style_free(CellStyle *style);
+Notation notation_new(const char *na);
+void notation_free(Notation *notation);
 
-typedef enum { RANGE_REAL, RANGE_NONNEGATIVE, RANGE_COUNT } Range;
+typedef enum { RANGE_REAL, RANGE_NONNEGATIVE, RANGE_COUNT } NumberRange;
 
 typedef enum {
-    CELL_GOOD,
-    CELL_MISSING,
-    CELL_NO_NUMBER,
-    CELL_AMBIGUOUS,
-    CELL_INFINITE,
-    CELL_NEGATIVE,
-    CELL_FRACTION,
-    CELL_TOO_LARGE,
-    CELL_OTHER_SIZE,
-    CELL_NO_TOSSES,
+    TOKEN_GOOD,
+    TOKEN_MISSING,
+    TOKEN_NO_NUMBER,
+    TOKEN_AMBIGUOUS,
+    TOKEN_INFINITE,
+    TOKEN_NEGATIVE,
+    TOKEN_FRACTION,
+    TOKEN_TOO_LARGE,
+    TOKEN_OTHER_SIZE,
+    TOKEN_NO_TOSSES,
 } Verdict;
 
-Verdict cell_read_number(Span cell, const CellStyle *style, Range range, double *value);
+Verdict token_read_number(Span cell, const Notation *notation, NumberRange range, double *value);
 
 /* Reads a string such as HTTHT as {heads, tosses}. There must be `size` tosses, unless that is 0.
  */
-Verdict cell_read_tosses(Span cell, const CellStyle *style, double size, double counts[2]);
+Verdict token_read_tosses(Span cell, const Notation *notation, double size, double counts[2]);
 
 typedef enum {
     KIND_MISSING,
@@ -45,21 +45,21 @@ typedef enum {
     KIND_TOSSES,
     KIND_TEXT,
     N_KINDS,
-} CellKind;
+} TokenKind;
 
-CellKind cell_kind(Span cell, const CellStyle *style);
+TokenKind token_kind(Span cell, const Notation *notation);
 
 /* The kind of a column, from how many cells of each kind it has. Numbers win a tie. */
-CellKind cell_prevailing_kind(const size_t counts[N_KINDS]);
+TokenKind token_prevailing_kind(const size_t counts[N_KINDS]);
 
 /* ---- These take a trimmed cell. */
 
-bool cell_is_missing(Span cell, const CellStyle *style);
-bool cell_is_spreadsheet_error(Span cell);
+bool token_is_missing(Span cell, const Notation *notation);
+bool token_is_spreadsheet_error(Span cell);
 
 /* What separates the numbers in a cell that holds several: ' ', or ',' between counts; else 0. */
-char cell_packing(Span cell);
-const char *cell_unpacking_advice(char packing);
+char token_packing(Span cell);
+const char *token_unpacking_advice(char packing);
 
 /* Whether the cell is one to three digits, a mark and three digits. Returns the mark, or 0. */
-char cell_thousands_mark(Span cell);
+char token_thousands_mark(Span cell);

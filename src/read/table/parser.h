@@ -9,15 +9,16 @@ typedef struct {
     Source *source;
     const ReadOptions *options;
     const InputShape *shape;
-    CellStyle style;
+    Notation notation;
     Dialect dialect;
-    size_t first_line;    /* of the first chunk */
-    unsigned vital_kinds; /* bit k: a late JSON key may not be passed over if it holds CellKind k */
+    size_t first_line; /* of the first chunk */
+    unsigned
+        vital_kinds; /* bit k: a late JSON key may not be passed over if it holds TokenKind k */
 
     bool widened;
     Buffer pending; /* read, and from `start` on not yet handed out */
     size_t start;
-} Table;
+} Parser;
 
 typedef struct {
     Buffer text; /* whole records */
@@ -27,42 +28,42 @@ typedef struct {
     const char *problem; /* or else, what is wrong at that place */
 } Chunk;
 
-/* Reads the head. Call table_close() whether or not it succeeds. */
-MUST_USE bool table_open(Table *table, Source *source, const ReadOptions *options,
-                         const InputShape *shape, Error *error);
-void table_close(Table *table);
+/* Reads the head. Call parser_close() whether or not it succeeds. */
+MUST_USE bool parser_open(Parser *parser, Source *source, const ReadOptions *options,
+                          const InputShape *shape, Error *error);
+void parser_close(Parser *parser);
 
 /* Do not call again after the last chunk. */
-void table_take_chunk(Table *table, Chunk *chunk);
+void parser_take_chunk(Parser *parser, Chunk *chunk);
 
 /* ---- Before any chunk is taken. */
 
 /* Whether one chunk holds it all. */
-bool table_is_small(const Table *table);
+bool parser_is_small(const Parser *parser);
 
 /* A copy of the records of the head. `last` tells if they are all. */
-void table_peek(const Table *table, Chunk *chunk);
+void parser_peek(const Parser *parser, Chunk *chunk);
 
 /* Makes the source fit to be opened again. This table can then only be closed. */
-MUST_USE bool table_keep(Table *table, Error *error);
+MUST_USE bool parser_keep(Parser *parser, Error *error);
 
-/* Whether records past the head may have more keys. table_widen() reads them all to find out. */
-bool table_may_widen(const Table *table);
-MUST_USE bool table_widen(Table *table, Error *error);
+/* Whether records past the head may have more keys. parser_widen() reads them all to find out. */
+bool parser_may_widen(const Parser *parser);
+MUST_USE bool parser_widen(Parser *parser, Error *error);
 
 /* ---- On any thread. */
 
-void table_start_records(const Table *table, Records *records, Span chunk);
+void parser_start_records(const Parser *parser, Records *records, Span chunk);
 
 /* Fills the next batch. Returns false at the end of the chunk, or at a fault. */
-bool table_next_records(const Table *table, Records *records);
+bool parser_next_records(const Parser *parser, Records *records);
 
 /* The line and record at some byte of a chunk. */
 typedef struct {
     const char *at;
     size_t line;
     size_t records; /* before the chunk */
-} Place;
+} Position;
 
 /* Makes the message of a fault at or after `place`, and moves `place` there. Returns false. */
-bool table_report(const Table *table, Place *place, const Fault *fault, Error *error);
+bool parser_report(const Parser *parser, Position *position, const Fault *fault, Error *error);

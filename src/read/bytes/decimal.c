@@ -1,4 +1,4 @@
-#include "read/bytes/number.h"
+#include "read/bytes/decimal.h"
 
 #include <float.h>
 #include <stdlib.h>
@@ -35,12 +35,12 @@ static inline const char *take_digits(const char *at, const char *end, uint64_t 
  * that ends the number, less the bytes that were taken already. */
 static inline const char *take_fraction(const char *start, const char *at, const char *end,
                                         uint64_t *mantissa) {
-    for (; end - at > 8 && !number_non_digits(number_load_digits(at)); at += 8)
-        *mantissa = *mantissa * 100000000 + number_join_digits(number_load_digits(at));
+    for (; end - at > 8 && !decimal_non_digits(decimal_load_digits(at)); at += 8)
+        *mantissa = *mantissa * 100000000 + decimal_join_digits(decimal_load_digits(at));
     if (at < end && end - at <= 8 && end - start >= 8) {
-        uint64_t digits = number_load_digits(end - 8) & UINT64_MAX << (64 - 8 * (end - at));
-        if (!number_non_digits(digits)) {
-            *mantissa = *mantissa * (uint64_t)(int64_t)TENS[end - at] + number_join_digits(digits);
+        uint64_t digits = decimal_load_digits(end - 8) & UINT64_MAX << (64 - 8 * (end - at));
+        if (!decimal_non_digits(digits)) {
+            *mantissa = *mantissa * (uint64_t)(int64_t)TENS[end - at] + decimal_join_digits(digits);
             return end;
         }
     }
@@ -110,7 +110,7 @@ static double parse_slowly(Span text, char mark) {
     return value;
 }
 
-bool number_parse(Span text, char mark, double *value) {
+bool decimal_parse(Span text, char mark, double *value) {
     static const double SIGNS[] = {1, -1}; /* a branch on the sign would often be mispredicted */
     if (text.length == 0)
         return false;

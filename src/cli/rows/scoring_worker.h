@@ -5,12 +5,12 @@
 #include "cli/rows/scoring.h"
 #include "read/stream.h"
 
-/* What the desks of one file share. */
+/* What the workers of one file share. */
 typedef struct {
     const ScoredFile *file;
     const RowsShape *shape;
     const size_t *place; /* in the table, of each of the file's columns; NULL if they are its own */
-} Assignment;
+} ScoringJob;
 
 /* Starts as {0}. The first three hold what has been made since they were last emptied. */
 typedef struct {
@@ -23,7 +23,7 @@ typedef struct {
     Span *cells;       /* a row's cells in the table's order */
     uint8_t *types;    /* and theirs */
     Memo memo;
-} Desk;
+} ScoringWorker;
 
-void desk_add(Desk *desk, const Assignment *assignment, const StreamRows *rows);
-void desk_free(Desk *desk);
+void scoring_worker_add(ScoringWorker *worker, const ScoringJob *job, const StreamRows *rows);
+void scoring_worker_free(ScoringWorker *worker);
