@@ -7,8 +7,7 @@
 #include "cli/commands.h"
 #include "cli/process/message.h"
 #include "cli/process/output.h"
-#include "cli/rows/rows_json.h"
-#include "cli/rows/rows_table.h"
+#include "cli/rows/scoring.h"
 
 typedef struct {
     const Options *options;
@@ -69,8 +68,8 @@ static ExitStatus print_rows(const FitCommand *command) {
         files[i] = scored_file(&command->files[i], options);
     ExitStatus status =
         options->output.format == FORMAT_JSON
-            ? rows_json_print(options, files, count, buffer_span(&command->buffer.json))
-            : rows_table_print(options, files, count);
+            ? scoring_print_in_fits(options, files, count, buffer_span(&command->buffer.json))
+            : scoring_print_table(options, files, count);
     free(files);
     return status;
 }

@@ -2,7 +2,7 @@
 
 #include "base/memory.h"
 #include "cli/commands.h"
-#include "cli/rows/rows_table.h"
+#include "cli/rows/scoring.h"
 
 ExitStatus command_predict(const Options *options) {
     const Saved *saved = options->saved;
@@ -17,7 +17,7 @@ ExitStatus command_predict(const Options *options) {
                                 .mixtures = saved->mixtures,
                                 .labels = &saved->schema.labels};
     }
-    ExitStatus status = rows_table_print(options, files, count);
+    ExitStatus status = scoring_print_table(options, files, count);
     for (size_t i = 0; i < count; i++)
         input_free(&inputs[i]);
     free(inputs);

@@ -10,7 +10,6 @@
 #include "read/rows/gather.h"
 #include "read/rows/level_checks.h"
 #include "read/rows/sort.h"
-#include "read/table/role_names.h"
 
 /* Real numbers seldom repeat, so only a few of them are worth sorting to find out. */
 enum { MOST_MERGED_REALS = 1 << 15 };
@@ -71,35 +70,6 @@ static void sort_codes(Schema *schema, RowBuffer *buffer) {
     free(recoding.labels);
 }
 
-/* The rows were read as if the second column were failures. */
-static bool settle_pair(const ColumnPlan *plan, Schema *schema, Dataset *data, Error *error) {
-    bool same_sum = true;
-    bool fixed_trials = true;
-    for (size_t row = 0; row < data->rows; row++) {
-        const double *values = dataset_row(data, row);
-        double second = values[1] - values[0];
-        same_sum &= values[1] == data->values[1];
-        fixed_trials &= second == data->values[1] - data->values[0] && values[0] <= second;
-    }
-    const char *first = schema->roles[ROLE_SUCCESSES];
-    char *second = schema->roles[ROLE_FAILURES];
-    if (same_sum && role_names_find(span_of(second)) == ROLE_TRIALS)
-        same_sum = false;
-    if (same_sum == fixed_trials && data->rows > 0)
-        return columns_fail(
-            &plan->columns, error,
-            "cannot tell what the columns \"%s\" and \"%s\" count; give --successes "
-            "COL with --trials COL or --failures COL, or choose another --model",
-            text_excerpt(span_of(first)).text, text_excerpt(span_of(second)).text);
-    if (same_sum)
-        return true;
-    schema->roles[ROLE_TRIALS] = second;
-    schema->roles[ROLE_FAILURES] = NULL;
-    for (size_t row = 0; row < data->rows; row++)
-        data->values[2 * row + 1] -= data->values[2 * row];
-    return true;
-}
-
 static void share_out(RowBuffer *buffer, Loaded *loaded) {
     const Dataset *all = &buffer->data;
     size_t end = 0;
@@ -127,8 +97,6 @@ static bool finish(const ColumnPlan *plan, RowBuffer *buffer, Loaded *loaded, Er
     row_buffer_shrink(buffer);
     if (!isfinite(dataset_total(data)))
         return columns_fail(&plan->columns, error, "the frequencies add up to infinity");
-    if (plan->pair && !settle_pair(plan, &loaded->schema, data, error))
-        return false;
     if (!level_checks_pass(plan, &loaded->schema, data, error))
         return false;
     loaded->lookalikes = lookalike_message(&loaded->schema);
@@ -153,8 +121,7 @@ bool load_table(Source *source, const ReadOptions *options, const InputShape *sh
     ColumnPlan plan = {0};
     *loaded = (Loaded){0};
     bool done = parser_open(&parser, source, options, shape, error) &&
-                plan_make(&parser, shape, &plan, error) &&
-                load_planned(&parser, &plan, loaded, error);
+                plan_make(&parser, &plan, error) && load_planned(&parser, &plan, loaded, error);
     plan_free(&plan);
     parser_close(&parser);
     if (!done)

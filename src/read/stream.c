@@ -6,7 +6,6 @@
 #include "base/memory.h"
 #include "base/text.h"
 #include "model/model.h"
-#include "read/load.h"
 #include "read/rows/pipeline.h"
 #include "read/rows/row_error.h"
 #include "read/table/json.h"
@@ -22,12 +21,16 @@ typedef struct {
     uint8_t *types; /* of the batch's cells */
 } Notes;
 
-typedef struct {
+struct Stream {
+    ReadOptions options;
+    Schema schema; /* that of the options, but perhaps with `numbers` as its labels */
+    Names numbers;
+    Parser parser;
+    ColumnPlan plan;
     const StreamSink *sink;
     StreamReport *report;
-    bool grouped;
-    Notes *notes; /* [STREAM_MAX_THREADS] */
-} Stream;
+    Notes notes[STREAM_MAX_THREADS];
+};
 
 /* A row that cannot be used is still scored with its batch. Level 0 would not do for it, as a
  * column that nobody answered has no levels. */
@@ -74,8 +77,8 @@ static void note_types(Notes *notes, const Columns *columns, const Records *reco
         notes->types[i] = (uint8_t)type_of(columns, i % records->width, records->cells[i]);
 }
 
-static bool take(void *context, PipelineWorker *worker, Error *error) {
-    const Stream *stream = context;
+static bool take(Stream *stream, PipelineWorker *worker) {
+    bool grouped = stream->plan.by.count > 0;
     const StreamSink *sink = stream->sink;
     const Converter *converter = worker->converter;
     const Records *records = &worker->records;
@@ -83,7 +86,7 @@ static bool take(void *context, PipelineWorker *worker, Error *error) {
     note_states(notes, worker);
     if (sink->typed)
         note_types(notes, &converter->plan->columns, records);
-    for (size_t row = 0; stream->grouped && row < records->rows; row++)
+    for (size_t row = 0; grouped && row < records->rows; row++)
         notes->group[row] =
             converter->group[row] < 0 ? NAMES_ABSENT : (size_t)converter->group[row];
     StreamRows rows = {.n_cells = records->width,
@@ -91,14 +94,14 @@ static bool take(void *context, PipelineWorker *worker, Error *error) {
                        .types = notes->types,
                        .data = converter->data,
                        .state = converter->state,
-                       .group = stream->grouped ? notes->group : NULL};
+                       .group = grouped ? notes->group : NULL};
     if (sink->format(sink->context, worker->thread, &rows) < MOST_HELD_BYTES)
         return true;
-    return pipeline_await_turn(worker) && sink->deliver(sink->context, worker->thread, error);
+    return pipeline_await_turn(worker) &&
+           sink->deliver(sink->context, worker->thread, worker->error);
 }
 
-static bool commit(void *context, PipelineWorker *worker, Error *error) {
-    const Stream *stream = context;
+static bool commit(Stream *stream, PipelineWorker *worker) {
     Notes *notes = &stream->notes[worker->thread];
     StreamReport *report = stream->report;
     for (RowState state = 0; state < N_ROW_STATES; state++) {
@@ -107,7 +110,16 @@ static bool commit(void *context, PipelineWorker *worker, Error *error) {
         report->rows[state] += notes->rows[state];
         notes->rows[state] = 0;
     }
-    return stream->sink->deliver(stream->sink->context, worker->thread, error);
+    return stream->sink->deliver(stream->sink->context, worker->thread, worker->error);
+}
+
+static void stream_chunks(void *stream, PipelineWorker *worker) {
+    while (pipeline_next_chunk(worker)) {
+        bool sound = true;
+        while (sound && pipeline_next_batch(worker))
+            sound = take(stream, worker);
+        pipeline_end_turn(worker, sound && pipeline_check_chunk(worker) && commit(stream, worker));
+    }
 }
 
 /* Puts the data columns in the schema's order if they have its names, else leaves them be. */
@@ -156,35 +168,6 @@ static bool match_groups(ColumnPlan *plan, const Groups *groups, Error *error) {
     return true;
 }
 
-/* Every column is passed on, so a key of JSON needs its own however late it first comes. */
-static bool open_and_plan(Source *source, const ReadOptions *options, const InputShape *shape,
-                          Parser *parser, ColumnPlan *plan, Error *error) {
-    return parser_open(parser, source, options, shape, error) &&
-           (!parser_may_widen(parser) || parser_widen(parser, error)) &&
-           plan_make(parser, shape, plan, error);
-}
-
-/* Two columns that only the whole file explains take a pass of their own. */
-static bool settle_pair(Parser *parser, ColumnPlan *plan, Error *error) {
-    Loaded loaded;
-    Source *source = parser->source;
-    const ReadOptions *options = parser->options;
-    const InputShape *shape = parser->shape;
-    if (!parser_keep(parser, error) || !load_table(source, options, shape, &loaded, error))
-        return false;
-    bool trials = loaded.schema.roles[ROLE_TRIALS] != NULL;
-    load_free(&loaded);
-    plan_free(plan);
-    parser_close(parser);
-    if (!open_and_plan(source, options, shape, parser, plan, error))
-        return false;
-    if (trials) {
-        plan->role[ROLE_TRIALS] = plan->role[ROLE_FAILURES];
-        plan->role[ROLE_FAILURES] = NO_COLUMN;
-    }
-    return true;
-}
-
 /* Components with no labels go by their numbers, as in the `source` of a sample. */
 static Names number_components(void) {
     Names numbers = {0};
@@ -195,37 +178,45 @@ static Names number_components(void) {
     return numbers;
 }
 
-static bool run(Source *source, const ReadOptions *options, const InputShape *shape,
-                const StreamSink *sink, StreamReport *report, Error *error) {
-    Parser parser;
-    ColumnPlan plan = {0};
-    *report = (StreamReport){0};
-    bool done = open_and_plan(source, options, shape, &parser, &plan, error) &&
-                (!plan.pair || settle_pair(&parser, &plan, error)) &&
-                match_schema(&plan, options->schema, error) &&
-                match_groups(&plan, options->groups, error);
-    if (done) {
-        Stream stream = {sink, report, plan.by.count > 0, NEW(Notes, STREAM_MAX_THREADS)};
-        sink->begin(sink->context, (const char *const *)parser.dialect.names, parser.dialect.width);
-        done = pipeline_run(&parser, &plan, &(Consumer){&stream, true, take, commit}, error);
-        for (size_t thread = 0; thread < STREAM_MAX_THREADS; thread++)
-            free(stream.notes[thread].types);
-        free(stream.notes);
-    }
-    plan_free(&plan);
-    parser_close(&parser);
-    return done;
+/* Every column is passed on, so a key of JSON needs its own however late it first comes. */
+Stream *stream_open(Source *source, const ReadOptions *options, const InputShape *shape,
+                    Error *error) {
+    Stream *stream = NEW(Stream, 1);
+    Parser *parser = &stream->parser;
+    stream->options = *options;
+    stream->options.schema = &stream->schema;
+    stream->schema = *options->schema;
+    if (options->roles[ROLE_LABEL] && stream->schema.labels.count == 0)
+        stream->schema.labels = stream->numbers = number_components();
+    if (parser_open(parser, source, &stream->options, shape, error) &&
+        (!parser_may_widen(parser) || parser_widen(parser, error)) &&
+        plan_make(parser, &stream->plan, error) &&
+        match_schema(&stream->plan, options->schema, error) &&
+        match_groups(&stream->plan, options->groups, error))
+        return stream;
+    stream_close(stream);
+    return NULL;
 }
 
-bool stream_table(Source *source, const ReadOptions *options, const InputShape *shape,
-                  const StreamSink *sink, StreamReport *report, Error *error) {
-    if (!options->roles[ROLE_LABEL] || options->schema->labels.count > 0)
-        return run(source, options, shape, sink, report, error);
-    Schema schema = *options->schema;
-    ReadOptions numbered = *options;
-    schema.labels = number_components();
-    numbered.schema = &schema;
-    bool done = run(source, &numbered, shape, sink, report, error);
-    names_free(&schema.labels);
-    return done;
+void stream_close(Stream *stream) {
+    if (!stream)
+        return;
+    for (size_t thread = 0; thread < STREAM_MAX_THREADS; thread++)
+        free(stream->notes[thread].types);
+    plan_free(&stream->plan);
+    parser_close(&stream->parser);
+    names_free(&stream->numbers);
+    free(stream);
+}
+
+const char *const *stream_names(const Stream *stream, size_t *count) {
+    *count = stream->parser.dialect.width;
+    return (const char *const *)stream->parser.dialect.names;
+}
+
+bool stream_run(Stream *stream, const StreamSink *sink, StreamReport *report, Error *error) {
+    *report = (StreamReport){0};
+    stream->sink = sink;
+    stream->report = report;
+    return pipeline_run(&stream->parser, &stream->plan, true, stream_chunks, stream, error);
 }

@@ -30,9 +30,6 @@ typedef struct {
 
 typedef struct {
     void *context;
-    /* Called once, before the others, with the names of the file's columns. If it only buffers
-     * them, an error in a small file leaves no output at all. */
-    void (*begin)(void *context, const char *const *names, size_t count);
     /* Appends to a buffer that belongs to `thread`, which is below STREAM_MAX_THREADS. Threads
      * call it at the same time. Returns the bytes that the buffer now holds. */
     size_t (*format)(void *context, int thread, const StreamRows *rows);
@@ -46,7 +43,19 @@ typedef struct {
     Error first[N_ROW_STATES]; /* where and why, for the first ROW_UNSEEN and the first ROW_BAD */
 } StreamReport;
 
-/* options->schema is required. After load_table(), pass the same options with the loaded schema
- * and groups, and a source that was kept. */
-MUST_USE bool stream_table(Source *source, const ReadOptions *options, const InputShape *shape,
-                           const StreamSink *sink, StreamReport *report, Error *error);
+typedef struct Stream Stream;
+
+/* Reads the head. options->schema is required. After load_table(), pass the same options with the
+ * loaded schema and groups, and a source that was kept. Returns NULL on failure. */
+MUST_USE Stream *stream_open(Source *source, const ReadOptions *options, const InputShape *shape,
+                             Error *error);
+
+/* Accepts NULL. */
+void stream_close(Stream *stream);
+
+/* Of the file's columns. */
+const char *const *stream_names(const Stream *stream, size_t *count);
+
+/* Call it at most once. */
+MUST_USE bool stream_run(Stream *stream, const StreamSink *sink, StreamReport *report,
+                         Error *error);

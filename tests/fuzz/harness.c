@@ -55,11 +55,6 @@ static void check_row(const Loaded *loaded, const InputShape *shape, size_t row)
     }
 }
 
-static void begin(void *total, const char *const *names, size_t count) {
-    *(double *)total = 0;
-    REQUIRE(count > 0 && names[count - 1]);
-}
-
 static size_t add_up(void *total, int thread, const StreamRows *rows) {
     for (size_t row = 0; row < rows->data.rows; row++)
         if (rows->state[row] == ROW_USABLE)
@@ -79,11 +74,13 @@ static void check_stream(Source *source, ReadOptions options, const InputShape *
     Error error;
     options.schema = &loaded->schema;
     options.groups = &loaded->groups;
-    if (!stream_table(source, &options, shape, &(StreamSink){&total, begin, add_up, deliver, true},
-                      &report, &error)) {
+    Stream *stream = stream_open(source, &options, shape, &error);
+    if (!stream ||
+        !stream_run(stream, &(StreamSink){&total, add_up, deliver, true}, &report, &error)) {
         fprintf(stderr, "%s\n", error.message);
         abort();
     }
+    stream_close(stream);
     REQUIRE(fabs(total - dataset_total(&loaded->all)) <= 1e-9 * total);
 }
 

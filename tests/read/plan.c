@@ -16,6 +16,8 @@ static const ReadCase ROLES[] = {
     {&TRIALS, "a,b\n3,7\n6,7\n", "successes=a trials=b | 3 7, 6 7"},
     {&TRIALS, "a,b\n3,7\n3,7\n", "!--trials|--failures"},
     {&TRIALS, "a,b\n3,7\n8,7\n", "!--trials|--failures"},
+    {&TRIALS, "g,a,b\nx,3,7\nx,6,4\ny,1,4\n", "!line 4|--trials|--failures", {.by = "g"}},
+    {&TRIALS, "a,b\n3,7\n6,7\n8,7\n", "!line 4|--trials|--failures"},
     {&TRIALS, "total,dead\n7,3\n7,6\n", "successes=dead trials=total | 3 7, 6 7"},
     {&TRIALS, "x,n\n0,7\n1,9\n2,4\n", "!--trials"},
     {&TRIALS, "x,freq\n1,4\n0,5\n", "!--freq freq", {.size = 3}},

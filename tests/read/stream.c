@@ -14,8 +14,9 @@ typedef struct {
     Error error;
 } Copy;
 
-static void begin(void *context, const char *const *names, size_t count) {
-    Copy *copy = context;
+static void copy_names(Copy *copy, const Stream *stream) {
+    size_t count = 0;
+    const char *const *names = stream_names(stream, &count);
     for (size_t column = 0; column < count; column++)
         buffer_add_item(&copy->out, "/", names[column]);
     buffer_add_byte(&copy->out, ';');
@@ -59,9 +60,13 @@ static Copy copy;
 static const char *stream(const char *text, ReadOptions options, const InputShape *shape) {
     command_write("in", text);
     Source *source = source_open(command_path("in"), &copy.error);
-    StreamSink sink = {&copy, begin, format, deliver, false};
+    StreamSink sink = {&copy, format, deliver, false};
     copy.out.length = 0;
-    bool done = stream_table(source, &options, shape, &sink, &copy.report, &copy.error);
+    Stream *opened = stream_open(source, &options, shape, &copy.error);
+    if (opened)
+        copy_names(&copy, opened);
+    bool done = opened && stream_run(opened, &sink, &copy.report, &copy.error);
+    stream_close(opened);
     source_close(source);
     return done ? buffer_string(&copy.out) : copy.error.message;
 }
@@ -81,6 +86,8 @@ TEST(two_unnamed_columns_are_settled_before_any_row) {
     ck_assert_str_eq(stream("1,4\n2,4\n", (ReadOptions){.schema = &NOTHING}, &TRIALS),
                      "1/2;1/4=U 1 4;2/4=U 2 4;");
     ASSERT_CONTAINS(stream("1,4\n2,9\n", (ReadOptions){.schema = &NOTHING}, &TRIALS), "--trials");
+    ASSERT_CONTAINS(stream("1,4\n2,4\n2,9\n", (ReadOptions){.schema = &NOTHING}, &TRIALS),
+                    "line 3");
 }
 
 TEST(levels_and_groups_are_the_models) {

@@ -7,7 +7,6 @@
 #include "base/memory.h"
 #include "base/parallel.h"
 #include "cli/options/holds.h"
-#include "cli/options/output_options.h"
 #include "cli/options/start_options.h"
 #include "cli/options/value.h"
 #include "family/table.h"
@@ -181,6 +180,16 @@ static bool settle_running(Options *options, Error *error) {
            value_number(OPTION_TOL, span_of(given[OPTION_TOL]), 0, INFINITY, &fit->tol, error);
 }
 
+static bool settle_output(Options *options, Error *error) {
+    OutputOptions *output = &options->output;
+    if (!output_options_settle(options->arguments, options->batch, output, error))
+        return false;
+    options->fit.bound = output->bound;
+    options->fit.trace = options_show(options, TABLE_TRACE) || output->format == FORMAT_JSON ||
+                         output->save || output->plot;
+    return true;
+}
+
 static bool settle_sample(Options *options, Error *error) {
     if (!options->arguments->given[OPTION_ROWS])
         return error_usage(error, "sample needs the number of rows: -n ROWS");
@@ -199,7 +208,7 @@ bool options_settle(const Arguments *arguments, const Saved *saved, Options *opt
                          .batch = arguments->n_files > 1 || arguments->given[OPTION_BY] ||
                                   (saved && saved->groups.n_columns > 0)};
     if (!settle_family(options, error) || !settle_reading(options, error) ||
-        !settle_running(options, error) || !output_options_settle(options, error))
+        !settle_running(options, error) || !settle_output(options, error))
         return false;
     if (arguments->command == COMMAND_FIT)
         return settle_prior(options, error) && start_options_settle(options, error) &&
@@ -212,11 +221,4 @@ void options_free(Options *options) {
     free((void *)options->fit.init_weights);
     free((void *)options->fit.holds);
     *options = (Options){0};
-}
-
-bool options_show(const Options *options, size_t show) {
-    for (size_t i = 0; i < options->output.n_shown; i++)
-        if (options->output.shown[i] == show)
-            return true;
-    return false;
 }

@@ -1,22 +1,12 @@
 /* What the command line asks for, converted and checked as far as that can be without the data. */
 #pragma once
 
-#include "cli/options/arguments.h"
+#include "cli/options/output_options.h"
 #include "fit/options.h"
 #include "read/options.h"
 #include "read/saved.h"
 
 enum { MAX_THREADS = 1024 };
-
-typedef struct {
-    Format format;
-    size_t n_shown;
-    size_t shown[N_SHOWS]; /* in the order of printing; never SHOW_BOUND */
-    bool by_default;       /* there was no --show */
-    bool bound;
-    bool header;
-    const char *save, *plot; /* paths, or NULL */
-} OutputOptions;
 
 typedef struct {
     const Arguments *arguments;
@@ -36,4 +26,6 @@ MUST_USE bool options_settle(const Arguments *arguments, const Saved *saved, Opt
                              Error *error);
 void options_free(Options *options);
 
-bool options_show(const Options *options, size_t show);
+static inline bool options_show(const Options *options, size_t show) {
+    return output_options_show(&options->output, show);
+}

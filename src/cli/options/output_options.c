@@ -4,47 +4,54 @@
 
 #include "cli/options/value.h"
 
-static void show(Options *options, size_t id) {
-    if (!options_show(options, id))
-        options->output.shown[options->output.n_shown++] = id;
+bool output_options_show(const OutputOptions *output, size_t show) {
+    for (size_t i = 0; i < output->n_shown; i++)
+        if (output->shown[i] == show)
+            return true;
+    return false;
 }
 
-static void show_defaults(Options *options) {
-    Format format = options->output.format;
-    const char *k = options->arguments->given[OPTION_COMPONENTS];
+static void show(OutputOptions *output, size_t id) {
+    if (!output_options_show(output, id))
+        output->shown[output->n_shown++] = id;
+}
+
+static void show_defaults(const Arguments *arguments, bool batch, OutputOptions *output) {
+    Format format = output->format;
+    const char *k = arguments->given[OPTION_COMPONENTS];
     bool choosing = k && (strchr(k, '-') || strcasecmp(k, "auto") == 0);
-    if (options->arguments->command != COMMAND_FIT) {
-        show(options, SHOW_ROWS);
+    if (arguments->command != COMMAND_FIT) {
+        show(output, SHOW_ROWS);
         return;
     }
-    if (format == FORMAT_TEXT && !options->batch)
-        show(options, TABLE_TRACE);
+    if (format == FORMAT_TEXT && !batch)
+        show(output, TABLE_TRACE);
     if (format != FORMAT_JSON)
-        show(options, TABLE_PARAMS);
+        show(output, TABLE_PARAMS);
     if (format == FORMAT_TEXT)
-        show(options, TABLE_SUMMARY);
-    if (choosing && format == FORMAT_TEXT && !options->batch)
-        show(options, TABLE_SELECTION);
+        show(output, TABLE_SUMMARY);
+    if (choosing && format == FORMAT_TEXT && !batch)
+        show(output, TABLE_SELECTION);
 }
 
-static bool settle_shown(Options *options, Error *error) {
-    OutputOptions *output = &options->output;
-    const char *list = options->arguments->given[OPTION_SHOW];
+static bool settle_shown(const Arguments *arguments, bool batch, OutputOptions *output,
+                         Error *error) {
+    const char *list = arguments->given[OPTION_SHOW];
     output->by_default = !list;
     if (output->by_default)
-        show_defaults(options);
+        show_defaults(arguments, batch, output);
     for (Span item; text_next_item(&list, &item);) {
         size_t id = 0;
         if (!value_choice(OPTION_SHOW, item, &id, error))
             return false;
         output->bound |= id == SHOW_BOUND;
-        show(options, id == SHOW_BOUND ? TABLE_TRACE : id);
+        show(output, id == SHOW_BOUND ? TABLE_TRACE : id);
     }
-    if (options->arguments->command == COMMAND_PREDICT &&
-        (output->n_shown > 1 || !options_show(options, SHOW_ROWS)))
+    if (arguments->command == COMMAND_PREDICT &&
+        (output->n_shown > 1 || !output_options_show(output, SHOW_ROWS)))
         return error_usage(error, "--show: predict prints only rows; for other tables, fit with "
                                   "--init-from MODEL --tol 0 --max-iter 0");
-    if (options_show(options, SHOW_PLOT) && output->format != FORMAT_TEXT)
+    if (output_options_show(output, SHOW_PLOT) && output->format != FORMAT_TEXT)
         return error_usage(error,
                            "--show plot needs the text format; --plot FILE.svg works in any");
     if (output->n_shown > 1 && (output->format == FORMAT_CSV || output->format == FORMAT_TSV))
@@ -67,22 +74,17 @@ static bool settle_files(OutputOptions *output, Error *error) {
     return true;
 }
 
-bool output_options_settle(Options *options, Error *error) {
-    const Arguments *arguments = options->arguments;
+bool output_options_settle(const Arguments *arguments, bool batch, OutputOptions *output,
+                           Error *error) {
     const char *name = arguments->given[OPTION_FORMAT];
     size_t format = arguments->command == COMMAND_FIT ? FORMAT_TEXT : FORMAT_CSV;
     if (name && !value_choice(OPTION_FORMAT, span_of(name), &format, error))
         return false;
     if (arguments->command == COMMAND_SAMPLE && format != FORMAT_CSV && format != FORMAT_TSV)
         return error_usage(error, "--format: sample writes csv or tsv");
-    options->output = (OutputOptions){.format = (Format)format,
-                                      .header = !arguments->given[OPTION_OMIT_HEADER],
-                                      .save = arguments->given[OPTION_SAVE],
-                                      .plot = arguments->given[OPTION_PLOT]};
-    if (!settle_shown(options, error) || !settle_files(&options->output, error))
-        return false;
-    options->fit.bound = options->output.bound;
-    options->fit.trace = options_show(options, TABLE_TRACE) || format == FORMAT_JSON ||
-                         options->output.save || options->output.plot;
-    return true;
+    *output = (OutputOptions){.format = (Format)format,
+                              .header = !arguments->given[OPTION_OMIT_HEADER],
+                              .save = arguments->given[OPTION_SAVE],
+                              .plot = arguments->given[OPTION_PLOT]};
+    return settle_shown(arguments, batch, output, error) && settle_files(output, error);
 }

@@ -1,6 +1,20 @@
-/* The part of options_settle() that decides what is written, and in which format. */
+/* What is written, and in which format. */
 #pragma once
 
-#include "cli/options/options.h"
+#include "cli/options/arguments.h"
 
-MUST_USE bool output_options_settle(Options *options, Error *error);
+typedef struct {
+    Format format;
+    size_t n_shown;
+    size_t shown[N_SHOWS]; /* in the order of printing; never SHOW_BOUND */
+    bool by_default;       /* there was no --show */
+    bool bound;
+    bool header;
+    const char *save, *plot; /* paths, or NULL */
+} OutputOptions;
+
+/* `batch` tells that there may be several fits. */
+MUST_USE bool output_options_settle(const Arguments *arguments, bool batch, OutputOptions *output,
+                                    Error *error);
+
+bool output_options_show(const OutputOptions *output, size_t show);

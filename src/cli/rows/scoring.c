@@ -7,7 +7,15 @@
 #include "cli/process/message.h"
 #include "cli/process/output.h"
 #include "cli/process/progress.h"
+#include "cli/rows/row_printer.h"
 #include "cli/rows/scoring_worker.h"
+
+/* The columns of a table of rows. Starts as {0}. */
+typedef struct {
+    size_t k;
+    Names inputs;
+    RowsShape shape; /* made when the first file is scored */
+} RowsColumns;
 
 typedef struct {
     const Options *options;
@@ -17,14 +25,12 @@ typedef struct {
     bool in_place; /* the file has just the table's columns, in order */
     bool header_not_utf8;
     Unscored *unscored;
-    LinesTaker *take;
-    void *context;
+    RowPrinter *printer;
     ScoringWorker workers[STREAM_MAX_THREADS];
 } Scorer;
 
 /* A file may repeat a name, so a column's key is its name, a NUL and the count of earlier uses. */
-static void place_columns(void *context, const char *const *names, size_t count) {
-    Scorer *scorer = context;
+static void place_columns(Scorer *scorer, const char *const *names, size_t count) {
     Names distinct = {0};
     size_t *uses = NEW(size_t, count);
     Buffer key = {0};
@@ -42,10 +48,8 @@ static void place_columns(void *context, const char *const *names, size_t count)
     buffer_free(&key);
 }
 
-static void begin(void *context, const char *const *names, size_t count) {
-    Scorer *scorer = context;
+static void lay_out(Scorer *scorer, const char *const *names, size_t count) {
     RowsColumns *columns = scorer->columns;
-    place_columns(scorer, names, count);
     if (!columns->shape.titles)
         columns->shape = rows_shape_new(scorer->options->output.format, &columns->inputs,
                                         columns->k, scorer->options->model.family);
@@ -70,45 +74,53 @@ static bool deliver(void *context, int thread, Error *error) {
                          input_name(scorer->file->input));
     if (worker->not_utf8)
         return error_set(error, "the row %s " MESSAGE_NOT_UTF8, worker->not_utf8);
-    scorer->take(scorer->context, &scorer->columns->shape, buffer_span(&worker->lines),
-                 (const size_t *)(void *)worker->groups.bytes);
+    row_printer_add(scorer->printer, &scorer->columns->shape, buffer_span(&worker->lines),
+                    (const size_t *)(void *)worker->groups.bytes);
     worker->lines.length = worker->groups.length = 0;
     unscored_join(scorer->unscored, &worker->unscored);
     return output_ok() || error_set(error, "the output failed");
 }
 
-static bool stream(Scorer *scorer, const ReadOptions *read, const StreamSink *sink, bool again,
-                   StreamReport *report, Error *error) {
+/* Opens the file, and gives each of its columns a place. Call close_file() in any case. */
+static Stream *open_file(Scorer *scorer, bool again, Error *error) {
+    ReadOptions read = scorer->file->read;
+    read.progress = progress_note_bytes;
+    read.progress_context = "scoring";
     Source *source = input_open(scorer->file->input, again, error);
-    bool streamed =
-        source &&
-        stream_table(source, read, &scorer->options->model.family->input, sink, report, error) &&
-        input_check_unchanged(scorer->file->input, error);
+    Stream *stream =
+        source ? stream_open(source, &read, &scorer->options->model.family->input, error) : NULL;
+    size_t count = 0;
+    const char *const *names = stream ? stream_names(stream, &count) : NULL;
+    place_columns(scorer, names, count);
+    if (stream && scorer->printer)
+        lay_out(scorer, names, count);
+    return stream;
+}
+
+static void close_file(Scorer *scorer, Stream *stream) {
+    stream_close(stream);
     input_close(scorer->file->input);
     for (size_t thread = 0; thread < STREAM_MAX_THREADS; thread++)
         scoring_worker_free(&scorer->workers[thread]);
     free(scorer->place);
-    return streamed;
 }
 
-bool scoring_run(const Options *options, const ScoredFile *file, RowsColumns *columns,
-                 Unscored *unscored, LinesTaker *take, void *context) {
+/* Prints its own error. Stops early, as a success, once the output has failed. */
+static bool score_file(const Options *options, const ScoredFile *file, RowsColumns *columns,
+                       RowPrinter *printer, Unscored *unscored) {
     Scorer scorer = {.options = options,
                      .file = file,
                      .columns = columns,
                      .unscored = unscored,
-                     .take = take,
-                     .context = context};
-    ReadOptions read = file->read;
-    read.progress = progress_note_bytes;
-    read.progress_context = "scoring";
+                     .printer = printer};
+    StreamSink sink = {&scorer, format, deliver, options->output.format == FORMAT_JSON};
     StreamReport report = {0};
     Error error;
-    if (!stream(
-            &scorer, &read,
-            &(StreamSink){&scorer, begin, format, deliver, options->output.format == FORMAT_JSON},
-            false, &report, &error) &&
-        output_ok()) {
+    Stream *stream = open_file(&scorer, false, &error);
+    bool scored = stream && stream_run(stream, &sink, &report, &error) &&
+                  input_check_unchanged(file->input, &error);
+    close_file(&scorer, stream);
+    if (!scored && output_ok()) {
         message_error("%s", error.message);
         return false;
     }
@@ -119,35 +131,59 @@ bool scoring_run(const Options *options, const ScoredFile *file, RowsColumns *co
     return true;
 }
 
-/* A sink that claims to be full at once, and then stops the stream. */
-static size_t format_nothing(void *context, int thread, const StreamRows *rows) {
-    (void)context, (void)thread, (void)rows;
-    return SIZE_MAX;
-}
-
-static bool stop_stream(void *context, int thread, Error *error) {
-    (void)context, (void)thread;
-    return error_set(error, "only the head was wanted");
-}
-
-void scoring_widen(RowsColumns *columns, const Options *options, const ScoredFile *file,
-                   bool peek) {
+static void make_room_for_components(RowsColumns *columns, const ScoredFile *file) {
     for (size_t group = 0; group < file->n_groups; group++)
         columns->k = file->mixtures[group].k > columns->k ? file->mixtures[group].k : columns->k;
-    if (!peek || !file->input)
-        return;
-    Scorer scorer = {.options = options, .file = file, .columns = columns};
-    ReadOptions read = file->read;
-    read.threads = 1;
-    StreamReport report;
-    Error left_for_the_real_reading;
-    stream(&scorer, &read,
-           &(StreamSink){&scorer, place_columns, format_nothing, stop_stream, false}, true, &report,
-           &left_for_the_real_reading);
 }
 
-void scoring_columns_free(RowsColumns *columns) {
+static void make_room_for_inputs(RowsColumns *columns, const Options *options,
+                                 const ScoredFile *file) {
+    Scorer scorer = {.options = options, .file = file, .columns = columns};
+    Error left_for_the_real_reading;
+    close_file(&scorer, open_file(&scorer, true, &left_for_the_real_reading));
+}
+
+static void free_columns(RowsColumns *columns) {
     names_free(&columns->inputs);
     rows_shape_free(&columns->shape);
-    *columns = (RowsColumns){0};
+}
+
+static ExitStatus conclude(bool whole, Unscored *unscored, const Options *options) {
+    ExitStatus status =
+        status_worse(whole ? EXIT_OK : EXIT_FAILED, unscored_report(unscored, options));
+    unscored_free(unscored);
+    return status;
+}
+
+ExitStatus scoring_print_table(const Options *options, const ScoredFile *files, size_t count) {
+    RowPrinter printer = {.output = &options->output};
+    RowsColumns columns = {0};
+    Unscored unscored = {0};
+    bool whole = true;
+    for (const ScoredFile *file = files; file < files + count; file++) {
+        make_room_for_components(&columns, file);
+        if (count > 1 && file->input)
+            make_room_for_inputs(&columns, options, file);
+    }
+    for (const ScoredFile *file = files; file < files + count && output_ok(); file++)
+        whole &= file->input && score_file(options, file, &columns, &printer, &unscored);
+    row_printer_finish(&printer, whole);
+    free_columns(&columns);
+    return conclude(whole, &unscored, options);
+}
+
+ExitStatus scoring_print_in_fits(const Options *options, const ScoredFile *files, size_t count,
+                                 Span fits) {
+    Unscored unscored = {0};
+    bool all_whole = true;
+    for (const ScoredFile *file = files; file < files + count && output_ok(); file++) {
+        RowPrinter printer = row_printer_into_fits(&options->output, &fits, file->n_groups);
+        RowsColumns columns = {0};
+        make_room_for_components(&columns, file);
+        bool whole = !file->input || score_file(options, file, &columns, &printer, &unscored);
+        row_printer_finish(&printer, whole);
+        free_columns(&columns);
+        all_whole &= whole;
+    }
+    return conclude(all_whole, &unscored, options);
 }

@@ -14,21 +14,11 @@ typedef struct {
     const Names *labels;
 } ScoredFile;
 
-/* Takes the next lines, in order. `groups` has the group of each. */
-typedef void LinesTaker(void *context, const RowsShape *shape, Span lines, const size_t *groups);
+/* The rows of all files as one table, which has every column that any of them has. In JSON each
+ * row is an object on a line of its own. */
+ExitStatus scoring_print_table(const Options *options, const ScoredFile *files, size_t count);
 
-/* The columns of a table of rows. Start with {0}. */
-typedef struct {
-    size_t k;
-    Names inputs;
-    RowsShape shape; /* made when the first file is scored */
-} RowsColumns;
-
-/* Makes room in `columns` for the file's components and, if `peek` is set, for its own columns,
- * which takes a look at its head. */
-void scoring_widen(RowsColumns *columns, const Options *options, const ScoredFile *file, bool peek);
-void scoring_columns_free(RowsColumns *columns);
-
-/* Prints its own error. Stops early, as a success, once the output has failed. */
-MUST_USE bool scoring_run(const Options *options, const ScoredFile *file, RowsColumns *columns,
-                          Unscored *unscored, LinesTaker *take, void *context);
+/* --show rows in JSON, where each fit's object carries its own rows. `fits` has a line for each
+ * group of each file, as json_write() makes them. */
+ExitStatus scoring_print_in_fits(const Options *options, const ScoredFile *files, size_t count,
+                                 Span fits);

@@ -4,6 +4,7 @@
 
 #include "base/memory.h"
 #include "base/text.h"
+#include "read/plan/bare_pair.h"
 #include "read/plan/column_checks.h"
 #include "read/plan/roles.h"
 
@@ -204,17 +205,17 @@ static bool choose_columns(ColumnPlan *plan, const ReadOptions *options, Error *
            choose_data(plan, options, error) && find_tick_boxes(plan, options, error);
 }
 
-static void set_notation(const ColumnPlan *plan, Parser *parser) {
+static void choose_notation(ColumnPlan *plan) {
     bool *numeric = NEW(bool, plan->columns.width);
     for (size_t i = 0; i < plan->data.count; i++)
         numeric[plan->data.at[i]] = plan->shape.kind != INPUT_LEVELS;
     for (Role role = 0; role < N_ROLES; role++)
         if (plan->role[role] != NO_COLUMN)
             numeric[plan->role[role]] = role != ROLE_LABEL;
-    profile_choose_marks(&plan->columns.profile, numeric, parser);
+    plan->notation = profile_choose_notation(&plan->columns.profile, numeric, plan->columns.parser);
     free(numeric);
     if (plan->inferred && plan->shape.kind != INPUT_TRIALS)
-        parser->vital_kinds =
+        plan->vital_kinds =
             plan->shape.kind == INPUT_LEVELS ? ~(1U << KIND_MISSING) : 1U << KIND_NUMBER;
 }
 
@@ -234,7 +235,8 @@ static bool try_plan(const Parser *parser, const InputShape *shape, ColumnPlan *
     return false;
 }
 
-bool plan_make(Parser *parser, const InputShape *shape, ColumnPlan *plan, Error *error) {
+bool plan_make(Parser *parser, ColumnPlan *plan, Error *error) {
+    const InputShape *shape = parser->shape;
     bool made = try_plan(parser, shape, plan, error);
     if (parser_may_widen(parser) && (!made || (plan->inferred && shape->kind == INPUT_LEVELS))) {
         plan_free(plan);
@@ -242,8 +244,8 @@ bool plan_make(Parser *parser, const InputShape *shape, ColumnPlan *plan, Error 
     }
     if (!made)
         return false;
-    set_notation(plan, parser);
-    return true;
+    choose_notation(plan);
+    return !plan->pair || bare_pair_settle(plan, parser, error);
 }
 
 void plan_free(ColumnPlan *plan) {

@@ -108,14 +108,14 @@ static void weigh_marks(const ColumnProfile *all, bool semicolons, Notation *not
     }
 }
 
-void profile_choose_marks(const Profile *profile, const bool *numeric, Parser *parser) {
+Notation profile_choose_notation(const Profile *profile, const bool *numeric,
+                                 const Parser *parser) {
     const Dialect *dialect = &parser->dialect;
-    if (parser->options->decimal == ',' && dialect->form == FORM_CSV)
-        parser->notation.marks = ",";
-    else if (parser->options->decimal == ',') /* for strings, as JSON's own numbers have points */
-        parser->notation.marks = ".,";
+    Notation notation = parser->notation;
+    if (parser->options->decimal == ',') /* JSON's own numbers have points all the same */
+        notation.marks = dialect->form == FORM_CSV ? "," : ".,";
     if (parser->options->decimal || dialect->form != FORM_CSV || dialect->csv.delimiter == ',')
-        return;
+        return notation;
     ColumnProfile all = {0};
     for (size_t column = 0; column < dialect->width; column++) {
         if (!numeric[column])
@@ -124,5 +124,6 @@ void profile_choose_marks(const Profile *profile, const bool *numeric, Parser *p
         all.points += profile->columns[column].points;
         all.commas += profile->columns[column].commas;
     }
-    weigh_marks(&all, dialect->csv.delimiter == ';', &parser->notation);
+    weigh_marks(&all, dialect->csv.delimiter == ';', &notation);
+    return notation;
 }

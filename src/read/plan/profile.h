@@ -30,5 +30,6 @@ typedef struct {
 Profile profile_new(const Parser *parser);
 void profile_free(Profile *profile);
 
-/* Sets the decimal marks of table->style, from the columns that are `numeric`[width]. */
-void profile_choose_marks(const Profile *profile, const bool *numeric, Parser *parser);
+/* The parser's notation, whose lists it borrows, with the decimal marks of the columns that are
+ * `numeric`[width]. */
+Notation profile_choose_notation(const Profile *profile, const bool *numeric, const Parser *parser);

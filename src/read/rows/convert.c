@@ -17,17 +17,17 @@ Converter *convert_new(const ColumnPlan *plan, size_t capacity, bool scoring) {
     const Groups *groups = parser->options->groups;
     Converter *converter = NEW(Converter, 1);
     converter->plan = plan;
-    converter->notation = &parser->notation;
+    converter->notation = &plan->notation;
     converter->scoring = scoring;
     if (plan->shape.kind == INPUT_LEVELS) {
         converter->levels = NEW(Dictionary, plan->data.count);
         for (size_t i = 0; i < plan->data.count; i++) {
             converter->levels[i] =
-                dictionary_new(scoring ? &schema->levels[i] : NULL, &parser->notation);
+                dictionary_new(scoring ? &schema->levels[i] : NULL, &plan->notation);
             converter->levels[i].tick_box = plan->tick_box[plan->data.at[i]];
         }
     }
-    converter->labels = dictionary_new(scoring ? &schema->labels : NULL, &parser->notation);
+    converter->labels = dictionary_new(scoring ? &schema->labels : NULL, &plan->notation);
     converter->groups = dictionary_new(scoring && groups ? &groups->keys : NULL, NULL);
     Dataset *data = &converter->data;
     data->width = plan_width(plan);
@@ -55,18 +55,33 @@ static void mark(Converter *converter, size_t row, RowState state) {
     converter->all_usable = false;
 }
 
-static void mark_verdict(Converter *converter, size_t row, Verdict verdict) {
-    if (verdict != TOKEN_GOOD)
-        mark(converter, row, verdict == TOKEN_MISSING ? ROW_SKIPPED : ROW_BAD);
+/* The first of its worst faults is the one to report. */
+static void reject(Converter *converter, size_t row, RowCause cause, size_t column,
+                   Verdict verdict) {
+    RowState state = cause >= CAUSE_UNSEEN_LEVEL ? ROW_UNSEEN : ROW_BAD;
+    if (state > converter->state[row])
+        converter->error[row] = (RowError){cause, column, verdict};
+    mark(converter, row, state);
 }
 
-NumberRange convert_data_range(const ColumnPlan *plan) {
+static void reject_role(Converter *converter, size_t row, RowCause cause, Role role) {
+    reject(converter, row, cause, converter->plan->role[role], TOKEN_GOOD);
+}
+
+static void mark_verdict(Converter *converter, size_t row, size_t column, Verdict verdict) {
+    if (verdict == TOKEN_MISSING)
+        mark(converter, row, ROW_SKIPPED);
+    else if (verdict != TOKEN_GOOD)
+        reject(converter, row, CAUSE_CELL, column, verdict);
+}
+
+static NumberRange data_range(const ColumnPlan *plan) {
     if (plan->shape.whole)
         return RANGE_COUNT;
     return plan->shape.nonnegative ? RANGE_NONNEGATIVE : RANGE_REAL;
 }
 
-/* Tries the commonest form of a number first, if no rule of the style could bear on it. */
+/* Tries the commonest form of a number first, if no rule of the notation could bear on it. */
 ALWAYS_INLINE void read_cells(Converter *converter, const Records *records, size_t column,
                               NumberRange range, double *values, size_t stride) {
     const Notation *notation = converter->notation;
@@ -80,7 +95,7 @@ ALWAYS_INLINE void read_cells(Converter *converter, const Records *records, size
             plain && (range == RANGE_REAL ? decimal_parse(*cell, point, values) && isnormal(*values)
                                           : decimal_parse_short(*cell, values));
         if (__builtin_expect(!read, 0))
-            mark_verdict(converter, row, token_read_number(*cell, notation, range, values));
+            mark_verdict(converter, row, column, token_read_number(*cell, notation, range, values));
     }
 }
 
@@ -93,17 +108,30 @@ static void read_numbers(Converter *converter, const Records *records, size_t co
         read_cells(converter, records, column, range, values, stride);
 }
 
-inline TrialsVerdict convert_trials(const double given[3], double row[2]) {
-    double successes = given[ROLE_SUCCESSES];
-    double failures = given[ROLE_FAILURES];
-    double trials = given[ROLE_TRIALS];
-    row[0] = isnan(successes) ? trials - failures : successes;
-    row[1] = isnan(trials) ? successes + failures : trials;
+/* `values` has the successes and the trials. Either, or the failures, may be NAN. */
+static inline void complete_trials(Converter *converter, size_t row, double values[2],
+                                   double failures) {
+    double successes = values[0];
+    double trials = values[1];
+    values[0] = isnan(successes) ? trials - failures : successes;
+    values[1] = isnan(trials) ? successes + failures : trials;
     if (successes > trials || failures > trials)
-        return TRIALS_EXCEEDED;
-    if (successes > MAX_COUNT - failures)
-        return TRIALS_TOO_MANY;
-    return islessgreater(successes + failures, trials) ? TRIALS_DISAGREE : TRIALS_GOOD;
+        reject_role(converter, row, CAUSE_EXCEEDS_TRIALS,
+                    failures > trials ? ROLE_FAILURES : ROLE_SUCCESSES);
+    else if (successes > MAX_COUNT - failures)
+        reject_role(converter, row, CAUSE_TOO_MANY_TRIALS, ROLE_SUCCESSES);
+    else if (islessgreater(successes + failures, trials))
+        reject_role(converter, row, CAUSE_TRIALS_DISAGREE, ROLE_SUCCESSES);
+    else if (values[1] == 0)
+        mark(converter, row, ROW_EMPTY);
+}
+
+static void check_pair(Converter *converter) {
+    const double *values = converter->data.values;
+    const double trials = converter->plan->pair_trials;
+    for (size_t row = 0, rows = converter->data.rows; row < rows; row++, values += 2)
+        if (values[1] != trials && converter->state[row] == ROW_USABLE)
+            reject_role(converter, row, CAUSE_BREAKS_PAIR, ROLE_SUCCESSES);
 }
 
 /* Fills every second value with the column's counts, or else with `otherwise`. */
@@ -129,20 +157,17 @@ static void read_trials(Converter *converter, const Records *records) {
     for (size_t row = 0, rows = records->rows; row < rows; row++, values += 2) {
         if (!has_failures && values[0] <= values[1] && values[1] > 0)
             continue;
-        if (converter->state[row] != ROW_USABLE)
-            continue;
-        const double given[3] = {values[0], has_failures ? failures[row] : NAN, values[1]};
-        if (convert_trials(given, values) != TRIALS_GOOD)
-            mark(converter, row, ROW_BAD);
-        else if (values[1] == 0)
-            mark(converter, row, ROW_EMPTY);
+        if (converter->state[row] == ROW_USABLE)
+            complete_trials(converter, row, values, has_failures ? failures[row] : NAN);
     }
+    if (plan->pair)
+        check_pair(converter);
 }
 
 static void read_tosses(Converter *converter, const Records *records) {
     size_t column = converter->plan->role[ROLE_TOSSES];
     for (size_t row = 0; row < records->rows; row++)
-        mark_verdict(converter, row,
+        mark_verdict(converter, row, column,
                      token_read_tosses(records_row(records, row)[column], converter->notation,
                                        converter->plan->size, converter->data.values + 2 * row));
 }
@@ -155,8 +180,12 @@ static void read_exposures(Converter *converter, const Records *records) {
     for (size_t row = 0; row < records->rows; row++, values += 2) {
         if (column == NO_COLUMN)
             values[1] = 1;
-        else if (converter->state[row] == ROW_USABLE && values[1] == 0)
-            mark(converter, row, values[0] == 0 ? ROW_EMPTY : ROW_BAD);
+        if (values[1] != 0 || converter->state[row] != ROW_USABLE)
+            continue;
+        if (values[0] == 0)
+            mark(converter, row, ROW_EMPTY);
+        else
+            reject_role(converter, row, CAUSE_NO_EXPOSURE, ROLE_EXPOSURE);
     }
 }
 
@@ -168,8 +197,10 @@ static void check_sums(Converter *converter) {
         double room = MAX_COUNT;
         for (size_t i = 0; i < data->width; i++)
             room -= dataset_row(data, row)[i];
-        if (room < 0 || room == MAX_COUNT)
-            mark(converter, row, room < 0 ? ROW_BAD : ROW_EMPTY);
+        if (room < 0)
+            reject(converter, row, CAUSE_SUM_TOO_LARGE, *converter->plan->data.at, TOKEN_GOOD);
+        else if (room == MAX_COUNT)
+            mark(converter, row, ROW_EMPTY);
     }
 }
 
@@ -177,8 +208,8 @@ static void read_data_numbers(Converter *converter, const Records *records) {
     const ColumnPlan *plan = converter->plan;
     Dataset *data = &converter->data;
     for (size_t i = 0; i < plan->data.count; i++)
-        read_numbers(converter, records, plan->data.at[i], convert_data_range(plan),
-                     data->values + i, data->width);
+        read_numbers(converter, records, plan->data.at[i], data_range(plan), data->values + i,
+                     data->width);
     if (plan->shape.exposure)
         read_exposures(converter, records);
     else if (plan->shape.sized)
@@ -202,8 +233,11 @@ static void read_levels(Converter *converter, const Records *records) {
             highest = code > highest ? code : highest;
             values[i] = code;
         }
-        if (lowest == CODE_UNSEEN || highest == CODE_MISSING)
-            mark(converter, row, lowest == CODE_UNSEEN ? ROW_UNSEEN : ROW_EMPTY);
+        if (highest == CODE_MISSING)
+            mark(converter, row, ROW_EMPTY);
+        for (size_t i = 0; lowest == CODE_UNSEEN && i < width; i++)
+            if (values[i] == CODE_UNSEEN)
+                reject(converter, row, CAUSE_UNSEEN_LEVEL, columns[i], TOKEN_GOOD);
     }
 }
 
@@ -215,7 +249,7 @@ static void read_labels(Converter *converter, const Records *records) {
         converter->data.label[row] =
             dictionary_code(&converter->labels, records_row(records, row)[column]);
         if (converter->data.label[row] == CODE_UNSEEN)
-            mark(converter, row, ROW_UNSEEN);
+            reject_role(converter, row, CAUSE_UNSEEN_LABEL, ROLE_LABEL);
     }
 }
 
@@ -234,16 +268,12 @@ static void read_groups(Converter *converter, const Records *records) {
     }
 }
 
-bool convert_is_late_data(const Converter *converter, Span cell) {
-    return converter->plan->columns.parser->vital_kinds >> token_kind(cell, converter->notation) &
-           1;
-}
-
 static void watch(Converter *converter, const Records *records, size_t column) {
     for (size_t row = 0; row < records->rows; row++) {
         Span cell = records_row(records, row)[column];
-        if (cell.length > 0 && convert_is_late_data(converter, cell))
-            mark(converter, row, ROW_BAD);
+        if (cell.length > 0 &&
+            converter->plan->vital_kinds >> token_kind(cell, converter->notation) & 1)
+            reject(converter, row, CAUSE_LATE_DATA, column, TOKEN_GOOD);
     }
 }
 
@@ -277,4 +307,13 @@ void convert_batch(Converter *converter, const Records *records) {
         read_labels(converter, records);
     if (plan->by.count > 0)
         read_groups(converter, records);
+}
+
+size_t convert_first_fatal(const Converter *converter) {
+    size_t row = converter->all_usable ? converter->data.rows : 0;
+    while (row < converter->data.rows &&
+           (converter->state[row] != ROW_BAD ||
+            (converter->plan->by.count > 0 && converter->error[row].cause != CAUSE_BREAKS_PAIR)))
+        row++;
+    return row;
 }

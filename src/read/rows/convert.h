@@ -5,6 +5,26 @@
 #include "read/rows/dictionary.h"
 #include "read/stream.h"
 
+typedef enum {
+    CAUSE_CELL, /* its verdict says more */
+    CAUSE_EXCEEDS_TRIALS,
+    CAUSE_TRIALS_DISAGREE,
+    CAUSE_TOO_MANY_TRIALS,
+    CAUSE_BREAKS_PAIR,
+    CAUSE_NO_EXPOSURE,
+    CAUSE_SUM_TOO_LARGE,
+    CAUSE_LATE_DATA,
+    CAUSE_UNSEEN_LEVEL,
+    CAUSE_UNSEEN_LABEL,
+} RowCause;
+
+/* Why a row is ROW_BAD or ROW_UNSEEN. */
+typedef struct {
+    RowCause cause;
+    size_t column;
+    Verdict verdict;
+} RowError;
+
 typedef struct {
     const ColumnPlan *plan;
     const Notation *notation;
@@ -16,6 +36,7 @@ typedef struct {
     /* The batch. Only the values of a ROW_USABLE mean anything. */
     Dataset data;
     uint8_t state[BATCH_ROWS];
+    RowError error[BATCH_ROWS];
     int32_t group[BATCH_ROWS];
     bool all_usable;
 } Converter;
@@ -26,19 +47,6 @@ void convert_free(Converter *converter);
 
 void convert_batch(Converter *converter, const Records *records);
 
-/* ---- The rules, which also explain a bad row. */
-
-NumberRange convert_data_range(const ColumnPlan *plan);
-
-typedef enum {
-    TRIALS_GOOD,
-    TRIALS_EXCEEDED,
-    TRIALS_DISAGREE,
-    TRIALS_TOO_MANY,
-} TrialsVerdict;
-
-/* From the successes, failures and trials, of which one may be NAN, makes {successes, trials}. */
-TrialsVerdict convert_trials(const double given[3], double row[2]);
-
-/* Whether a column that was empty in the head holds what would have made it data. */
-bool convert_is_late_data(const Converter *converter, Span cell);
+/* The first row of the batch that fails the whole file, or the number of rows. With groups, most
+ * bad rows fail only their own. */
+size_t convert_first_fatal(const Converter *converter);

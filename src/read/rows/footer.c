@@ -23,7 +23,7 @@ static RowLabel label_of(const ColumnPlan *plan, const Records *records, size_t 
     for (size_t column = 0; column < records->width && texts < MOST_TEXTS; column++) {
         Span cell = cell_at(records, row, column);
         if (cell.length == 0 || text_is_digit(*cell.text) ||
-            token_kind(cell, &plan->columns.parser->notation) <= KIND_NUMBER)
+            token_kind(cell, &plan->notation) <= KIND_NUMBER)
             continue;
         label = (RowLabel){words_label_summary(cell), column};
         if (label.kind >= SUMMARY_TOTAL)

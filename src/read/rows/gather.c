@@ -114,9 +114,7 @@ static void set_aside(Partial *partial, PipelineWorker *worker, size_t row) {
         (GroupError){fault.at, fault.record, group, memory_string(fault.error.message)};
 }
 
-static bool take(void *context, PipelineWorker *worker, Error *error) {
-    (void)error;
-    Gathering *gathering = context;
+static void take(Gathering *gathering, PipelineWorker *worker) {
     Partial *partial = partial_of(gathering, worker);
     const Converter *converter = worker->converter;
     RowBuffer batch = batch_of(worker->converter);
@@ -131,7 +129,6 @@ static bool take(void *context, PipelineWorker *worker, Error *error) {
         if (end < batch.data.rows)
             set_aside(partial, worker, end);
     }
-    return true;
 }
 
 /* Adds to the file's names those that a thread has met since it last did. */
@@ -232,11 +229,10 @@ static void merge(Gathering *gathering) {
         gathering->next_merge = next;
 }
 
-static bool commit(void *context, PipelineWorker *worker, Error *error) {
-    Gathering *gathering = context;
+static bool commit(Gathering *gathering, PipelineWorker *worker) {
     Partial *partial = partial_of(gathering, worker);
     RowBuffer *buffer = gathering->buffer;
-    if (!share_codes(gathering, partial, worker->converter, error))
+    if (!share_codes(gathering, partial, worker->converter, worker->error))
         return false;
     file_errors(partial, worker, gathering->loaded->group);
     hand_over(partial, buffer);
@@ -244,6 +240,14 @@ static bool commit(void *context, PipelineWorker *worker, Error *error) {
     if (buffer->data.rows >= gathering->next_merge && !worker->chunk.last)
         merge(gathering);
     return true;
+}
+
+static void gather_chunks(void *gathering, PipelineWorker *worker) {
+    while (pipeline_next_chunk(worker)) {
+        while (pipeline_next_batch(worker))
+            take(gathering, worker);
+        pipeline_end_turn(worker, pipeline_check_chunk(worker) && commit(gathering, worker));
+    }
 }
 
 static void pour(Gathering *gathering, Partial *partial) {
@@ -269,7 +273,7 @@ bool gather_rows(Parser *parser, const ColumnPlan *plan, Loaded *loaded, RowBuff
         names_add(&loaded->groups.keys, "", 0);
         loaded->group = NEW(LoadedGroup, 1);
     }
-    bool gathered = pipeline_run(parser, plan, &(Consumer){&gathering, false, take, commit}, error);
+    bool gathered = pipeline_run(parser, plan, false, gather_chunks, &gathering, error);
     if (gathered && gathering.records == 0)
         gathered = columns_fail(&plan->columns, error, "there is no data below the header");
     for (size_t thread = 0; thread < STREAM_MAX_THREADS; thread++) {

@@ -8,7 +8,9 @@
 struct Pipeline {
     Parser *parser;
     const ColumnPlan *plan;
-    const Consumer *consumer;
+    bool scoring;
+    PipelineLoop *loop;
+    void *context;
 
     pthread_mutex_t reading; /* guards the table's chunks, and these two */
     size_t tickets;
@@ -61,14 +63,17 @@ bool pipeline_await_turn(PipelineWorker *worker) {
     return worker->has_turn;
 }
 
-static void pass_turn(PipelineWorker *worker, bool failed) {
+void pipeline_end_turn(PipelineWorker *worker, bool sound) {
     Pipeline *pipeline = worker->pipeline;
+    worker->stopped = !sound;
+    if (!worker->has_turn)
+        return;
     pipeline->line += worker->records.lines;
     pipeline->records += worker->records.earlier;
     worker->has_turn = false;
     pthread_mutex_lock(&pipeline->turning);
     pipeline->turn++;
-    pipeline->failed = failed;
+    pipeline->failed = !sound;
     pthread_cond_broadcast(&pipeline->turned);
     pthread_mutex_unlock(&pipeline->turning);
 }
@@ -80,27 +85,30 @@ void pipeline_report(PipelineWorker *worker, const Fault *fault, Error *error) {
     parser_report(pipeline->parser, &worker->position, fault, error);
 }
 
-/* Stops at the first fault, which it leaves in the records. */
-static bool convert_chunk(PipelineWorker *worker) {
-    const Pipeline *pipeline = worker->pipeline;
-    Records *records = &worker->records;
-    Converter *converter = worker->converter;
+bool pipeline_next_chunk(PipelineWorker *worker) {
+    if (worker->stopped || !take_chunk(worker))
+        return false;
     worker->footer.rows = 0;
     worker->footer.first.at = NULL;
-    parser_start_records(pipeline->parser, records, buffer_span(&worker->chunk.text));
-    records->first = worker->ticket == 0;
-    while (parser_next_records(pipeline->parser, records)) {
-        convert_batch(converter, records);
-        const uint8_t *bad = memchr(converter->state, ROW_BAD, records->rows);
-        if (bad && pipeline->plan->by.count == 0) {
-            row_error_explain(converter, records, (size_t)(bad - converter->state),
-                              &records->fault);
-            break;
-        }
-        footer_note_batch(&worker->footer, pipeline->plan, records, converter->state);
-        if (!pipeline->consumer->take(pipeline->consumer->context, worker, pipeline->error))
-            return false;
+    parser_start_records(worker->pipeline->parser, &worker->records,
+                         buffer_span(&worker->chunk.text));
+    worker->records.first = worker->ticket == 0;
+    return true;
+}
+
+/* Stops at the first fault, which it leaves in the records. */
+bool pipeline_next_batch(PipelineWorker *worker) {
+    Records *records = &worker->records;
+    Converter *converter = worker->converter;
+    if (!parser_next_records(worker->pipeline->parser, records))
+        return false;
+    convert_batch(converter, records);
+    size_t fatal = convert_first_fatal(converter);
+    if (fatal < records->rows) {
+        row_error_explain(converter, records, fatal, &records->fault);
+        return false;
     }
+    footer_note_batch(&worker->footer, converter->plan, records, converter->state);
     return true;
 }
 
@@ -116,7 +124,9 @@ static void note_footer(Pipeline *pipeline, Position *position, const Footer *fo
     }
 }
 
-static bool check_chunk(PipelineWorker *worker) {
+bool pipeline_check_chunk(PipelineWorker *worker) {
+    if (!pipeline_await_turn(worker))
+        return false;
     Pipeline *pipeline = worker->pipeline;
     Records *records = &worker->records;
     const Chunk *chunk = &worker->chunk;
@@ -136,28 +146,25 @@ static bool check_chunk(PipelineWorker *worker) {
 static void work(void *context, size_t thread, size_t unused) {
     (void)unused;
     Pipeline *pipeline = context;
-    const Consumer *consumer = pipeline->consumer;
-    PipelineWorker worker = {.pipeline = pipeline,
-                             .thread = (int)thread,
-                             .records = records_new(pipeline->parser->dialect.width)};
-    worker.converter = convert_new(pipeline->plan, worker.records.capacity, consumer->scoring);
-    for (bool sound = true; sound && take_chunk(&worker);) {
-        sound = convert_chunk(&worker);
-        if (!pipeline_await_turn(&worker))
-            break;
-        sound = sound && check_chunk(&worker) &&
-                consumer->commit(consumer->context, &worker, pipeline->error);
-        pass_turn(&worker, !sound);
-    }
+    PipelineWorker worker = {.thread = (int)thread,
+                             .records = records_new(pipeline->parser->dialect.width),
+                             .error = pipeline->error,
+                             .pipeline = pipeline};
+    worker.records.vital_kinds = pipeline->plan->vital_kinds;
+    worker.converter = convert_new(pipeline->plan, worker.records.capacity, pipeline->scoring);
+    pipeline->loop(pipeline->context, &worker);
     convert_free(worker.converter);
     records_free(&worker.records);
     buffer_free(&worker.chunk.text);
 }
 
-bool pipeline_run(Parser *parser, const ColumnPlan *plan, const Consumer *consumer, Error *error) {
+bool pipeline_run(Parser *parser, const ColumnPlan *plan, bool scoring, PipelineLoop *loop,
+                  void *context, Error *error) {
     Pipeline pipeline = {.parser = parser,
                          .plan = plan,
-                         .consumer = consumer,
+                         .scoring = scoring,
+                         .loop = loop,
+                         .context = context,
                          .reading = PTHREAD_MUTEX_INITIALIZER,
                          .turning = PTHREAD_MUTEX_INITIALIZER,
                          .turned = PTHREAD_COND_INITIALIZER,

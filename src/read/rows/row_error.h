@@ -4,4 +4,5 @@
 #include "read/rows/convert.h"
 
 /* For a row of the converter's batch that is ROW_BAD or ROW_UNSEEN. */
-void row_error_explain(Converter *converter, const Records *records, size_t row, Fault *fault);
+void row_error_explain(const Converter *converter, const Records *records, size_t row,
+                       Fault *fault);

@@ -49,5 +49,5 @@ const char *json_check_tail(Span tail, const Dialect *dialect);
  * Returns what is wrong, or NULL. Appends nothing at the end. */
 const char *json_transpose(Dialect *dialect, const char *end, Buffer *lines, size_t size);
 
-/* Fills a batch. A key with no column is an error if its value is of a kind in the mask. */
-void json_split(Records *records, const Dialect *dialect, const Notation *notation, unsigned kinds);
+/* Fills a batch. */
+void json_split(Records *records, const Dialect *dialect, const Notation *notation);

@@ -123,8 +123,7 @@ static bool is_key_of(const Names *keys, size_t column, Span key) {
            span_equal(key, (Span){keys->text[column], keys->length[column]});
 }
 
-static bool place_by_key(Records *records, const Names *keys, const Notation *notation,
-                         unsigned kinds) {
+static bool place_by_key(Records *records, const Names *keys, const Notation *notation) {
     const JsonMembers *members = &records->members;
     Span *cells = records->cells + records->rows * records->width;
     for (size_t column = 0; column < records->width; column++)
@@ -133,7 +132,7 @@ static bool place_by_key(Records *records, const Names *keys, const Notation *no
         Span key = members->keys[i];
         size_t column = is_key_of(keys, i, key) ? i : names_find(keys, key.text, key.length);
         if (column == NAMES_ABSENT) {
-            if (kinds >> token_kind(members->values[i], notation) & 1)
+            if (records->vital_kinds >> token_kind(members->values[i], notation) & 1)
                 return refuse(records, "give --columns, as the first JSON records lack the key",
                               key);
         } else if (cells[column].text) {
@@ -179,8 +178,7 @@ static bool read_record(Records *records, const Dialect *dialect, JsonCursor *cu
     return false;
 }
 
-void json_split(Records *records, const Dialect *dialect, const Notation *notation,
-                unsigned kinds) {
+void json_split(Records *records, const Dialect *dialect, const Notation *notation) {
     const char *end = span_end(records->chunk);
     while (records->rows < records->capacity &&
            (records->at = json_skip_space(records->at, end)) < end) {
@@ -188,7 +186,7 @@ void json_split(Records *records, const Dialect *dialect, const Notation *notati
         if (!read_record(records, dialect, &cursor))
             return;
         bool placed = records->members.opener == '{' && dialect->opener == '{'
-                          ? place_by_key(records, &dialect->keys, notation, kinds)
+                          ? place_by_key(records, &dialect->keys, notation)
                           : place_in_order(records, dialect, span_between(records->at, cursor.at));
         if (!placed)
             return;

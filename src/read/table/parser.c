@@ -120,17 +120,13 @@ static bool check_width(const Parser *parser, Error *error) {
                      source_name(parser->source), MAX_COLUMNS);
 }
 
-bool parser_open(Parser *parser, Source *source, const ReadOptions *options,
-                 const InputShape *shape, Error *error) {
-    *parser = (Parser){.source = source,
-                       .options = options,
-                       .shape = shape,
-                       .notation = notation_new(options->na)};
+static bool start_reading(Parser *parser, Error *error) {
+    const ReadOptions *options = parser->options;
     if (!read_head(parser, error))
         return false;
     Fault fault = {0};
     bool found = dialect_is_json(head_of(parser), options)
-                     ? dialect_of_json(head_of(parser), options, shape, &parser->notation,
+                     ? dialect_of_json(head_of(parser), options, parser->shape, &parser->notation,
                                        &parser->dialect, &fault)
                      : find_csv_dialect(parser, &fault);
     if (!found) {
@@ -140,6 +136,15 @@ bool parser_open(Parser *parser, Source *source, const ReadOptions *options,
     parser->start = (size_t)(parser->dialect.data - parser->pending.bytes);
     parser->first_line = 1 + text_count_lines((Span){parser->pending.bytes, parser->start});
     return check_width(parser, error);
+}
+
+bool parser_open(Parser *parser, Source *source, const ReadOptions *options,
+                 const InputShape *shape, Error *error) {
+    *parser = (Parser){.source = source,
+                       .options = options,
+                       .shape = shape,
+                       .notation = notation_new(options->na)};
+    return start_reading(parser, error);
 }
 
 void parser_close(Parser *parser) {
@@ -235,35 +240,46 @@ void parser_peek(const Parser *parser, Chunk *chunk) {
     chunk->last = closed || source_ended(parser->source);
 }
 
-bool parser_keep(Parser *parser, Error *error) {
-    return source_keep_after(parser->source, buffer_span(&parser->pending), error);
+/* Keys that were found past the head stay. Cursors would point into the old head. */
+static bool restart(Parser *parser, Error *error) {
+    Dialect known = parser->dialect;
+    parser->dialect = (Dialect){0};
+    parser->pending.length = 0;
+    bool started = start_reading(parser, error);
+    if (known.form != FORM_JSON_COLUMNS) {
+        Dialect fresh = parser->dialect;
+        parser->dialect = known;
+        known = fresh;
+    }
+    dialect_free(&known);
+    return started;
+}
+
+bool parser_read_ahead(Parser *parser, ChunkVisitor *visit, void *context, Error *error) {
+    if (!source_keep_after(parser->source, buffer_span(&parser->pending), error) ||
+        !restart(parser, error))
+        return false;
+    Chunk chunk = {0};
+    do
+        parser_take_chunk(parser, &chunk);
+    while (visit(context, &chunk) && !chunk.last);
+    buffer_free(&chunk.text);
+    return restart(parser, error);
 }
 
 bool parser_may_widen(const Parser *parser) {
     return parser->dialect.opener == '{' && !source_ended(parser->source) && !parser->widened;
 }
 
-static bool reopen(Parser *parser, Error *error) {
-    parser_close(parser);
-    return parser_open(parser, parser->source, parser->options, parser->shape, error);
+static bool add_keys(void *dialect, const Chunk *chunk) {
+    dialect_add_keys(dialect, buffer_span(&chunk->text));
+    return true;
 }
 
 bool parser_widen(Parser *parser, Error *error) {
-    if (!parser_keep(parser, error) || !reopen(parser, error))
-        return false;
-    Chunk chunk = {0};
-    while (!chunk.last) {
-        parser_take_chunk(parser, &chunk);
-        dialect_add_keys(&parser->dialect, buffer_span(&chunk.text));
-    }
-    buffer_free(&chunk.text);
-    Dialect wide = parser->dialect;
-    parser->dialect = (Dialect){0};
-    bool opened = reopen(parser, error);
-    dialect_free(&parser->dialect);
-    parser->dialect = wide;
     parser->widened = true;
-    return opened && check_width(parser, error);
+    return parser_read_ahead(parser, add_keys, &parser->dialect, error) &&
+           check_width(parser, error);
 }
 
 /* ---- Records. */
@@ -290,7 +306,7 @@ bool parser_next_records(const Parser *parser, Records *records) {
     if (parser->dialect.form == FORM_CSV)
         csv_split(records, parser->dialect.csv);
     else
-        json_split(records, &parser->dialect, &parser->notation, parser->vital_kinds);
+        json_split(records, &parser->dialect, &parser->notation);
     return records->rows > 0;
 }
 

@@ -9,11 +9,9 @@ typedef struct {
     Source *source;
     const ReadOptions *options;
     const InputShape *shape;
-    Notation notation;
+    Notation notation; /* with the missing values; a plan chooses the decimal marks */
     Dialect dialect;
     size_t first_line; /* of the first chunk */
-    unsigned
-        vital_kinds; /* bit k: a late JSON key may not be passed over if it holds TokenKind k */
 
     bool widened;
     Buffer pending; /* read, and from `start` on not yet handed out */
@@ -44,8 +42,10 @@ bool parser_is_small(const Parser *parser);
 /* A copy of the records of the head. `last` tells if they are all. */
 void parser_peek(const Parser *parser, Chunk *chunk);
 
-/* Makes the source fit to be opened again. This table can then only be closed. */
-MUST_USE bool parser_keep(Parser *parser, Error *error);
+/* Shows chunks to `visit` for as long as it returns true, and then goes back to the head. A pipe is
+ * copied to a temporary file for that. */
+typedef bool ChunkVisitor(void *context, const Chunk *chunk);
+MUST_USE bool parser_read_ahead(Parser *parser, ChunkVisitor *visit, void *context, Error *error);
 
 /* Whether records past the head may have more keys. parser_widen() reads them all to find out. */
 bool parser_may_widen(const Parser *parser);
@@ -65,5 +65,5 @@ typedef struct {
     size_t records; /* before the chunk */
 } Position;
 
-/* Makes the message of a fault at or after `place`, and moves `place` there. Returns false. */
+/* Makes the message of a fault at or after `position`, and moves that there. Returns false. */
 bool parser_report(const Parser *parser, Position *position, const Fault *fault, Error *error);

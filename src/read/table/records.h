@@ -32,6 +32,7 @@ typedef struct {
     const char *starts[BATCH_ROWS]; /* of each record */
     size_t earlier;                 /* records of this chunk before the batch */
     bool first;                     /* this is the first chunk */
+    unsigned vital_kinds;           /* bit k: a JSON key with no column may not hold TokenKind k */
     Fault fault;                    /* what stopped the splitting */
 
     /* The splitter's own. */
