@@ -63,7 +63,7 @@ def describe_run() -> None:
           f"{' with AVX-512' if 'avx512f' in cpu else ''}.",
           ", ".join(f"{name} {version}" for name, version in rivals.versions.items()))
     if settings.reuse_peers:
-        print("The peers' times are from an earlier run.")
+        print("The peers' times are from an earlier run, if there was one.")
 
 
 def main() -> None:
