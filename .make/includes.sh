@@ -20,7 +20,8 @@ for folder in family fit read write; do
     only $folder 'base|kernel|model'
 done
 
-if grep -rnE --exclude-dir=cli --exclude=main.c '\b(stderr|perror)\b' src | grep -vE ':[0-9]+: */?\*'; then
+if grep -rnE --exclude-dir=cli --exclude=main.c '\b(stderr *[,);]|perror *\()' src |
+    grep -vE ':[0-9]+: */?\*'; then
     echo "only src/cli prints diagnostics" >&2
     status=1
 fi
