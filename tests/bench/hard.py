@@ -7,7 +7,7 @@ import numpy as np
 from measure import DATA, Timing, agreement, emfit, verdict
 from models import REGRESSIONS, Example, Random
 from numpy_em import Array, SparseMultinomial, em, loglik
-from rivals import RELEASE, program, released
+from rivals import RELEASE, program, released, serial
 from whole import Race, at_least, judge, run_races, same, scored_loglik
 from workloads import Workload, generator, model_file
 
@@ -59,7 +59,7 @@ def documents(name: str, words: int, k: int) -> Race:
                    loglik(rows, em(rows, {"weight": np.full(k, 1 / k), "probs": topics})))
 
     return Race(name, emfit(data.csv, *data.options, "-f", "json"),
-                {"polars": program("script.py", "documents", data.csv, k)}, highest, 2,
+                {"scipy": program("script.py", "documents", data.csv, k)}, highest, 2,
                 compare=at_least)
 
 
@@ -116,8 +116,9 @@ def scoring(name: str, data: Workload) -> Race:
 
 
 def regression(name: str, data: Example) -> Race:
+    peer = program("script.py", "regression", data.csv, data.family, data.k)
     return Race(name, emfit(data.csv, *data.options, "-f", "json"),
-                {"polars": program("script.py", "regression", data.csv, data.family, data.k)},
+                {"numpy": peer, "numpy, serial": serial(peer)},
                 judge(data.family, lambda: [np.load(data.npy)]), 3, compare=at_least)
 
 

@@ -11,7 +11,7 @@ from measure import (Command, agreement, attempt, duration, emfit, execute, reme
                      seconds, table, verdict, wanted)
 from models import EXAMPLES, Example, fitted_model
 from numpy_em import from_lists, loglik
-from rivals import present, program, released, since_release
+from rivals import present, program, released, serial, since_release
 from workloads import DISCRETE, GAUSSIANS, Drawn, Workload
 
 COMPARED_ITERATIONS = 4
@@ -49,10 +49,11 @@ def peers_of(workload: Workload) -> list[str]:
     return ["scikit-learn", "Armadillo", *(["VLFeat"] if workload.covariance == "diag" else [])]
 
 
-def time_peer(peer: str, workload: Drawn) -> tuple[float, float]:
+def time_peer(peer: str, workload: Drawn, threaded: bool = True) -> tuple[float, float]:
     """Its seconds, and the log-likelihood that it reached."""
-    answer = json.loads(execute(program("iterate.py", peer, workload.family, workload.npy,
-                                        workload.start_npz, COMPARED_ITERATIONS)))
+    command = program("iterate.py", peer, workload.family, workload.npy, workload.start_npz,
+                      COMPARED_ITERATIONS)
+    answer = json.loads(execute(command if threaded else serial(command)))
     rows = families.bind(workload.family, np.load(workload.npy))
     return answer["seconds"], loglik(rows, from_lists(answer["model"]))
 
@@ -106,7 +107,8 @@ def race_example(example: Example, target: int) -> None:
     """The two M-steps may differ, so the peer checks emfit's log-likelihood and not its path."""
     reveal(plain_em(example, 100))
     ours = iteration_seconds(example)
-    theirs, reached = remembered(f"iteration {example}", lambda: time_peer("numpy", example))
+    theirs, reached = remembered(f"iteration {example}", lambda: min(
+        time_peer("numpy", example, threaded) for threaded in (True, False)))
     fit = json.loads(execute(plain_em(example, COMPARED_ITERATIONS)))
     scored = loglik(families.bind(example.family, np.load(example.npy)), fitted_model(fit))
     row(example, duration(ours), duration(theirs), f"{theirs / ours:.1f}×",

@@ -26,6 +26,7 @@ def r_package(name: str, remedy: str = "") -> tuple[Command, str]:
 # How to ask each peer for its version, and how to install it.
 PEERS = {
     "numpy": python_package("numpy", "numpy"),
+    "scipy": python_package("scipy", "scipy"),
     "polars": python_package("polars", "polars"),
     "scikit-learn": python_package("sklearn", "scikit-learn"),
     "DuckDB": (["duckdb", "--version"], CONDA.format("duckdb-cli")),
@@ -92,6 +93,11 @@ def present(name: str) -> bool:
     if name == RELEASE:
         build_release()
     return True
+
+
+def serial(command: Command) -> Command:
+    """Thin matrix products can be faster with no threads to share them."""
+    return ["env", "OPENBLAS_NUM_THREADS=1", *command]
 
 
 def program(name: str, *arguments: Any) -> Command:

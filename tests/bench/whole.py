@@ -70,7 +70,8 @@ class Race:
             memory = verdict(f"{memory} of {self.megabytes:.0f}", timing.megabytes < self.megabytes)
         history = [since_release(self.name, timing.seconds, lambda: measure(
             released(self.command)).seconds)] if beside_release else []
-        rivals = sorted((self.time_peer(peer) for peer in self.peers if present(peer)),
+        rivals = sorted((self.time_peer(peer) for peer in self.peers
+                         if present(peer.split(",")[0])),
                         key=lambda rival: rival.seconds)
         if not rivals:
             row(self.name, duration(timing.seconds), memory, "none installed", "", "", "", *history)
