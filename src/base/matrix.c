@@ -4,6 +4,7 @@
 #include <gsl/gsl_eigen.h>
 #include <gsl/gsl_linalg.h>
 #include <math.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "base/memory.h"
@@ -41,6 +42,28 @@ void matrix_eigen(double *matrix, size_t n, double *values) {
     gsl_matrix_transpose_memcpy(&view.matrix, vectors);
     gsl_eigen_symmv_free(work);
     gsl_matrix_free(vectors);
+}
+
+/* It is scaled to a unit diagonal first, which the choice of pivots assumes. */
+void matrix_solve_uphill(double *information, size_t n, const double *gradient, double *step) {
+    double *scales = memory_resize(NULL, n, sizeof(double) + sizeof(size_t));
+    gsl_permutation order = {n, (size_t *)(scales + n)};
+    gsl_matrix_view matrix = gsl_matrix_view_array(information, n, n);
+    gsl_vector_view solution = gsl_vector_view_array(step, n);
+    for (size_t i = 0; i < n; i++) {
+        double diagonal = fabs(information[i * n + i]);
+        scales[i] = diagonal > 0 ? 1 / sqrt(diagonal) : 0;
+        step[i] = gradient[i] * scales[i];
+    }
+    for (size_t i = 0; i < n; i++)
+        for (size_t j = 0; j <= i; j++)
+            information[i * n + j] =
+                scales[i] * scales[j] * (information[i * n + j] + information[j * n + i]) / 2;
+    gsl_linalg_mcholesky_decomp(&matrix.matrix, &order, NULL);
+    gsl_linalg_mcholesky_svx(&matrix.matrix, &order, &solution.vector);
+    for (size_t i = 0; i < n; i++)
+        step[i] *= scales[i];
+    free(scales);
 }
 
 void matrix_mirror(double *matrix, size_t n) {

@@ -17,6 +17,10 @@ void matrix_sandwich(double *matrix, const double *lower, size_t n, bool transpo
 /* Replaces `matrix` by its eigenvectors, one a row, in ascending order of values[n]. */
 void matrix_eigen(double *matrix, size_t n, double *values);
 
+/* Solves information * step = gradient. Where `information` is not positive definite, its pivots
+ * are made so (Gill, Murray and Wright), and the step still goes uphill. Spoils the matrix. */
+void matrix_solve_uphill(double *information, size_t n, const double *gradient, double *step);
+
 /* Copies the lower triangle over the upper. */
 void matrix_mirror(double *matrix, size_t n);
 

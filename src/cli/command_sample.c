@@ -26,7 +26,7 @@ typedef struct {
 } Round;
 
 static size_t row_width(const Options *options) {
-    return schema_width(&options->saved->schema, &options->model.family->input);
+    return options->saved->model.width;
 }
 
 /* The group's text in each column, or with NAMES_ABSENT the columns' names. */

@@ -26,7 +26,7 @@ static double step_of(const double *params) {
     return fmin(params[RHO] / (1 - params[RHO]), MAX_STEP);
 }
 
-static void bind(Encoded *encoded) {
+static void bind(EncodedTerm *encoded) {
     Ranks *ranks = encoded->own = ranks_new(encoded->data);
     lookup_bind(encoded, N_TABLES, N_TABLES * ranks->count);
     encoded->component_cost = N_TABLES * rising_cost(ranks);
@@ -36,7 +36,7 @@ static void bind(Encoded *encoded) {
     encoded->largest_size = ranks->values[ranks->count - 1];
 }
 
-static double encode(const Encoded *encoded, const double *row, EncodedRow out) {
+static double encode(const EncodedTerm *encoded, const double *row, EncodedRow out) {
     const Ranks *ranks = encoded->own;
     double counts[N_TABLES] = {row[0], row[1] - row[0], row[1]};
     for (size_t i = 0; i < N_TABLES; i++)
@@ -45,7 +45,7 @@ static double encode(const Encoded *encoded, const double *row, EncodedRow out) 
     return row[1] > HUGE_TERM / 5 ? HUGE_ROW : log_choose(row[1], row[0]);
 }
 
-static void prepare(const Encoded *encoded, const double *params, double *tables) {
+static void prepare(const EncodedTerm *encoded, const double *params, double *tables) {
     const Ranks *ranks = encoded->own;
     double firsts[N_TABLES] = {params[P], 1 - params[P], 1};
     for (size_t i = 0; i < N_TABLES; i++)
@@ -61,7 +61,8 @@ static double log_beta_kernel(double a, double b, double x, double y) {
 
 /* Bayes' rule holds at any chance x: f = binomial(x) prior(x) / posterior(x). At the posterior
  * mean, no two of the three logarithms cancel. */
-static double exact_log_density(const Encoded *encoded, const double *params, const double *row) {
+static double exact_log_density(const EncodedTerm *encoded, const double *params,
+                                const double *row) {
     (void)encoded;
     double s = row[0];
     double f = row[1] - row[0];
@@ -79,19 +80,18 @@ static double exact_log_density(const Encoded *encoded, const double *params, co
 
 /* What Q knows of one component. */
 typedef struct {
-    const Encoded *encoded;
+    const EncodedTerm *encoded;
     const double *tails;
     double totals[N_TABLES];
     double p, step;
 } Trials;
 
-static Trials trials_of(const Encoded *encoded, const Statistics *statistics, size_t k,
+static Trials trials_of(const EncodedTerm *encoded, const Statistics *statistics,
                         const double *params) {
     const Ranks *ranks = encoded->own;
     Trials trials = {encoded, statistics->scratch, {0}, params[P], step_of(params)};
     for (size_t i = 0, at = 0; i < N_TABLES; i++, at += ranks->count)
-        trials.totals[i] =
-            rising_tails(ranks, stats_of(encoded, statistics, k) + at, statistics->scratch + at);
+        trials.totals[i] = rising_tails(ranks, statistics->stats + at, statistics->scratch + at);
     return trials;
 }
 
@@ -108,10 +108,10 @@ static double p_slope(const Trials *trials, double p) {
 /* With the prior, and times p (1 - p), which makes it nearly a straight line. */
 static double scaled_p_slope(double p, const void *context) {
     const Trials *trials = context;
-    const Model *model = trials->encoded->model;
+    const Term *term = trials->encoded->term;
     p = fmin(fmax(p, 1e-290), 1 - DBL_EPSILON / 2);
-    return p * (1 - p) * p_slope(trials, p) + (1 - p) * prior_pseudo_count(model, 0) -
-           p * prior_pseudo_count(model, 1);
+    return p * (1 - p) * p_slope(trials, p) + (1 - p) * prior_pseudo_count(term, 0) -
+           p * prior_pseudo_count(term, 1);
 }
 
 /* Two forms of one derivative: the first cancels at small steps, and the second at large. */
@@ -127,9 +127,9 @@ static double step_slope(double step, const void *context) {
 }
 
 static double best_p(const Trials *trials) {
-    const Model *model = trials->encoded->model;
-    double s = trials->totals[SUCCESSES] + prior_pseudo_count(model, 0);
-    double f = trials->totals[FAILURES] + prior_pseudo_count(model, 1);
+    const Term *term = trials->encoded->term;
+    double s = trials->totals[SUCCESSES] + prior_pseudo_count(term, 0);
+    double f = trials->totals[FAILURES] + prior_pseudo_count(term, 1);
     if (s + f == 0)
         return trials->p;
     if (s == 0 || f == 0 || trials->step == 0)
@@ -144,15 +144,14 @@ static double best_step(const Trials *trials) {
     return climb(step_slope, trials, trials->step, 1e-3 / largest, MAX_STEP);
 }
 
-static void maximise(const Encoded *encoded, const Statistics *statistics, Mixture *mixture,
-                     size_t k) {
-    double *params = mixture_params(mixture, k);
-    Trials trials = trials_of(encoded, statistics, k, params);
+static void maximise(const EncodedTerm *encoded, const Update *update) {
+    double *params = update->params;
+    Trials trials = trials_of(encoded, &update->statistics, params);
     for (int turn = 0; turn < MAX_TURNS; turn++) {
         double before = trials.step;
-        if (!mixture_holds(mixture, k, 1 + P))
+        if (!update_holds(update, P))
             params[P] = trials.p = best_p(&trials);
-        if (mixture_holds(mixture, k, 1 + RHO))
+        if (update_holds(update, RHO))
             return;
         trials.step = best_step(&trials);
         params[RHO] = trials.step < MAX_STEP ? trials.step / (1 + trials.step) : 1;
@@ -161,23 +160,21 @@ static void maximise(const Encoded *encoded, const Statistics *statistics, Mixtu
     }
 }
 
-static void gradient(const Encoded *encoded, const Statistics *statistics, const Mixture *mixture,
-                     size_t k, double *slopes) {
-    const double *params = mixture_params(mixture, k);
-    Trials trials = trials_of(encoded, statistics, k, params);
+static void gradient(const EncodedTerm *encoded, const Statistics *statistics, const double *params,
+                     double *slopes) {
+    Trials trials = trials_of(encoded, statistics, params);
     slopes[P] = p_slope(&trials, trials.p);
     slopes[RHO] = step_slope(trials.step, &trials) * (1 + trials.step) * (1 + trials.step);
 }
 
-static void guess(const Encoded *encoded, double *params) {
+static void guess(const EncodedTerm *encoded, double *params) {
     (void)encoded;
     params[P] = 0.5;
     params[RHO] = 0.1;
 }
 
-static void draw(const Model *model, const double *params, double size, Random *random,
-                 double *row) {
-    (void)model;
+static void draw(const Term *term, const double *params, double size, Random *random, double *row) {
+    (void)term;
     double p = params[P];
     double step = step_of(params);
     if (step >= NO_STEP && p > 0 && p < 1)
@@ -194,20 +191,22 @@ static double estimate(const double *params, const double *row) {
 const Family BETABINOMIAL = {
     .name = "betabinomial",
     .summary = "overdispersed successes in a number of trials",
-    .input = {.kind = INPUT_TRIALS, .whole = true, .nonnegative = true, .sized = true},
-    .params = {{.name = "p", .domain = DOMAIN_UNIT}, {.name = "rho", .domain = DOMAIN_UNIT}},
-    .prior = PRIOR_BETA_ON("p"),
-    .bind = bind,
-    .encode = encode,
-    .prepare = prepare,
-    .log_densities = lookup_log_densities,
-    .accumulate = lookup_accumulate,
-    .exact_log_density = exact_log_density,
-    .maximise = maximise,
-    .gradient = gradient,
-    .guess = guess,
-    .locate = trials_locate,
-    .capacity = trials_capacity,
+    .input = {.kind = INPUT_TRIALS, .whole = true, .support = SUPPORT_NONNEGATIVE, .sized = true},
+    .params = {{.name = "p", .domain = DOMAIN_UNIT, .centre = true},
+               {.name = "rho", .domain = DOMAIN_UNIT}},
+    .prior = PRIOR_BETA_ON("p", 0),
+    .in_format_1 = true,
+    .steps = {.bind = bind,
+              .encode = encode,
+              .prepare = prepare,
+              .log_densities = lookup_log_densities,
+              .accumulate = lookup_accumulate,
+              .exact_log_density = exact_log_density,
+              .maximise = maximise,
+              .gradient = gradient,
+              .guess = guess,
+              .locate = trials_locate,
+              .capacity = trials_capacity},
     .draw = draw,
     .estimate = estimate,
     .count_names = {"successes", "failures"},

@@ -10,12 +10,12 @@
 
 enum { SUCCESSES, FAILURES };
 
-static void bind(Encoded *encoded) {
+static void bind(EncodedTerm *encoded) {
     linear_bind(encoded, 2);
     encoded->largest_size = column_largest(encoded->data, 1);
 }
 
-static double encode(const Encoded *encoded, const double *row, EncodedRow out) {
+static double encode(const EncodedTerm *encoded, const double *row, EncodedRow out) {
     (void)encoded;
     out.features[0] = row[0];
     out.features[BLOCK_ROWS] = row[1] - row[0];
@@ -23,40 +23,40 @@ static double encode(const Encoded *encoded, const double *row, EncodedRow out) 
     return base > HUGE_TERM ? HUGE_ROW : base;
 }
 
-static void prepare(const Encoded *encoded, const double *p, double *constants) {
+static void prepare(const EncodedTerm *encoded, const double *p, double *constants) {
     (void)encoded;
     constants[SUCCESSES] = log_or_zero(*p);
     constants[FAILURES] = *p < 1 ? log1p(-*p) : LOG_ZERO;
 }
 
-static double exact_log_density(const Encoded *encoded, const double *p, const double *row) {
+static double exact_log_density(const EncodedTerm *encoded, const double *p, const double *row) {
     (void)encoded;
     return log_binomial(row[0], row[1] - row[0], *p, 1 - *p);
 }
 
-static void maximise(const Encoded *encoded, const Statistics *statistics, Mixture *mixture,
-                     size_t k) {
-    const double *stats = stats_of(encoded, statistics, k);
-    double successes = stats[SUCCESSES] + prior_pseudo_count(encoded->model, 0);
-    double failures = stats[FAILURES] + prior_pseudo_count(encoded->model, 1);
-    if (successes + failures > 0 && !mixture_holds(mixture, k, 1))
-        *mixture_params(mixture, k) = successes / (successes + failures);
+static void maximise(const EncodedTerm *encoded, const Update *update) {
+    const double *stats = update->statistics.stats;
+    double successes = stats[SUCCESSES] + prior_pseudo_count(encoded->term, 0);
+    double failures = stats[FAILURES] + prior_pseudo_count(encoded->term, 1);
+    if (successes + failures > 0)
+        *update->params = successes / (successes + failures);
 }
 
-static void gradient(const Encoded *encoded, const Statistics *statistics, const Mixture *mixture,
-                     size_t k, double *slope) {
-    const double *stats = stats_of(encoded, statistics, k);
-    double p = *mixture_params(mixture, k);
+static void gradient(const EncodedTerm *encoded, const Statistics *statistics, const double *params,
+                     double *slope) {
+    (void)encoded;
+    const double *stats = statistics->stats;
+    double p = *params;
     *slope = ratio_or_zero(stats[SUCCESSES], p) - ratio_or_zero(stats[FAILURES], 1 - p);
 }
 
-static double parameter_at(const Encoded *encoded, double coordinate) {
+static double parameter_at(const EncodedTerm *encoded, double coordinate) {
     double root = sin(coordinate / (2 * sqrt(encoded->largest_size)));
     return root * root;
 }
 
-static void draw(const Model *model, const double *p, double size, Random *random, double *row) {
-    (void)model;
+static void draw(const Term *term, const double *p, double size, Random *random, double *row) {
+    (void)term;
     row[0] = random_binomial(random, size, *p);
     row[1] = size;
 }
@@ -69,20 +69,21 @@ static double estimate(const double *p, const double *row) {
 const Family BINOMIAL = {
     .name = "binomial",
     .summary = "successes in a number of trials",
-    .input = {.kind = INPUT_TRIALS, .whole = true, .nonnegative = true, .sized = true},
-    .params = {{.name = "p", .domain = DOMAIN_UNIT}},
-    .prior = PRIOR_BETA_ON("p"),
-    .bind = bind,
-    .encode = encode,
-    .prepare = prepare,
-    .log_densities = linear_log_densities,
-    .accumulate = linear_accumulate,
-    .exact_log_density = exact_log_density,
-    .maximise = maximise,
-    .gradient = gradient,
-    .locate = trials_locate,
-    .capacity = trials_capacity,
-    .parameter_at = parameter_at,
+    .input = {.kind = INPUT_TRIALS, .whole = true, .support = SUPPORT_NONNEGATIVE, .sized = true},
+    .params = {{.name = "p", .domain = DOMAIN_UNIT, .centre = true}},
+    .prior = PRIOR_BETA_ON("p", 0),
+    .in_format_1 = true,
+    .steps = {.bind = bind,
+              .encode = encode,
+              .prepare = prepare,
+              .log_densities = linear_log_densities,
+              .accumulate = linear_accumulate,
+              .exact_log_density = exact_log_density,
+              .maximise = maximise,
+              .gradient = gradient,
+              .locate = trials_locate,
+              .capacity = trials_capacity,
+              .parameter_at = parameter_at},
     .draw = draw,
     .estimate = estimate,
     .count_names = {"successes", "failures"},

@@ -17,6 +17,7 @@
 
 enum {
     MAX_BUNDLE = 256,    /* entries in a bundle's table */
+    SCORING_BUNDLE = 32, /* the same for any batch, and small, as each group keeps its tables */
     ROWS_PER_ENTRY = 16, /* with fewer rows, filling a table costs more than it saves */
     MAX_AXES = 16,       /* coordinates of one item; further levels share them */
 };
@@ -34,23 +35,25 @@ static size_t axes_of(const Item *item) {
     return item->levels <= 2 ? 1 : item->levels < MAX_AXES ? item->levels : MAX_AXES;
 }
 
-static Item *items_new(const Encoded *encoded) {
+static Item *items_new(const EncodedTerm *encoded) {
     const Dataset *data = encoded->data;
     Item *items = NEW(Item, data->width);
     for (size_t row = 0; row < data->rows; row++)
         for (size_t j = 0; j < data->width; j++)
-            items[j].digits |= dataset_row(data, row)[j] < 0;
+            items[j].digits |= encoded->scoring || dataset_row(data, row)[j] < 0;
     for (size_t j = 0, first = 0; j < data->width; first += items[j++].levels) {
-        items[j].levels = encoded->model->schema->levels[j].count;
+        items[j].levels = encoded->term->levels[j].count;
         items[j].digits = items[j].levels ? items[j].levels + items[j].digits : 1;
         items[j].first = first;
     }
     return items;
 }
 
-static void bind(Encoded *encoded) {
+static void bind(EncodedTerm *encoded) {
     Item *items = encoded->own = items_new(encoded);
-    double limit = fmin(MAX_BUNDLE, (double)encoded->data->rows / ROWS_PER_ENTRY);
+    double limit = encoded->scoring
+                       ? SCORING_BUNDLE
+                       : fmin(MAX_BUNDLE, (double)encoded->data->rows / ROWS_PER_ENTRY);
     size_t bundles = 0;
     size_t table = 0;
     size_t size = 0;
@@ -68,11 +71,12 @@ static void bind(Encoded *encoded) {
         encoded->n_coordinates += axes_of(item);
     }
     lookup_bind(encoded, bundles, table + size);
-    encoded->n_scratch = encoded->n_stats + encoded->model->size;
-    encoded->component_cost = 40 * (double)encoded->n_stats + 600 * (double)encoded->model->size;
+    encoded->prepares_by_data = !encoded->scoring;
+    encoded->n_scratch = encoded->n_stats + encoded->term->size;
+    encoded->component_cost = 40 * (double)encoded->n_stats + 600 * (double)encoded->term->size;
 }
 
-static double encode(const Encoded *encoded, const double *row, EncodedRow out) {
+static double encode(const EncodedTerm *encoded, const double *row, EncodedRow out) {
     const Item *items = encoded->own;
     size_t code = 0;
     for (size_t j = 0; j < encoded->data->width; j++) {
@@ -85,7 +89,7 @@ static double encode(const Encoded *encoded, const double *row, EncodedRow out) 
 }
 
 /* Each item widens its bundle's table by one digit. */
-static void prepare(const Encoded *encoded, const double *probs, double *tables) {
+static void prepare(const EncodedTerm *encoded, const double *probs, double *tables) {
     const Item *items = encoded->own;
     for (const Item *item = items; item < items + encoded->data->width; item++) {
         double *table = tables + item->table;
@@ -101,11 +105,10 @@ static void prepare(const Encoded *encoded, const double *probs, double *tables)
 
 /* The expected answers at each level, laid out as `probs`. This undoes prepare(): the last item is
  * counted, then summed out of its bundle's histogram. */
-static const double *level_counts(const Encoded *encoded, const Statistics *statistics, size_t k) {
+static const double *level_counts(const EncodedTerm *encoded, const Statistics *statistics) {
     const Item *items = encoded->own;
     double *counts = statistics->scratch + encoded->n_stats;
-    memcpy(statistics->scratch, stats_of(encoded, statistics, k),
-           encoded->n_stats * sizeof(double));
+    memcpy(statistics->scratch, statistics->stats, encoded->n_stats * sizeof(double));
     for (size_t j = encoded->data->width; j-- > 0;) {
         const Item *item = &items[j];
         double *histogram = statistics->scratch + item->table;
@@ -122,26 +125,22 @@ static const double *level_counts(const Encoded *encoded, const Statistics *stat
     return counts;
 }
 
-static void maximise(const Encoded *encoded, const Statistics *statistics, Mixture *mixture,
-                     size_t k) {
-    if (mixture_holds(mixture, k, 1))
-        return;
+static void maximise(const EncodedTerm *encoded, const Update *update) {
     const Item *items = encoded->own;
-    const double *counts = level_counts(encoded, statistics, k);
+    const double *counts = level_counts(encoded, &update->statistics);
     for (const Item *item = items; item < items + encoded->data->width; item++)
-        shares_from_counts(counts + item->first, item->levels,
-                           prior_pseudo_count(encoded->model, 0),
-                           mixture_params(mixture, k) + item->first);
+        shares_from_counts(counts + item->first, item->levels, prior_pseudo_count(encoded->term, 0),
+                           update->params + item->first);
 }
 
-static void gradient(const Encoded *encoded, const Statistics *statistics, const Mixture *mixture,
-                     size_t k, double *slopes) {
-    const double *counts = level_counts(encoded, statistics, k);
-    for (size_t i = 0; i < encoded->model->params[1].size; i++)
-        slopes[i] = ratio_or_zero(counts[i], mixture_params(mixture, k)[i]);
+static void gradient(const EncodedTerm *encoded, const Statistics *statistics, const double *params,
+                     double *slopes) {
+    const double *counts = level_counts(encoded, statistics);
+    for (size_t i = 0; i < encoded->term->size; i++)
+        slopes[i] = ratio_or_zero(counts[i], params[i]);
 }
 
-static void guess(const Encoded *encoded, double *probs) {
+static void guess(const EncodedTerm *encoded, double *probs) {
     const Item *items = encoded->own;
     for (const Item *item = items; item < items + encoded->data->width; item++)
         for (size_t level = 0; level < item->levels; level++)
@@ -149,7 +148,7 @@ static void guess(const Encoded *encoded, double *probs) {
 }
 
 /* Different answers lie 1 apart, and a missing one midway between all. */
-static void locate(const Encoded *encoded, const double *row, double *coordinates) {
+static void locate(const EncodedTerm *encoded, const double *row, double *coordinates) {
     const Item *items = encoded->own;
     for (size_t j = 0; j < encoded->data->width; j++) {
         size_t axes = axes_of(&items[j]);
@@ -161,15 +160,14 @@ static void locate(const Encoded *encoded, const double *row, double *coordinate
     }
 }
 
-static double capacity(const Encoded *encoded, size_t k) {
-    return latent_class_dimension(encoded->model->schema, k);
+static double capacity(const EncodedTerm *encoded, size_t k) {
+    return latent_class_dimension(encoded->term, k);
 }
 
-static void draw(const Model *model, const double *probs, double size, Random *random,
-                 double *row) {
+static void draw(const Term *term, const double *probs, double size, Random *random, double *row) {
     (void)size;
-    for (size_t j = 0; j < model->schema->n_columns; j++) {
-        size_t levels = model->schema->levels[j].count;
+    for (size_t j = 0; j < term->n_columns; j++) {
+        size_t levels = term->levels[j].count;
         row[j] = levels ? (double)random_choice(random, probs, levels, 1) : LEVEL_MISSING;
         probs += levels;
     }
@@ -179,17 +177,19 @@ const Family CATEGORICAL = {
     .name = "categorical",
     .summary = "one answer a column (latent classes)",
     .input = {.kind = INPUT_LEVELS},
-    .params = {{.name = "probs", .domain = DOMAIN_SIMPLEX, .extent = EXTENT_LEVELS}},
-    .prior = PRIOR_DIRICHLET_ON("probs"),
-    .bind = bind,
-    .encode = encode,
-    .prepare = prepare,
-    .log_densities = lookup_log_densities,
-    .accumulate = lookup_accumulate,
-    .maximise = maximise,
-    .gradient = gradient,
-    .guess = guess,
-    .locate = locate,
-    .capacity = capacity,
+    .params =
+        {{.name = "probs", .domain = DOMAIN_SIMPLEX, .extent = EXTENT_LEVELS, .centre = true}},
+    .prior = PRIOR_DIRICHLET_ON("probs", 0),
+    .in_format_1 = true,
+    .steps = {.bind = bind,
+              .encode = encode,
+              .prepare = prepare,
+              .log_densities = lookup_log_densities,
+              .accumulate = lookup_accumulate,
+              .maximise = maximise,
+              .gradient = gradient,
+              .guess = guess,
+              .locate = locate,
+              .capacity = capacity},
     .draw = draw,
 };

@@ -8,14 +8,14 @@
 #include "model/estep.h"
 #include "model/prior.h"
 
-static double row_size(const Encoded *encoded, const double *row) {
+static double row_size(const EncodedTerm *encoded, const double *row) {
     double size = 0;
     for (size_t j = 0; j < encoded->n_features; j++)
         size += row[j];
     return size;
 }
 
-static void bind(Encoded *encoded) {
+static void bind(EncodedTerm *encoded) {
     const Dataset *data = encoded->data;
     linear_bind(encoded, data->width);
     encoded->n_coordinates = data->width;
@@ -25,7 +25,7 @@ static void bind(Encoded *encoded) {
             fmax(encoded->largest_size, row_size(encoded, dataset_row(data, row)));
 }
 
-static double encode(const Encoded *encoded, const double *row, EncodedRow out) {
+static double encode(const EncodedTerm *encoded, const double *row, EncodedRow out) {
     double size = row_size(encoded, row);
     double base = log_factorial(size);
     for (size_t j = 0; j < encoded->n_features; j++) {
@@ -35,13 +35,14 @@ static double encode(const Encoded *encoded, const double *row, EncodedRow out) 
     return size > HUGE_TERM / 10 ? HUGE_ROW : base;
 }
 
-static void prepare(const Encoded *encoded, const double *probs, double *constants) {
+static void prepare(const EncodedTerm *encoded, const double *probs, double *constants) {
     for (size_t j = 0; j < encoded->n_features; j++)
         constants[j] = log_or_zero(probs[j]);
 }
 
 /* Independent Poisson counts, given their sum, are multinomial. */
-static double exact_log_density(const Encoded *encoded, const double *probs, const double *row) {
+static double exact_log_density(const EncodedTerm *encoded, const double *probs,
+                                const double *row) {
     double size = row_size(encoded, row);
     double density = -log_poisson(size, size);
     for (size_t j = 0; j < encoded->n_features; j++)
@@ -49,22 +50,19 @@ static double exact_log_density(const Encoded *encoded, const double *probs, con
     return density;
 }
 
-static void maximise(const Encoded *encoded, const Statistics *statistics, Mixture *mixture,
-                     size_t k) {
-    if (!mixture_holds(mixture, k, 1))
-        shares_from_counts(stats_of(encoded, statistics, k), encoded->n_features,
-                           prior_pseudo_count(encoded->model, 0), mixture_params(mixture, k));
+static void maximise(const EncodedTerm *encoded, const Update *update) {
+    shares_from_counts(update->statistics.stats, encoded->n_features,
+                       prior_pseudo_count(encoded->term, 0), update->params);
 }
 
-static void gradient(const Encoded *encoded, const Statistics *statistics, const Mixture *mixture,
-                     size_t k, double *slopes) {
+static void gradient(const EncodedTerm *encoded, const Statistics *statistics, const double *params,
+                     double *slopes) {
     for (size_t j = 0; j < encoded->n_features; j++)
-        slopes[j] =
-            ratio_or_zero(stats_of(encoded, statistics, k)[j], mixture_params(mixture, k)[j]);
+        slopes[j] = ratio_or_zero(statistics->stats[j], params[j]);
 }
 
 /* Roots of the shares, so that distances are Hellinger's. */
-static void locate(const Encoded *encoded, const double *row, double *coordinates) {
+static void locate(const EncodedTerm *encoded, const double *row, double *coordinates) {
     double size = row_size(encoded, row);
     for (size_t j = 0; j < encoded->n_features; j++)
         coordinates[j] = sqrt(row[j] / size);
@@ -72,7 +70,7 @@ static void locate(const Encoded *encoded, const double *row, double *coordinate
 
 /* The outcomes of the largest row, less one. Pairs of trials show only a symmetric matrix of rank
  * k, which any rotation of the components leaves the same. */
-static double capacity(const Encoded *encoded, size_t k) {
+static double capacity(const EncodedTerm *encoded, size_t k) {
     double columns = (double)encoded->n_features;
     double rank = fmin((double)k, columns);
     if (encoded->largest_size == 2)
@@ -81,36 +79,37 @@ static double capacity(const Encoded *encoded, size_t k) {
 }
 
 /* Turns each share into its share of what the earlier columns leave. */
-static void prepare_draws(const Model *model, double *probs) {
+static void prepare_draws(const Term *term, double *probs) {
     double rest = 0;
-    for (size_t j = model->schema->n_columns; j-- > 0;) {
+    for (size_t j = term->n_columns; j-- > 0;) {
         rest += probs[j];
         probs[j] = ratio_or_zero(probs[j], rest);
     }
 }
 
-static void draw(const Model *model, const double *probs, double size, Random *random,
-                 double *row) {
-    for (size_t j = 0; j < model->schema->n_columns; j++)
+static void draw(const Term *term, const double *probs, double size, Random *random, double *row) {
+    for (size_t j = 0; j < term->n_columns; j++)
         size -= row[j] = random_binomial(random, size, probs[j]);
 }
 
 const Family MULTINOMIAL = {
     .name = "multinomial",
     .summary = "counts over the columns (dice)",
-    .input = {.kind = INPUT_NUMBERS, .whole = true, .nonnegative = true, .sized = true},
-    .params = {{.name = "probs", .domain = DOMAIN_SIMPLEX, .extent = EXTENT_COLUMNS}},
-    .prior = PRIOR_DIRICHLET_ON("probs"),
-    .bind = bind,
-    .encode = encode,
-    .prepare = prepare,
-    .log_densities = linear_log_densities,
-    .accumulate = linear_accumulate,
-    .exact_log_density = exact_log_density,
-    .maximise = maximise,
-    .gradient = gradient,
-    .locate = locate,
-    .capacity = capacity,
+    .input = {.kind = INPUT_NUMBERS, .whole = true, .support = SUPPORT_NONNEGATIVE, .sized = true},
+    .params =
+        {{.name = "probs", .domain = DOMAIN_SIMPLEX, .extent = EXTENT_COLUMNS, .centre = true}},
+    .prior = PRIOR_DIRICHLET_ON("probs", 0),
+    .in_format_1 = true,
+    .steps = {.bind = bind,
+              .encode = encode,
+              .prepare = prepare,
+              .log_densities = linear_log_densities,
+              .accumulate = linear_accumulate,
+              .exact_log_density = exact_log_density,
+              .maximise = maximise,
+              .gradient = gradient,
+              .locate = locate,
+              .capacity = capacity},
     .prepare_draws = prepare_draws,
     .draw = draw,
 };

@@ -19,7 +19,7 @@ static const double MAX_DISPERSION = 1e30;
 /* Below this the density is the Poisson's, to rounding, for any count up to 2^53. */
 static const double NO_DISPERSION = 1e-24;
 
-static void bind(Encoded *encoded) {
+static void bind(EncodedTerm *encoded) {
     Ranks *ranks = encoded->own = ranks_new(encoded->data);
     lookup_bind(encoded, 1, ranks->count);
     encoded->component_cost = rising_cost(ranks);
@@ -28,13 +28,13 @@ static void bind(Encoded *encoded) {
     encoded->has_base = true;
 }
 
-static double encode(const Encoded *encoded, const double *row, EncodedRow out) {
+static double encode(const EncodedTerm *encoded, const double *row, EncodedRow out) {
     out.codes[0] = ranks_find(encoded->own, row[0]);
     /* The table rounds each factor on its own, so its errors do not pile up as x log m would. */
     return row[0] > 2 * HUGE_TERM ? HUGE_ROW : -log_factorial(row[0]);
 }
 
-static void prepare(const Encoded *encoded, const double *params, double *table) {
+static void prepare(const EncodedTerm *encoded, const double *params, double *table) {
     double mean = params[MEAN];
     double excess = params[DISPERSION] * mean;
     double log_at_zero = -mean * (excess > 0 ? log1p(excess) / excess : 1);
@@ -43,7 +43,8 @@ static void prepare(const Encoded *encoded, const double *params, double *table)
 }
 
 /* x failures before the r-th success, where r = 1/d. */
-static double exact_log_density(const Encoded *encoded, const double *params, const double *row) {
+static double exact_log_density(const EncodedTerm *encoded, const double *params,
+                                const double *row) {
     (void)encoded;
     double d = params[DISPERSION];
     double excess = d * params[MEAN];
@@ -59,11 +60,9 @@ typedef struct {
     double rows, events, mean;
 } Counts;
 
-static Counts counts_of(const Encoded *encoded, const Statistics *statistics, size_t k,
-                        double mean) {
-    double events =
-        rising_tails(encoded->own, stats_of(encoded, statistics, k), statistics->scratch);
-    return (Counts){encoded->own, statistics->scratch, statistics->rows[k], events, mean};
+static Counts counts_of(const EncodedTerm *encoded, const Statistics *statistics, double mean) {
+    double events = rising_tails(encoded->own, statistics->stats, statistics->scratch);
+    return (Counts){encoded->own, statistics->scratch, statistics->rows, events, mean};
 }
 
 /* Two forms of one derivative: the first cancels at small d m, and the second at large. */
@@ -79,23 +78,22 @@ static double dispersion_slope(double d, const void *context) {
 }
 
 /* The positive root of  rate d m^2 + (rows + rate - (shape - 1) d) m = events + shape - 1. */
-static double best_mean(const Model *model, const Counts *counts, double d) {
-    double extra = prior_pseudo_count(model, 0);
-    double a = prior_pseudo_exposure(model) * d;
-    double b = counts->rows + prior_pseudo_exposure(model) - extra * d;
+static double best_mean(const Term *term, const Counts *counts, double d) {
+    double extra = prior_pseudo_count(term, 0);
+    double a = prior_pseudo_exposure(term) * d;
+    double b = counts->rows + prior_pseudo_exposure(term) - extra * d;
     double c = counts->events + extra;
     double root = hypot(b, 2 * sqrt(a * c));
     double mean = b > 0 ? 2 * c / (b + root) : (root - b) / (2 * a);
     return isfinite(mean) ? mean : counts->mean;
 }
 
-static void maximise(const Encoded *encoded, const Statistics *statistics, Mixture *mixture,
-                     size_t k) {
-    double *params = mixture_params(mixture, k);
-    Counts counts = counts_of(encoded, statistics, k, params[MEAN]);
-    if (!mixture_holds(mixture, k, 1 + MEAN))
-        params[MEAN] = counts.mean = best_mean(encoded->model, &counts, params[DISPERSION]);
-    if (mixture_holds(mixture, k, 1 + DISPERSION))
+static void maximise(const EncodedTerm *encoded, const Update *update) {
+    double *params = update->params;
+    Counts counts = counts_of(encoded, &update->statistics, params[MEAN]);
+    if (!update_holds(update, MEAN))
+        params[MEAN] = counts.mean = best_mean(encoded->term, &counts, params[DISPERSION]);
+    if (update_holds(update, DISPERSION))
         return;
     double small = 1e-3 / (1 + counts.mean);
     params[DISPERSION] = counts.mean > 0 ? climb(dispersion_slope, &counts, params[DISPERSION],
@@ -103,29 +101,27 @@ static void maximise(const Encoded *encoded, const Statistics *statistics, Mixtu
                                          : 0;
 }
 
-static void gradient(const Encoded *encoded, const Statistics *statistics, const Mixture *mixture,
-                     size_t k, double *slopes) {
-    const double *params = mixture_params(mixture, k);
-    Counts counts = counts_of(encoded, statistics, k, params[MEAN]);
+static void gradient(const EncodedTerm *encoded, const Statistics *statistics, const double *params,
+                     double *slopes) {
+    Counts counts = counts_of(encoded, statistics, params[MEAN]);
     slopes[MEAN] = (ratio_or_zero(counts.events, counts.mean) - counts.rows) /
                    (1 + params[DISPERSION] * counts.mean);
     slopes[DISPERSION] = dispersion_slope(params[DISPERSION], &counts);
 }
 
-static void guess(const Encoded *encoded, double *params) {
+static void guess(const EncodedTerm *encoded, double *params) {
     (void)encoded;
     params[MEAN] = params[DISPERSION] = 1;
 }
 
 /* The transform that evens out the variance at a moderate dispersion of 1/4. */
-static void locate(const Encoded *encoded, const double *row, double *coordinates) {
+static void locate(const EncodedTerm *encoded, const double *row, double *coordinates) {
     (void)encoded;
     coordinates[0] = asinh(sqrt(row[0] / 4));
 }
 
-static void draw(const Model *model, const double *params, double size, Random *random,
-                 double *row) {
-    (void)model;
+static void draw(const Term *term, const double *params, double size, Random *random, double *row) {
+    (void)term;
     (void)size;
     double d = params[DISPERSION];
     double factor = d < NO_DISPERSION ? 1 : gsl_ran_gamma(random, 1 / d, d);
@@ -140,20 +136,21 @@ static double estimate(const double *params, const double *row) {
 const Family NEGBINOMIAL = {
     .name = "negbinomial",
     .summary = "an overdispersed count",
-    .input = {.kind = INPUT_NUMBER, .whole = true, .nonnegative = true},
-    .params = {{.name = "mean", .domain = DOMAIN_NONNEGATIVE},
+    .input = {.kind = INPUT_NUMBER, .whole = true, .support = SUPPORT_NONNEGATIVE},
+    .params = {{.name = "mean", .domain = DOMAIN_NONNEGATIVE, .centre = true},
                {.name = "dispersion", .domain = DOMAIN_NONNEGATIVE}},
-    .prior = PRIOR_GAMMA_ON("mean"),
-    .bind = bind,
-    .encode = encode,
-    .prepare = prepare,
-    .log_densities = lookup_log_densities,
-    .accumulate = lookup_accumulate,
-    .exact_log_density = exact_log_density,
-    .maximise = maximise,
-    .gradient = gradient,
-    .guess = guess,
-    .locate = locate,
+    .prior = PRIOR_GAMMA_ON("mean", 0),
+    .in_format_1 = true,
+    .steps = {.bind = bind,
+              .encode = encode,
+              .prepare = prepare,
+              .log_densities = lookup_log_densities,
+              .accumulate = lookup_accumulate,
+              .exact_log_density = exact_log_density,
+              .maximise = maximise,
+              .gradient = gradient,
+              .guess = guess,
+              .locate = locate},
     .draw = draw,
     .estimate = estimate,
 };

@@ -1,6 +1,6 @@
 #include "family/table.h"
 
-#include <string.h>
+#include "base/text.h"
 
 /* Each row names the Family that one file of this folder defines. */
 #define EVERY_FAMILY(ROW)                                                                          \
@@ -22,7 +22,7 @@ const size_t N_FAMILIES = sizeof FAMILIES / sizeof(const Family *);
 
 const Family *family_named(const char *name) {
     for (size_t i = 0; i < N_FAMILIES; i++)
-        if (strcmp(FAMILIES[i]->name, name) == 0)
+        if (text_is(span_of(name), FAMILIES[i]->name))
             return FAMILIES[i];
     return NULL;
 }

@@ -11,7 +11,6 @@
 #include "fit/order.h"
 #include "fit/selection.h"
 #include "fit/start.h"
-#include "model/family.h"
 
 enum { AUTO_PATIENCE = 2 };
 
@@ -105,7 +104,7 @@ static Result fit_encoded(const Encoded *encoded, const FitOptions *options) {
     Error error;
     if (!(encoded->total < 1e100))
         return result_failed("the frequencies sum to more than 1e100; scale them down");
-    if (encoded->model->family->check && !encoded->model->family->check(encoded, &error))
+    if (!encoded_check(encoded, &error))
         return result_failed(error.message);
     SearchContext context = search_context();
     Result result = chooses_k(options) ? choose_k(encoded, options, &context)

@@ -6,15 +6,6 @@
 #define FIT_DEFAULT_TOL 1e-6
 enum { FIT_DEFAULT_MAX_ITER = 10000, FIT_DEFAULT_SEED = 1 };
 
-#define HOLD_EVERY_COMPONENT SIZE_MAX
-
-/* One item of --fix. */
-typedef struct {
-    size_t param;     /* index in Model.params: 0 is the weight, 1 the family's first */
-    size_t component; /* from 0, or HOLD_EVERY_COMPONENT */
-    double value;     /* within the parameter's domain, or NAN to hold it at its start */
-} Hold;
-
 /* What ranks the maxima of a likelihood that has spurious ones. */
 typedef enum { PREFER_EVIDENCE, PREFER_LIKELIHOOD, N_PREFERENCES } Preference;
 
@@ -25,11 +16,9 @@ typedef struct {
     Preference prefer;
 
     /* Each of these three needs one K. With `init` or `start` there is no search. */
-    const double *init;         /* [k]: each component's first parameter; or NULL */
+    const double *init;         /* [k]: each component's centre; or NULL */
     const double *init_weights; /* [k], summing to 1; or NULL */
     const Mixture *start;       /* every parameter, in the model being fitted; or NULL */
-    size_t n_holds;
-    const Hold *holds;
 
     size_t starts; /* 0 lets the search decide */
     uint64_t seed;

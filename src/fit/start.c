@@ -1,57 +1,71 @@
 #include "fit/start.h"
 
-#include <math.h>
 #include <string.h>
 
-#include "fit/ascent/iterate.h"
-#include "model/family.h"
+#include "fit/ascent/mstep.h"
+#include "model/holds.h"
 
+/* Every component takes an equal share of every row. */
 static void fill_with_pooled(const Encoded *encoded, int threads, Mixture *start) {
     const Model *model = encoded->model;
-    Mixture pooled = mixture_new(model, 1);
-    Pass pass = pass_new(encoded, 1, threads);
-    if (model->family->guess)
-        model->family->guess(encoded, mixture_params(&pooled, 0));
-    pass_assign(&pass, &pooled, NULL, (double[]){1});
-    mixture_maximise(&pooled, &pass);
+    size_t count = formula_fewest_components(&model->formula);
+    double shares[MAX_ALTERNATIVES];
+    Mixture pooled = mixture_new(model, count);
+    Pass pass = pass_new(encoded, count, threads);
+    for (size_t k = 0; k < count; k++)
+        mixture_set_weight(&pooled, k, shares[k] = 1 / (double)count);
+    for (size_t i = 0; i < count * model->size; i++)
+        if (pooled.freedom[i] & VALUE_TIED)
+            pooled.freedom[i] = VALUE_FREE;
+    for (const EncodedTerm *term = encoded->terms; term < encoded->terms + model->n_terms; term++)
+        for (size_t k = term->term->first;
+             term->term->steps->guess && k < term_end(term->term, count); k++)
+            term->term->steps->guess(term, mixture_params(&pooled, k, term->term));
+    mixture_estimate(&pooled, &pass, NULL, shares);
     for (size_t k = 0; k < start->k; k++)
-        memcpy(mixture_component(start, k), pooled.values, model->size * sizeof(double));
+        mixture_copy_component(start, k, &pooled, k < count ? k : count - 1);
     pass_free(&pass);
     mixture_free(&pooled);
 }
 
-static bool apply_hold(const Hold *hold, Mixture *start, Error *error) {
-    const Param *param = &start->model->params[hold->param];
-    if (!isnan(hold->value) && param->size > 1)
-        return error_set(error,
-                         "--fix gives one number for '%s', which has %zu here; hold it at "
-                         "its value in an --init-from model instead",
-                         param->name, param->size);
+/* The one number that says where component k lies. NO_SLOT if it has none, or several. */
+static size_t centre_slot(const Model *model, size_t k, size_t *count) {
+    size_t slot = NO_SLOT;
+    *count = 0;
+    for (const Param *param = model->params; param < model->params + model->n_params; param++)
+        if (param->centre && term_covers(param->term, k)) {
+            slot = param->offset;
+            *count += param->size;
+        }
+    return *count == 1 ? slot : NO_SLOT;
+}
+
+static bool apply_init(const double *init, Mixture *start, Error *error) {
     for (size_t k = 0; k < start->k; k++) {
-        if (hold->component != HOLD_EVERY_COMPONENT && hold->component != k && !param->shared)
+        size_t count = 0;
+        size_t slot = centre_slot(start->model, k, &count);
+        if (count > 1)
+            return error_set(error,
+                             "--init takes one number a component, but this model needs %zu; use "
+                             "--init-from",
+                             count);
+        if (slot == NO_SLOT)
             continue;
-        start->held[k] |= (uint8_t)(1U << hold->param);
-        if (!isnan(hold->value))
-            mixture_component(start, k)[param->offset] = hold->value;
+        const Param *centre = model_param_at(start->model, slot);
+        const char *demand = domain_demand(centre->domain, init[k]);
+        if (demand)
+            return error_usage(error, "--init: %s must be %s, not %g", centre->name, demand,
+                               init[k]);
+        mixture_component(start, k)[slot] = init[k];
     }
     return true;
 }
 
-static bool apply_holds(const FitOptions *options, Mixture *start, Error *error) {
-    for (size_t i = 0; i < options->n_holds; i++)
-        if (!apply_hold(&options->holds[i], start, error))
-            return false;
-    double held = 0;
-    size_t count = 0;
-    for (size_t k = 0; k < start->k; k++) {
-        held += mixture_holds(start, k, 0) ? mixture_weight(start, k) : 0;
-        count += mixture_holds(start, k, 0);
-    }
-    if (held > 1 + 1e-9 || (count == start->k && held < 1 - 1e-9))
-        return error_set(error, "the held weights sum to %g, but all weights must sum to 1", held);
-    if (count > 0)
-        mixture_normalise_weights(start);
-    return true;
+static bool apply_options(const FitOptions *options, Mixture *start, Error *error) {
+    for (size_t k = 0; k < start->k && (options->init_weights || !options->start); k++)
+        mixture_set_weight(start, k,
+                           options->init_weights ? options->init_weights[k] : 1 / (double)start->k);
+    return (!options->init || apply_init(options->init, start, error)) && holds_apply(start, error);
 }
 
 static bool check_request(const Model *model, size_t k, const FitOptions *options, Error *error) {
@@ -59,11 +73,6 @@ static bool check_request(const Model *model, size_t k, const FitOptions *option
         return error_set(error,
                          "--label names %zu components, but K is %zu; raise -k or leave it out",
                          model->schema->labels.count, k);
-    if (options->init && model->params[1].size > 1)
-        return error_set(error,
-                         "--init takes one number a component, but '%s' has %zu here; use "
-                         "--init-from",
-                         model->params[1].name, model->params[1].size);
     if (options->start && options->start->k != k)
         return error_set(error, "the model to start from has %zu components, but K is %zu",
                          options->start->k, k);
@@ -76,27 +85,38 @@ bool start_new(const Encoded *encoded, size_t k, const FitOptions *options, Mixt
     if (!check_request(model, k, options, error))
         return false;
     *start = mixture_new(model, k);
+    bool only_centres = model->n_params == 2 && model->size == 2;
     if (options->start)
         memcpy(start->values, options->start->values, k * model->size * sizeof(double));
-    else if (!options->init || model->size > 2)
+    else if (!options->init || !only_centres)
         fill_with_pooled(encoded, options->threads, start);
-    for (size_t i = 0; i < k; i++) {
-        if (options->init)
-            *mixture_params(start, i) = options->init[i];
-        if (options->init_weights || !options->start)
-            *mixture_component(start, i) =
-                options->init_weights ? options->init_weights[i] : 1 / (double)k;
-    }
-    if (apply_holds(options, start, error))
+    if (apply_options(options, start, error))
         return true;
     mixture_free(start);
     return false;
 }
 
+bool start_check(const Model *model, size_t k, const FitOptions *options, Error *error) {
+    if (!model_check_size(model, k, error))
+        return false;
+    Mixture start = mixture_new(model, k);
+    bool sound = apply_options(options, &start, error);
+    mixture_free(&start);
+    return sound;
+}
+
+static bool has_ratios(const Model *model) {
+    for (size_t slot = 0; model->ties && slot < model->size; slot++)
+        if (model->ties[slot].ratios)
+            return true;
+    return false;
+}
+
 bool start_pins(const Model *model, const FitOptions *options, size_t k) {
-    bool pinned = options->init || options->start || k < model->schema->labels.count;
-    for (const Hold *hold = options->holds; hold && hold < options->holds + options->n_holds;
-         hold++)
-        pinned |= hold->component == k || (hold->param == 0 && options->init_weights);
+    bool pinned = options->init || options->start || k < model->schema->labels.count ||
+                  k + 1 < formula_fewest_components(&model->formula) || has_ratios(model);
+    for (const Hold *hold = model->holds; hold && hold < model->holds + model->n_holds; hold++)
+        pinned |= hold->component == k ||
+                  (options->init_weights && !model_param_at(model, hold->slot)->term);
     return pinned;
 }

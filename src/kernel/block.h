@@ -15,6 +15,7 @@ enum {
 
 /* Arrays are aligned to 64 bytes. Rows past the data's end repeat a real row with frequency 0. */
 typedef struct {
+    size_t index;       /* among the data's blocks */
     size_t rows;        /* a multiple of BLOCK_STEP */
     const double *freq; /* [BLOCK_ROWS] */
     const double *base; /* [BLOCK_ROWS]: the part of the log density that is constant */

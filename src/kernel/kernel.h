@@ -16,6 +16,16 @@ typedef void StatsLoop(const Block *block, const Tile *tile, double *stats, size
 typedef double PosteriorLoop(const Block *block, const Tile *tile, const double *log_weights,
                              double *rows, double *loglik);
 
+/* Where a row's log density has several terms, `present` is 1 for the rows that have the tile's
+ * term and 0 for the rest, or is NULL if all do. Adds the tile's cells for those rows, and the
+ * block's base for all, to total[tile->k][BLOCK_ROWS]. */
+typedef void AddTermLoop(const Block *block, const Tile *tile, const double *present,
+                         double *total);
+
+/* Fills the tile with weights[tile->k][BLOCK_ROWS] times `present`, and adds its sums to rows[]. */
+typedef void WeighTermLoop(const Block *block, const Tile *tile, const double *present,
+                           const double *weights, double *rows);
+
 /* A sum that may overflow, kept as exp(shift) * sum. */
 typedef struct {
     double shift, sum;
@@ -29,23 +39,25 @@ typedef void RatioLoop(const Block *block, const Tile *tile, const double *logli
  * offset - distance. Their statistics are the first moments [d], then the second, about `mean`. */
 enum { NORMAL_OFFSET, NORMAL_MEAN };
 
-/* The terms a + index[i] * step, all above 0, of a rising product. */
+/* The factors a + index[i] * step, all above 0, of a rising product. */
 typedef struct {
     double a, step;
     size_t count;
     const double *index;
-} Terms;
+} Factors;
 
-/* logs[i] = the logarithm of term i. */
-typedef void LogsLoop(const Terms *terms, double *logs);
+/* logs[i] = the logarithm of factor i. */
+typedef void LogsLoop(const Factors *factors, double *logs);
 
-/* sums = {the sum of weights[i] / term i, the sum of weights[i] * index[i] / term i}. */
-typedef void ReciprocalsLoop(const Terms *terms, const double *weights, double sums[2]);
+/* sums = {the sum of weights[i] / factor i, the sum of weights[i] * index[i] / factor i}. */
+typedef void ReciprocalsLoop(const Factors *factors, const double *weights, double sums[2]);
 
 typedef struct {
     const char *name;
     PosteriorLoop *posteriors;
     RatioLoop *ratios;
+    AddTermLoop *add_term;
+    WeighTermLoop *weigh_term;
 
     DensityLoop *linear; /* the sum of constants[j] * feature[j] */
     StatsLoop *sums;     /* stats[j] += feature[j] */

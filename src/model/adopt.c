@@ -6,25 +6,32 @@
 
 #include "base/memory.h"
 #include "model/family.h"
+#include "model/ties.h"
 
-static size_t find_column(const Schema *saved, const Names *exact, const char *name) {
+static size_t find_column(const Term *saved, const Names *exact, const char *name) {
     size_t column = names_find(exact, name, strlen(name));
-    for (size_t i = 0; column == NAMES_ABSENT && i < saved->n_columns; i++)
+    for (size_t i = 0; column == NAMES_ABSENT && i < exact->count; i++)
         column = strcasecmp(name, saved->columns[i]) == 0 ? i : column;
     return column;
 }
 
+/* Those of the whole part, given its first copy of a term. */
+static size_t count_columns(const Term *term) {
+    return term->copies > 1 || input_is_one_number(&term->family->input) ? term->copies
+                                                                         : term->n_columns;
+}
+
 /* For each of the model's columns, the saved column of that name. Unless all have one, and the
  * saved names differ from each other, each keeps its place. */
-static size_t *match_columns(const Schema *schema, const Schema *saved) {
-    size_t count = schema->n_columns;
+static size_t *match_columns(const Term *term, const Term *saved, bool named) {
+    size_t count = count_columns(term);
     size_t *source = NEW(size_t, count);
     Names exact = {0};
-    for (size_t column = 0; !saved->unnamed && column < saved->n_columns; column++)
+    for (size_t column = 0; named && count > 1 && column < count; column++)
         names_add(&exact, saved->columns[column], strlen(saved->columns[column]));
     bool by_name = exact.count == count;
     for (size_t column = 0; column < count && by_name; column++) {
-        source[column] = find_column(saved, &exact, schema->columns[column]);
+        source[column] = find_column(saved, &exact, term->columns[column]);
         by_name = source[column] != NAMES_ABSENT;
     }
     for (size_t column = 0; column < count && !by_name; column++)
@@ -67,68 +74,83 @@ static void adopt_shares(const Names *levels, const Names *saved, const double *
         to[level] = total > 0 ? to[level] / total : 1 / (double)levels->count;
 }
 
-static void adopt_levels(const Schema *schema, const Schema *saved, const size_t *source,
+static void adopt_levels(const Term *term, const Term *saved, const size_t *source,
                          const double *from, double *to) {
     size_t *first = NEW(size_t, saved->n_columns + 1);
     for (size_t column = 0; column < saved->n_columns; column++)
         first[column + 1] = first[column] + saved->levels[column].count;
-    for (size_t column = 0; column < schema->n_columns; to += schema->levels[column++].count)
-        adopt_shares(&schema->levels[column], &saved->levels[source[column]],
+    for (size_t column = 0; column < term->n_columns; to += term->levels[column++].count)
+        adopt_shares(&term->levels[column], &saved->levels[source[column]],
                      from + first[source[column]], to);
     free(first);
 }
 
 /* Elements that the new structure makes equal get their mean, and its zeros are dropped. */
-static void adopt_matrix(const Model *model, const Model *saved, size_t p, const size_t *source,
+static void adopt_matrix(const Param *param, const Param *saved, const size_t *source,
                          const double *from, double *to) {
-    size_t d = model->schema->n_columns;
-    bool whole = model_has_correlations(model);
-    double sharing = model->covariance == COVARIANCE_SPHERICAL ? (double)d : 1;
+    size_t d = param->term->n_columns;
+    bool whole = param->extent == EXTENT_MATRIX;
     for (size_t i = 0; i < d; i++)
         for (size_t j = whole ? 0 : i; j < (whole ? d : i + 1); j++) {
-            size_t index = param_matrix_index(saved, &saved->params[p], source[i], source[j]);
-            double value = index == PARAM_ZERO ? 0 : from[index];
-            double *target = &to[param_matrix_index(model, &model->params[p], i, j)];
-            *target += (value - *target) / (sharing > 1 ? (double)i + 1 : 1);
+            size_t slot = param_matrix_slot(saved, source[i], source[j]);
+            double value = slot == NO_SLOT ? 0 : from[slot];
+            double *target = &to[param_matrix_slot(param, i, j)];
+            *target += (value - *target) / (param->extent == EXTENT_IDENTITY ? (double)i + 1 : 1);
         }
 }
 
-static void adopt_component(const Model *model, const Model *saved, const size_t *source,
-                            const double *from, double *to) {
-    for (size_t p = 0; p < model->n_params; p++) {
-        const Param *param = &model->params[p];
+static void adopt_term(const Term *term, const Term *saved, const size_t *source,
+                       const double *from, double *to) {
+    for (size_t p = 0; p < term->n_params; p++) {
+        const Param *param = &term->params[p];
         const double *values = from + saved->params[p].offset;
-        if (param->extent == EXTENT_MATRIX)
-            adopt_matrix(model, saved, p, source, from, to);
+        if (param_is_matrix(param))
+            adopt_matrix(param, &saved->params[p], source, from, to);
         else if (param->extent == EXTENT_LEVELS)
-            adopt_levels(model->schema, saved->schema, source, values, to + param->offset);
+            adopt_levels(term, saved, source, values, to + param->offset);
         else
             for (size_t i = 0; i < param->size; i++)
                 to[param->offset + i] = values[param->extent == EXTENT_SCALAR ? 0 : source[i]];
     }
 }
 
+/* The columns are matched between the copies of a term, or else within it. */
+static void adopt_copies(Mixture *mixture, const Mixture *saved, size_t t,
+                         const size_t *components) {
+    static const size_t ONLY_COLUMN[] = {0};
+    const Term *term = &mixture->model->terms[t];
+    const Term *old = &saved->model->terms[t];
+    size_t *columns = match_columns(term, old, !saved->model->schema->unnamed);
+    bool copied = term->copies > 1;
+    for (size_t copy = 0; copy < term->copies; copy++)
+        for (size_t k = term->first; k < term_end(term, mixture->k); k++)
+            adopt_term(term + copy, old + (copied ? columns[copy] : 0),
+                       copied ? ONLY_COLUMN : columns, mixture_component(saved, components[k]),
+                       mixture_component(mixture, k));
+    free(columns);
+}
+
+/* Components of different families cannot trade places. */
 Mixture mixture_convert(const Model *model, const Mixture *saved) {
-    const Schema *saved_schema = saved->model->schema;
-    size_t *columns = match_columns(model->schema, saved_schema);
-    size_t *components = match_components(&model->schema->labels, &saved_schema->labels, saved->k);
+    const Names *labels =
+        formula_fewest_components(&model->formula) > 1 ? &(Names){0} : &model->schema->labels;
+    size_t *components = match_components(labels, &saved->model->schema->labels, saved->k);
     Mixture mixture = mixture_new(model, saved->k);
     for (size_t k = 0; k < saved->k; k++)
-        adopt_component(model, saved->model, columns, mixture_component(saved, components[k]),
-                        mixture_component(&mixture, k));
-    mixture_pool_shared(&mixture);
-    free(columns);
+        mixture_set_weight(&mixture, k, mixture_weight(saved, components[k]));
+    for (size_t t = 0; t < model->n_terms; t += model->terms[t].copies)
+        adopt_copies(&mixture, saved, t, components);
+    ties_pool(&mixture);
     free(components);
     return mixture;
 }
 
 bool mixture_adopt(const Model *model, const Mixture *saved, Mixture *adopted, Error *error) {
-    const Schema *schema = model->schema;
-    const Schema *saved_schema = saved->model->schema;
-    bool by_column = model->params[1].extent != EXTENT_SCALAR;
-    if (by_column && schema->n_columns != saved_schema->n_columns)
-        return error_set(error, "the model has %zu columns and the data %zu; name them with -c",
-                         saved_schema->n_columns, schema->n_columns);
+    for (size_t t = 0; t < model->n_terms; t += model->terms[t].copies)
+        if (count_columns(&model->terms[t]) != count_columns(&saved->model->terms[t]))
+            return error_set(error, "the model has %zu columns and the data %zu; name them with -c",
+                             count_columns(&saved->model->terms[t]),
+                             count_columns(&model->terms[t]));
     if (!model_check_size(model, saved->k, error))
         return false;
     *adopted = mixture_convert(model, saved);

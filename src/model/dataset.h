@@ -9,7 +9,8 @@ enum {
     LABEL_UNKNOWN = -1, /* in `label` */
 };
 
-/* A row holds `width` values, as its family's InputShape describes. Equal rows may be merged into
+/* A row holds `width` values: part after part, as each one's InputShape describes, with NAN for a
+ * missing number. Equal rows may be merged into
  * one with their summed frequency. To be fitted, a row needs a frequency above 0 and some evidence:
  * a trial, some exposure, or an answer. Scoring takes any row. */
 typedef struct {

@@ -2,20 +2,13 @@
 
 #include <math.h>
 #include <stdlib.h>
-#include <string.h>
 
 #include "base/memory.h"
-#include "base/parallel.h"
 #include "model/family.h"
 
-enum { BLOCKS_PER_TASK = 256 };
+static const double SUMMING_COST = 4; /* of adding a term to a row, and weighting it */
 
 static _Alignas(64) const double NO_BASE[BLOCK_ROWS];
-
-size_t encoded_block_rows(const Encoded *encoded, size_t index) {
-    size_t remaining = encoded->data->rows - index * BLOCK_ROWS;
-    return remaining < BLOCK_ROWS ? remaining : BLOCK_ROWS;
-}
 
 static double *freq_of(const Encoded *encoded, size_t index) {
     if (encoded->data->freq)
@@ -24,58 +17,10 @@ static double *freq_of(const Encoded *encoded, size_t index) {
 }
 
 Block encoded_block(const Encoded *encoded, size_t index) {
-    size_t first = index * BLOCK_ROWS;
-    return (Block){
-        .rows = (encoded_block_rows(encoded, index) + BLOCK_STEP - 1) / BLOCK_STEP * BLOCK_STEP,
-        .freq = freq_of(encoded, index),
-        .base = encoded->base ? encoded->base + first : NO_BASE,
-        .n_features = encoded->n_features,
-        .features = encoded->features + first * encoded->n_features,
-        .n_codes = encoded->n_codes,
-        .next = index + 3 < encoded->n_blocks
-                    ? encoded->features + (first + BLOCK_ROWS) * encoded->n_features
-                    : NULL,
-        .codes = encoded->codes + first * encoded->n_codes,
-    };
-}
-
-size_t encoded_row(const Encoded *encoded, size_t index, size_t place) {
-    size_t row = index * BLOCK_ROWS + place;
-    return row < encoded->data->rows ? row : encoded->data->rows - 1;
-}
-
-static void repeat_last(void *column, size_t size, size_t real, size_t rows) {
-    for (size_t i = real; i < rows; i++)
-        memcpy((char *)column + i * size, (char *)column + (real - 1) * size, size);
-}
-
-static void encode_block(const Encoded *encoded, size_t index) {
-    size_t first = index * BLOCK_ROWS;
-    size_t real = encoded_block_rows(encoded, index);
-    double *features = encoded->features + first * encoded->n_features;
-    uint32_t *codes = encoded->codes + first * encoded->n_codes;
-    for (size_t i = 0; i < real; i++) {
-        const double *row = dataset_row(encoded->data, first + i);
-        double base =
-            encoded->model->family->encode(encoded, row, (EncodedRow){features + i, codes + i});
-        if (encoded->base)
-            encoded->base[first + i] = base;
-    }
-    size_t rows = encoded_block(encoded, index).rows;
-    for (size_t j = 0; j < encoded->n_features; j++)
-        repeat_last(features + j * BLOCK_ROWS, sizeof *features, real, rows);
-    for (size_t j = 0; j < encoded->n_codes; j++)
-        repeat_last(codes + j * BLOCK_ROWS, sizeof *codes, real, rows);
-    if (encoded->base)
-        repeat_last(encoded->base + first, sizeof(double), real, rows);
-}
-
-static void encode_task(void *context, size_t task, size_t worker) {
-    (void)worker;
-    const Encoded *encoded = context;
-    size_t end = (task + 1) * BLOCKS_PER_TASK;
-    for (size_t i = task * BLOCKS_PER_TASK; i < end && i < encoded->n_blocks; i++)
-        encode_block(encoded, i);
+    Block block = encoded_term_block(encoded->terms, index);
+    block.freq = freq_of(encoded, index);
+    block.base = encoded->direct ? block.base : NO_BASE;
+    return block;
 }
 
 /* Without frequencies, one block of ones serves all blocks but the last. */
@@ -88,47 +33,90 @@ static void lay_out_freq(Encoded *encoded) {
         encoded->freq[i] = i < real ? dataset_freq(data, i) : 0;
 }
 
-static void mark_huge_rows(Encoded *encoded) {
-    size_t last = encoded->n_blocks - 1;
-    size_t rows = last * BLOCK_ROWS + encoded_block(encoded, last).rows;
-    for (size_t row = 0; row < rows; row++) {
-        if (encoded->base[row] == HUGE_ROW) {
-            if (!encoded->huge)
-                encoded->huge = NEW(bool, rows);
-            encoded->huge[row] = true;
-            encoded->base[row] = 0;
-        } else if (row < encoded->data->rows) {
-            encoded->base_magnitude += dataset_freq(encoded->data, row) * fabs(encoded->base[row]);
-        }
-    }
+static void add_term(Encoded *encoded, EncodedTerm *term) {
+    term->constants_before = encoded->n_constants;
+    term->stats_before = encoded->n_stats;
+    encoded->n_constants += term->n_constants;
+    encoded->n_stats += term->n_stats + 1;
+    encoded->n_scratch =
+        term->n_scratch > encoded->n_scratch ? term->n_scratch : encoded->n_scratch;
+    encoded->base_magnitude += term->base_magnitude;
+    encoded->prepares_by_data |= term->prepares_by_data;
+    if (!term->term->onward)
+        return;
+    encoded->n_coordinates += term->n_coordinates;
+    encoded->row_cost += term->row_cost + (term->copy ? SUMMING_COST : 0);
+    encoded->component_cost += term->component_cost;
 }
 
-Encoded encoded_new(const Model *model, const Dataset *data, int threads) {
+static Encoded encode(const Model *model, const Dataset *data, bool scoring, int threads) {
     Encoded encoded = {.model = model,
                        .data = data,
                        .total = dataset_total(data),
-                       .n_blocks = (data->rows + BLOCK_ROWS - 1) / BLOCK_ROWS};
+                       .terms = memory_resize(NULL, model->n_terms, sizeof(EncodedTerm)),
+                       .n_blocks = blocks_for(data->rows)};
     encoded.observations = fmax(encoded.total, (double)data->rows);
-    model->family->bind(&encoded);
-    size_t rows = encoded.n_blocks * BLOCK_ROWS;
-    encoded.features = memory_aligned(rows * encoded.n_features, sizeof(double));
-    encoded.codes = memory_aligned(rows * encoded.n_codes, sizeof(uint32_t));
-    if (encoded.has_base)
-        encoded.base = memory_aligned(rows, sizeof(double));
+    for (size_t t = 0; t < model->n_terms; t++) {
+        encoded.terms[t] = (EncodedTerm){
+            .term = &model->terms[t], .data = data, .total = encoded.total, .scoring = scoring};
+        encoded_term_init(&encoded.terms[t], threads);
+        add_term(&encoded, &encoded.terms[t]);
+    }
+    encoded.direct = model->n_terms == 1 && !encoded.terms->present;
     lay_out_freq(&encoded);
-    parallel_for((encoded.n_blocks + BLOCKS_PER_TASK - 1) / BLOCKS_PER_TASK, threads, encode_task,
-                 &encoded);
-    if (encoded.base && model->family->exact_log_density)
-        mark_huge_rows(&encoded);
     return encoded;
 }
 
+Encoded encoded_new(const Model *model, const Dataset *data, int threads) {
+    return encode(model, data, false, threads);
+}
+
+Encoded encoded_for_scoring(const Model *model, const Dataset *data) {
+    return encode(model, data, true, 1);
+}
+
 void encoded_free(Encoded *encoded) {
-    free(encoded->own);
-    free(encoded->features);
-    free(encoded->codes);
+    for (size_t t = 0; t < encoded->model->n_terms; t++)
+        encoded_term_free(&encoded->terms[t]);
+    free(encoded->terms);
     free(encoded->freq);
-    free(encoded->base);
-    free(encoded->huge);
     *encoded = (Encoded){0};
+}
+
+/* Of alternatives, the last places the rows. */
+void encoded_locate(const Encoded *encoded, size_t row, double *coordinates) {
+    for (const EncodedTerm *term = encoded->terms; term < encoded->terms + encoded->model->n_terms;
+         term++)
+        if (term->term->onward) {
+            term->term->steps->locate(term, dataset_row(term->data, row), coordinates);
+            coordinates += term->n_coordinates;
+        }
+}
+
+bool encoded_check(const Encoded *encoded, Error *error) {
+    for (const EncodedTerm *term = encoded->terms; term < encoded->terms + encoded->model->n_terms;
+         term++) {
+        const Term *spec = term->term;
+        if (term->total == 0 && spec->n_params > 0)
+            return error_set(error, "no row has a value that the %s family can fit%s%s",
+                             spec->family->name, spec->n_columns ? " in " : "",
+                             spec->n_columns ? spec->columns[0] : "");
+        if (spec->steps->check && !spec->steps->check(term, error))
+            return false;
+    }
+    return true;
+}
+
+/* Independent parts show a table with a cell for each combination of their own outcomes. */
+double encoded_capacity(const Encoded *encoded, size_t k) {
+    double cells = 1;
+    for (const EncodedTerm *term = encoded->terms; term < encoded->terms + encoded->model->n_terms;
+         term++) {
+        const Steps *steps = term->term->steps;
+        if (term->term->onward)
+            cells *= steps->capacity
+                         ? steps->capacity(term, encoded->model->n_terms > 1 ? 1 : k) + 1
+                         : INFINITY;
+    }
+    return cells - 1;
 }

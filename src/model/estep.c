@@ -2,11 +2,11 @@
 
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "base/memory.h"
 #include "base/parallel.h"
 #include "kernel/kernel.h"
-#include "model/family.h"
 
 /* Below any count times LOG_ZERO, and above any frequency times it. */
 static const double EXCLUDED = 1e30 * LOG_ZERO;
@@ -22,21 +22,37 @@ void estep_free(Estep *estep) {
 }
 
 Workspace workspace_new(const Encoded *encoded, size_t k) {
-    double *cells = memory_aligned((k + 1) * BLOCK_ROWS + encoded->n_scratch, sizeof(double));
-    return (Workspace){cells, cells + k * BLOCK_ROWS, cells + (k + 1) * BLOCK_ROWS};
+    size_t columns = k + 1 + (encoded->direct ? 0 : k);
+    double *cells = memory_aligned(columns * BLOCK_ROWS + encoded->n_scratch, sizeof(double));
+    return (Workspace){cells, cells + k * BLOCK_ROWS, cells + (k + 1) * BLOCK_ROWS,
+                       cells + columns * BLOCK_ROWS};
 }
 
 void workspace_free(Workspace *workspace) {
     free(workspace->cells);
 }
 
+static const EncodedTerm *terms_end(const Estep *estep) {
+    return estep->encoded->terms + estep->encoded->model->n_terms;
+}
+
+static double *constants_of(const Estep *estep, const EncodedTerm *term, size_t k) {
+    return estep->constants + estep->mixture->k * term->constants_before + k * term->n_constants;
+}
+
+/* Where component k's statistics are. Component K's would be where the term's expected rows are. */
+static size_t stats_at(const Estep *estep, const EncodedTerm *term, size_t k) {
+    return estep->mixture->k * term->stats_before + k * term->n_stats;
+}
+
 static void prepare_component(void *context, size_t k, size_t worker) {
     (void)worker;
     const Estep *estep = context;
-    const Encoded *encoded = estep->encoded;
     estep->log_weights[k] = log_or_zero(mixture_weight(estep->mixture, k));
-    encoded->model->family->prepare(encoded, mixture_params(estep->mixture, k),
-                                    estep->constants + k * encoded->n_constants);
+    for (const EncodedTerm *term = estep->encoded->terms; term < terms_end(estep); term++)
+        if (term_covers(term->term, k))
+            term->term->steps->prepare(term, mixture_params(estep->mixture, k, term->term),
+                                       constants_of(estep, term, k));
 }
 
 void estep_prepare(Estep *estep, const Mixture *mixture, int threads) {
@@ -45,24 +61,51 @@ void estep_prepare(Estep *estep, const Mixture *mixture, int threads) {
 }
 
 Tile estep_tile(const Estep *estep, const Workspace *workspace) {
-    return (Tile){estep->mixture->k, workspace->cells, estep->encoded->n_constants,
-                  estep->constants, workspace->scratch};
+    return (Tile){.k = estep->mixture->k, .cells = workspace->cells};
 }
 
-static void redo_huge_rows(const Estep *estep, size_t index, size_t rows, double *cells) {
-    const Encoded *encoded = estep->encoded;
-    for (size_t i = 0; i < rows; i++) {
-        const double *row = dataset_row(encoded->data, encoded_row(encoded, index, i));
-        for (size_t k = 0; encoded->huge[index * BLOCK_ROWS + i] && k < estep->mixture->k; k++) {
-            const double *params = mixture_params(estep->mixture, k);
-            double density = encoded->model->family->exact_log_density(encoded, params, row);
-            cells[k * BLOCK_ROWS + i] = fmax(density, LOG_ZERO);
+/* The components that the term covers, on `cells`, which has a column for every component. */
+static Tile term_tile(const Estep *estep, const EncodedTerm *term, double *cells,
+                      const Workspace *workspace) {
+    size_t first = term->term->first;
+    return (Tile){term_end(term->term, estep->mixture->k) - first, cells + first * BLOCK_ROWS,
+                  term->n_constants, constants_of(estep, term, first), workspace->scratch};
+}
+
+static void redo_huge_rows(const Estep *estep, const EncodedTerm *term, const Block *block,
+                           const Tile *tile) {
+    for (size_t i = 0; i < block->rows; i++) {
+        const double *row = dataset_row(term->data, block_row(term->data, block->index, i));
+        for (size_t k = 0; term->huge[block->index * BLOCK_ROWS + i] && k < tile->k; k++) {
+            const double *params =
+                mixture_params(estep->mixture, term->term->first + k, term->term);
+            double density = term->term->steps->exact_log_density(term, params, row);
+            tile->cells[k * BLOCK_ROWS + i] = fmax(density, LOG_ZERO);
         }
     }
 }
 
+static const double *present_in(const EncodedTerm *term, size_t index) {
+    return term->present ? term->present + index * BLOCK_ROWS : NULL;
+}
+
+static void add_log_densities(const Estep *estep, const EncodedTerm *term, size_t index,
+                              const Workspace *workspace) {
+    bool direct = estep->encoded->direct;
+    Block block = encoded_term_block(term, index);
+    Tile tile =
+        term_tile(estep, term, direct ? workspace->cells : workspace->term_cells, workspace);
+    term->term->steps->log_densities(term, &block, &tile);
+    if (term->huge)
+        redo_huge_rows(estep, term, &block, &tile);
+    if (!direct)
+        kernel->add_term(&block, &tile, present_in(term, index),
+                         workspace->cells + term->term->first * BLOCK_ROWS);
+}
+
 /* The other components go far below LOG_ZERO, so that the label wins even if it is impossible. */
-static void apply_labels(const Estep *estep, size_t index, size_t rows, double *cells) {
+static void apply_labels(const Estep *estep, size_t index, double *cells) {
+    size_t rows = encoded_block(estep->encoded, index).rows;
     for (size_t i = 0; i < rows; i++) {
         int32_t label = estep->encoded->data->label[encoded_row(estep->encoded, index, i)];
         for (size_t k = 0; label != LABEL_UNKNOWN && k < estep->mixture->k; k++)
@@ -73,13 +116,12 @@ static void apply_labels(const Estep *estep, size_t index, size_t rows, double *
 
 void estep_log_densities(const Estep *estep, size_t index, const Workspace *workspace) {
     const Encoded *encoded = estep->encoded;
-    Block block = encoded_block(encoded, index);
-    Tile tile = estep_tile(estep, workspace);
-    encoded->model->family->log_densities(encoded, &block, &tile);
-    if (encoded->huge)
-        redo_huge_rows(estep, index, block.rows, tile.cells);
+    if (!encoded->direct)
+        memset(workspace->cells, 0, estep->mixture->k * BLOCK_ROWS * sizeof(double));
+    for (const EncodedTerm *term = encoded->terms; term < terms_end(estep); term++)
+        add_log_densities(estep, term, index, workspace);
     if (encoded->data->label)
-        apply_labels(estep, index, block.rows, tile.cells);
+        apply_labels(estep, index, workspace->cells);
 }
 
 double estep_posteriors(const Estep *estep, size_t index, const Workspace *workspace,
@@ -88,6 +130,28 @@ double estep_posteriors(const Estep *estep, size_t index, const Workspace *works
     Block block = encoded_block(estep->encoded, index);
     Tile tile = estep_tile(estep, workspace);
     return kernel->posteriors(&block, &tile, estep->log_weights, rows, workspace->loglik);
+}
+
+void estep_accumulate(const Estep *estep, size_t index, const Workspace *workspace, double *stats) {
+    for (const EncodedTerm *term = estep->encoded->terms; term < terms_end(estep); term++) {
+        size_t first = term->term->first;
+        Block block = encoded_term_block(term, index);
+        Tile tile = term_tile(estep, term, term->present ? workspace->term_cells : workspace->cells,
+                              workspace);
+        if (term->present)
+            kernel->weigh_term(&block, &tile, present_in(term, index),
+                               workspace->cells + first * BLOCK_ROWS,
+                               stats + stats_at(estep, term, estep->mixture->k) + first);
+        term->term->steps->accumulate(term, &block, &tile, stats + stats_at(estep, term, first));
+    }
+}
+
+Statistics estep_statistics(const Estep *estep, const EncodedTerm *term, size_t k,
+                            const double *rows, const double *stats) {
+    return (Statistics){.rows = term->present ? stats[stats_at(estep, term, estep->mixture->k) + k]
+                                              : rows[k],
+                        .stats = stats + stats_at(estep, term, k),
+                        .constants = constants_of(estep, term, k)};
 }
 
 double log_or_zero(double x) {

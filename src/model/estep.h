@@ -2,21 +2,22 @@
 #pragma once
 
 #include "model/encoded.h"
-#include "model/mixture.h"
+#include "model/family.h"
 
 /* A mixture made ready for the vector loops. Threads may share one. */
 typedef struct {
     const Encoded *encoded;
     const Mixture *mixture;
-    double *constants;   /* [k][encoded->n_constants] */
+    double *constants;   /* term after term, each [k][its n_constants] */
     double *log_weights; /* [k] */
 } Estep;
 
 /* What one thread writes to while it works on a block. */
 typedef struct {
-    double *cells;   /* [k][BLOCK_ROWS] */
-    double *loglik;  /* [BLOCK_ROWS] */
-    double *scratch; /* [encoded->n_scratch] */
+    double *cells;      /* [k][BLOCK_ROWS] */
+    double *loglik;     /* [BLOCK_ROWS] */
+    double *term_cells; /* [k][BLOCK_ROWS]: one term's share, unless the encoding is direct */
+    double *scratch;    /* [encoded->n_scratch] */
 } Workspace;
 
 /* Both have room for up to k components. */
@@ -28,6 +29,7 @@ void workspace_free(Workspace *workspace);
 /* `mixture` must stay as it is while the Estep is in use. */
 void estep_prepare(Estep *estep, const Mixture *mixture, int threads);
 
+/* The cells of all the components. */
 Tile estep_tile(const Estep *estep, const Workspace *workspace);
 
 /* Leaves the log densities of block `index` in the cells, less the block's base. A labelled row has
@@ -37,6 +39,14 @@ void estep_log_densities(const Estep *estep, size_t index, const Workspace *work
 /* Leaves frequency times posterior in the cells, and each row's log-likelihood in `loglik`. Adds
  * the expected rows to rows[k], and returns the block's log-likelihood. */
 double estep_posteriors(const Estep *estep, size_t index, const Workspace *workspace, double *rows);
+
+/* Adds the rows of the block, weighted by the cells, to stats[k * encoded->n_stats]. */
+void estep_accumulate(const Estep *estep, size_t index, const Workspace *workspace, double *stats);
+
+/* What belongs to one term and component, of the rows[k] and `stats` that were gathered. It has no
+ * scratch yet. */
+Statistics estep_statistics(const Estep *estep, const EncodedTerm *term, size_t k,
+                            const double *rows, const double *stats);
 
 /* log x, with LOG_ZERO for 0. */
 double log_or_zero(double x);

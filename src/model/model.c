@@ -1,47 +1,100 @@
 #include "model/model.h"
 
-#include <math.h>
 #include <stdlib.h>
 
 #include "base/memory.h"
 #include "model/family.h"
 
-const char *const COVARIANCE_NAMES[N_COVARIANCES] = {
-    [COVARIANCE_FULL] = "full",
-    [COVARIANCE_DIAG] = "diag",
-    [COVARIANCE_TIED] = "tied",
-    [COVARIANCE_SPHERICAL] = "spherical",
-};
+static void add_params(Model *model, Term *term) {
+    term->params = model->params + model->n_params;
+    term->offset = model->size;
+    for (size_t p = 0; p < MAX_PARAMS && term->family->params[p].name; p++)
+        term->params[term->n_params++] = term->family->params[p];
+    if (term->family->apply_structure)
+        term->family->apply_structure(term);
+    for (Param *param = term->params; param < term->params + term->n_params; param++) {
+        param->term = term;
+        param->offset = model->size;
+        model->size += param->size = param_count(param);
+    }
+    model->n_params += term->n_params;
+    term->size = model->size - term->offset;
+}
 
-static size_t param_size(const Model *model, const Param *param) {
-    size_t columns = model->schema->n_columns;
-    if (param->extent == EXTENT_SCALAR)
-        return 1;
-    if (param->extent == EXTENT_MATRIX && model->covariance != COVARIANCE_DIAG)
-        return model_has_correlations(model) ? columns * columns : 1;
-    size_t size = 0;
-    for (size_t span = 0; span < param_spans(model, param); span++)
-        size += param_span_size(model, param, span);
-    return size;
+/* Adds the terms of one family, given what they have in common. */
+static void add_terms(Model *model, Term common, const InputShape *part_input) {
+    const InputShape *input = &common.family->input;
+    bool by_column = input_is_one_number(part_input);
+    size_t stride = input_width(part_input, 1);
+    common.copies = by_column && common.n_columns > 1 ? common.n_columns : 1;
+    common.n_columns /= common.copies;
+    common.width = input_width(input, common.n_columns);
+    for (; common.copy < common.copies; common.copy++) {
+        Term *term = &model->terms[model->n_terms++];
+        *term = common;
+        term->columns = common.copy ? common.columns + common.copy : common.columns;
+        term->place += common.copy * stride;
+        add_params(model, term);
+    }
+}
+
+static void add_part(Model *model, size_t part, size_t first_column, size_t n_columns) {
+    const Schema *schema = model->schema;
+    InputShape input = formula_input(&model->formula, part);
+    for (size_t i = 0, first = 0; i < model->formula.count; i++) {
+        const Family *family = model->formula.families[i];
+        if (model->formula.parts[i] == part)
+            add_terms(model,
+                      (Term){.family = family,
+                             .steps = &family->steps,
+                             .structure = family->structures ? model->structure : 0,
+                             .prior = family->prior.count ? model->prior : (Prior){0},
+                             .first = first++,
+                             .onward = formula_ends_part(&model->formula, i),
+                             .part = part,
+                             .n_columns = n_columns,
+                             .columns = n_columns ? schema->columns + first_column : NULL,
+                             .levels = schema->levels ? schema->levels + first_column : NULL,
+                             .place = model->width},
+                      &input);
+    }
+    model->width += input_width(&input, n_columns);
 }
 
 void model_init(Model *model) {
+    const Schema *schema = model->schema;
+    *model =
+        (Model){model->formula, schema, model->structure, model->prior, .n_params = 1, .size = 1};
+    size_t most_terms = model->formula.count + MAX_ALTERNATIVES * schema->n_columns;
+    model->name = formula_name(&model->formula);
+    model->terms = memory_resize(NULL, most_terms, sizeof(Term));
+    model->params = memory_resize(NULL, 1 + MAX_PARAMS * most_terms, sizeof(Param));
     model->params[0] = (Param){.name = "weight", .domain = DOMAIN_WEIGHT, .size = 1};
-    model->n_params = 1;
-    model->size = 1;
-    for (size_t i = 0; i < MAX_PARAMS - 1 && model->family->params[i].name; i++) {
-        Param param = model->family->params[i];
-        param.offset = model->size;
-        param.size = param_size(model, &param);
-        param.shared = param.extent == EXTENT_MATRIX && model->covariance == COVARIANCE_TIED;
-        model->params[model->n_params++] = param;
-        model->size += param.size;
+    for (size_t part = 0, column = 0; part < formula_parts(&model->formula); part++) {
+        size_t count = schema_part_columns(schema, part);
+        add_part(model, part, column, count);
+        column += count;
     }
+    for (Param *param = model->params; param < model->params + model->n_params; param++)
+        for (size_t i = 0; param->shared && model->size <= MAX_MODEL_VALUES && i < param->size; i++)
+            model_tie(model, param, param->offset + i, (Tie){true, param->term->first, NULL});
+}
+
+void model_free(Model *model) {
+    free(model->name);
+    free(model->terms);
+    free(model->params);
+    free(model->ties);
+    free(model->holds);
+    *model = (Model){model->formula, model->schema, model->structure, model->prior, .size = 0};
 }
 
 bool model_check_size(const Model *model, size_t k, Error *error) {
     if (k > MAX_COMPONENTS)
         return error_set(error, "%zu components are past the limit of %d", k, MAX_COMPONENTS);
+    if (k < formula_fewest_components(&model->formula))
+        return error_usage(error, "%s needs at least %zu components, one for each family",
+                           model->name, formula_fewest_components(&model->formula));
     if (k * model->size > MAX_MODEL_VALUES)
         return error_set(error,
                          "the model would hold %zu numbers, past the limit of %d; use fewer "
@@ -50,73 +103,45 @@ bool model_check_size(const Model *model, size_t k, Error *error) {
     return true;
 }
 
-size_t param_matrix_index(const Model *model, const Param *param, size_t i, size_t j) {
-    if (model_has_correlations(model))
-        return param->offset + i * model->schema->n_columns + j;
-    if (i != j)
-        return PARAM_ZERO;
-    return param->offset + (model->covariance == COVARIANCE_DIAG ? i : 0);
+const char *model_structure_name(const Model *model) {
+    const Family *family = formula_structured(&model->formula);
+    return family ? family->structures[model->structure].name : NULL;
 }
 
-double component_deviation(const Model *model, const double *component, size_t column) {
-    const Param *cov = &model->params[model->n_params - 1];
-    return sqrt(component[param_matrix_index(model, cov, column, column)]);
+static int compare_slot(const void *key, const void *element) {
+    size_t slot = *(const size_t *)key;
+    const Param *param = element;
+    return (slot >= param->offset + param->size) - (slot < param->offset);
 }
 
-size_t param_spans(const Model *model, const Param *param) {
-    return param->extent == EXTENT_LEVELS ? model->schema->n_columns : 1;
+const Param *model_param_at(const Model *model, size_t slot) {
+    return bsearch(&slot, model->params, model->n_params, sizeof(Param), compare_slot);
 }
 
-size_t param_span_size(const Model *model, const Param *param, size_t span) {
-    const Schema *schema = model->schema;
-    return param->extent == EXTENT_LEVELS ? schema->levels[span].count : schema->n_columns;
+void model_tie(Model *model, Param *param, size_t slot, Tie tie) {
+    if (!model->ties)
+        model->ties = NEW(Tie, model->size);
+    model->ties[slot] = model->ties[param_mirror(param, slot)] = tie;
+    param->has_ties = true;
 }
 
-size_t model_entry_count(const Model *model) {
-    size_t columns = model->schema->n_columns;
-    size_t matrix = model_has_correlations(model) ? columns * (columns + 1) / 2 : columns;
-    size_t count = 0;
-    for (size_t p = 0; p < model->n_params; p++)
-        count += model->params[p].extent == EXTENT_MATRIX ? matrix : model->params[p].size;
-    return count;
+const Param *term_centre(const Term *term) {
+    for (size_t p = 0; p < term->n_params; p++)
+        if (term->params[p].centre)
+            return &term->params[p];
+    return NULL;
 }
 
-/* Appends the entries that parameter `p` has for one column. Returns the new end. */
-static Entry *list_column(const Model *model, size_t p, size_t column, Entry *end) {
-    const Param *param = &model->params[p];
-    const Schema *schema = model->schema;
-    const char *name = schema->columns[column];
-    if (param->extent == EXTENT_COLUMNS) {
-        *end++ = (Entry){memory_format("%s.%s", param->name, name), p, param->offset + column};
-    } else if (param->extent == EXTENT_LEVELS) {
-        const Names *levels = &schema->levels[column];
-        for (size_t level = 0; level < levels->count; level++, end++)
-            *end = (Entry){memory_format("%s.%s.%s", param->name, name, levels->text[level]), p,
-                           end[-1].index + 1};
-    } else {
-        size_t stop = model_has_correlations(model) ? schema->n_columns : column + 1;
-        for (size_t other = column; other < stop; other++)
-            *end++ = (Entry){memory_format("%s.%s.%s", param->name, name, schema->columns[other]),
-                             p, param_matrix_index(model, param, column, other)};
-    }
-    return end;
+const Family *model_family_of(const Model *model, size_t k) {
+    for (const Term *term = model->terms; term < model->terms + model->n_terms; term++)
+        if (term_covers(term, k) && (term->first > 0 || !term->onward))
+            return term->family;
+    return model->terms->family;
 }
 
-size_t model_entries_new(const Model *model, Entry **entries) {
-    Entry *end = *entries = NEW(Entry, model_entry_count(model));
-    for (size_t p = 0; p < model->n_params; p++) {
-        const Param *param = &model->params[p];
-        if (param->extent == EXTENT_SCALAR)
-            *end++ = (Entry){memory_string(param->name), p, param->offset};
-        else
-            for (size_t column = 0; column < model->schema->n_columns; column++)
-                end = list_column(model, p, column, end);
-    }
-    return (size_t)(end - *entries);
-}
-
-void model_entries_free(Entry *entries, size_t count) {
-    for (size_t i = 0; i < count; i++)
-        free(entries[i].name);
-    free(entries);
+const Term *model_main_term(const Model *model) {
+    const Term *term = model->terms;
+    while (!term->onward)
+        term++;
+    return term;
 }

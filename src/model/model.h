@@ -1,53 +1,15 @@
-/* A family applied to a file's columns. Its parameters are described as data, so that holding,
- * counting, accelerating, printing, saving and loading are each written once. */
+/* A formula applied to a file's columns. A component's log density is the sum of the terms that
+ * cover it. Every component has the same slots: its weight, then each term's parameters. */
 #pragma once
 
-#include "base/error.h"
-#include "model/schema.h"
+#include "model/formula.h"
+#include "model/param.h"
 
 enum {
-    MAX_PARAMS = 3, /* the weight, and two of the family's */
     MAX_COMPONENTS = 1000,
     MAX_MODEL_VALUES = 10000000, /* numbers in all components together */
+    MAX_PRIOR_VALUES = 2,
 };
-
-typedef enum {
-    DOMAIN_WEIGHT,      /* the mixing weight: sums to 1 over the components */
-    DOMAIN_UNIT,        /* from 0 to 1 */
-    DOMAIN_NONNEGATIVE, /* 0 or more */
-    DOMAIN_SIMPLEX,     /* each of the parameter's spans sums to 1 */
-    DOMAIN_LOCATION,    /* any real; its scale is that of the covariance that follows it */
-    DOMAIN_COVARIANCE,  /* symmetric and positive definite */
-} Domain;
-
-typedef enum {
-    EXTENT_SCALAR,
-    EXTENT_COLUMNS, /* one number a column; in JSON an array */
-    EXTENT_LEVELS,  /* one a level, column after column; in JSON {column: {level: x}} */
-    EXTENT_MATRIX,  /* columns by columns, stored as param_matrix_index() says */
-} Extent;
-
-typedef enum {
-    COVARIANCE_FULL,
-    COVARIANCE_DIAG,
-    COVARIANCE_TIED,
-    COVARIANCE_SPHERICAL,
-    N_COVARIANCES,
-} Covariance;
-
-extern const char *const COVARIANCE_NAMES[N_COVARIANCES];
-
-typedef struct {
-    const char *name;
-    Domain domain;
-    Extent extent;
-    /* Set by model_init(). */
-    size_t offset; /* within a component */
-    size_t size;
-    bool shared; /* equal in every component */
-} Param;
-
-enum { MAX_PRIOR_VALUES = 2 };
 
 typedef struct {
     bool given; /* --prior */
@@ -55,21 +17,78 @@ typedef struct {
     double weight_shape; /* --weight-prior, or 0 for none */
 } Prior;
 
-typedef struct Family Family;
+typedef struct Steps Steps;
+typedef struct Constraint Constraint;
 
-/* Owns nothing: `schema` must outlive it. */
-typedef struct {
+/* One family on some of a row's values, in some of the components. */
+struct Term {
     const Family *family;
-    const Schema *schema;
-    Covariance covariance;
+    const Steps *steps;
+    size_t structure; /* an index in family->structures */
     Prior prior;
+
+    size_t first; /* the component that it covers, */
+    bool onward;  /* and whether it covers all later ones too */
+
+    size_t part;
+    /* A one-number family has a term for each of its part's columns. They stand together. */
+    size_t copy, copies;
+    size_t n_columns;
+    char *const *columns; /* [n_columns] */
+    const Names *levels;  /* [n_columns], or NULL */
+    size_t place, width;  /* its values within a row */
+
     size_t n_params;
-    Param params[MAX_PARAMS]; /* params[0] is "weight" */
-    size_t size;              /* numbers in one component, its weight included */
+    Param *params;       /* in the family's order */
+    size_t offset, size; /* their slots */
+};
+
+/* A slot whose values are multiples of one another across the components. */
+typedef struct {
+    bool tied;
+    size_t leader;        /* the component that the others follow */
+    const double *ratios; /* [k], or NULL if all are equal */
+} Tie;
+
+#define EVERY_COMPONENT SIZE_MAX
+
+/* A value that is not estimated. */
+typedef struct {
+    size_t slot;
+    size_t component; /* from 0, or EVERY_COMPONENT */
+    double value;     /* or NAN to hold it at its start */
+} Hold;
+
+/* `schema` must outlive it. */
+typedef struct {
+    Formula formula;
+    const Schema *schema;
+    size_t structure; /* --covariance: an index in the structures of the families that have any */
+    Prior prior;
+
+    /* Set by model_init(). */
+    char *name;
+    size_t n_terms;
+    Term *terms;
+    size_t n_params;
+    Param *params; /* the weight, and then every term's */
+    size_t size;   /* slots in a component */
+    size_t width;  /* values in a row */
+    Tie *ties;     /* [size], or NULL if there are none */
+
+    /* Set by model_constrain(). */
+    size_t n_constraints;
+    const Constraint *constraints;
+    size_t n_holds;
+    Hold *holds;
 } Model;
 
-/* Lays out the parameters, given `family`, `schema` and `covariance`. */
+/* Lays out the terms and parameters, given the first four fields. The rest are overwritten, so a
+ * copy of a model can be changed and laid out anew. */
 void model_init(Model *model);
+
+/* Leaves the first four fields. */
+void model_free(Model *model);
 
 /* Refuses k components past MAX_COMPONENTS or MAX_MODEL_VALUES. Call it before making a Mixture. */
 MUST_USE bool model_check_size(const Model *model, size_t k, Error *error);
@@ -78,32 +97,28 @@ static inline bool model_has_prior(const Model *model) {
     return model->prior.given || model->prior.weight_shape > 0;
 }
 
-/* Whether a covariance is stored as a whole matrix, and not as its diagonal or one variance. */
-static inline bool model_has_correlations(const Model *model) {
-    return model->covariance == COVARIANCE_FULL || model->covariance == COVARIANCE_TIED;
+/* The name of its covariance structure, or NULL if no family has any. */
+const char *model_structure_name(const Model *model);
+
+const Param *model_param_at(const Model *model, size_t slot);
+
+/* Ties one slot of `param`. */
+void model_tie(Model *model, Param *param, size_t slot, Tie tie);
+
+static inline bool term_covers(const Term *term, size_t k) {
+    return k == term->first || (term->onward && k > term->first);
 }
 
-#define PARAM_ZERO SIZE_MAX
+/* One past the last of k components that it covers. */
+static inline size_t term_end(const Term *term, size_t k) {
+    return term->onward ? k : term->first + 1;
+}
 
-/* Where element (i, j) of a matrix is within a component, or PARAM_ZERO if it is 0 by structure. */
-size_t param_matrix_index(const Model *model, const Param *param, size_t i, size_t j);
+/* The parameter that says where a component lies, or NULL if the family has none. */
+const Param *term_centre(const Term *term);
 
-/* The standard deviation of a column in one component of a model with a covariance. */
-double component_deviation(const Model *model, const double *component, size_t column);
+/* The family of component k, in the first part that has alternatives, if any has. */
+const Family *model_family_of(const Model *model, size_t k);
 
-/* A simplex parameter is a run of spans that each sum to 1: one a column for EXTENT_LEVELS. */
-size_t param_spans(const Model *model, const Param *param);
-size_t param_span_size(const Model *model, const Param *param, size_t span);
-
-/* One number of a component as a table shows it: "weight", "mean.height", "probs.colour.red". */
-typedef struct {
-    char *name;
-    size_t param; /* index in Model.params */
-    size_t index; /* within a component */
-} Entry;
-
-/* Lists a component's numbers, the weight first. A matrix gives its upper triangle, less what is 0
- * by structure. Returns their count. */
-size_t model_entries_new(const Model *model, Entry **entries);
-void model_entries_free(Entry *entries, size_t count);
-size_t model_entry_count(const Model *model);
+/* The first term that covers the last component: in most models, the only one. */
+const Term *model_main_term(const Model *model);

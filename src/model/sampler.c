@@ -5,8 +5,10 @@
 Sampler sampler_new(const Mixture *mixture) {
     Sampler sampler = {mixture_clone(mixture)};
     const Model *model = mixture->model;
-    for (size_t k = 0; model->family->prepare_draws && k < mixture->k; k++)
-        model->family->prepare_draws(model, mixture_params(&sampler.prepared, k));
+    for (const Term *term = model->terms; term < model->terms + model->n_terms; term++)
+        for (size_t k = term->first; term->family->prepare_draws && k < term_end(term, mixture->k);
+             k++)
+            term->family->prepare_draws(term, mixture_params(&sampler.prepared, k, term));
     return sampler;
 }
 
@@ -14,10 +16,16 @@ void sampler_free(Sampler *sampler) {
     mixture_free(&sampler->prepared);
 }
 
+/* A family writes only its own values, so the size is first put where its alternatives have it. */
 size_t sampler_draw(const Sampler *sampler, double size, Random *random, double *row) {
     const Mixture *mixture = &sampler->prepared;
     const Model *model = mixture->model;
     size_t k = random_choice(random, mixture->values, mixture->k, model->size);
-    model->family->draw(model, mixture_params(mixture, k), size, random, row);
+    for (size_t j = 0; model->n_terms > 1 && j < model->width; j++)
+        row[j] = size;
+    for (const Term *term = model->terms; term < model->terms + model->n_terms; term++)
+        if (term_covers(term, k))
+            term->family->draw(term, mixture_params(mixture, k, term), size, random,
+                               row + term->place);
     return k;
 }

@@ -11,10 +11,38 @@ const char *const ROLE_NAMES[N_ROLES] = {
     [ROLE_LABEL] = "label",
 };
 
-size_t schema_width(const Schema *schema, const InputShape *shape) {
-    if (shape->kind == INPUT_TRIALS)
-        return 2;
-    return shape->kind == INPUT_NUMBER ? 1 + (size_t)shape->exposure : schema->n_columns;
+bool support_holds(Support support, double x) {
+    if (support == SUPPORT_ZERO)
+        return x == 0;
+    if (support == SUPPORT_REAL || (support == SUPPORT_NONNEGATIVE && x == 0))
+        return true;
+    return x > 0 && (support != SUPPORT_UNIT || x < 1);
+}
+
+size_t input_width(const InputShape *shape, size_t n_columns) {
+    if (!input_is_one_number(shape))
+        return n_columns;
+    return (shape->kind == INPUT_TRIALS || shape->exposure ? 2 : 1) * (n_columns ? n_columns : 1);
+}
+
+bool input_is_empty(const InputShape *shape, const double *values, size_t width) {
+    if (shape->kind == INPUT_TRIALS || shape->exposure)
+        return values[1] == 0;
+    size_t zeros = 0;
+    while (zeros < width && values[zeros] == 0)
+        zeros++;
+    return shape->sized && zeros == width;
+}
+
+size_t schema_part_columns(const Schema *schema, size_t part) {
+    size_t count = 0;
+    for (size_t column = 0; column < schema->n_columns; column++)
+        count += part == (schema->parts ? schema->parts[column] : 0);
+    return count;
+}
+
+bool schema_is_blank(const Schema *schema) {
+    return schema->n_columns == 0 && !schema->roles[ROLE_SUCCESSES] && !schema->roles[ROLE_TOSSES];
 }
 
 size_t schema_find_level(const Names *known, Span text) {
@@ -40,6 +68,7 @@ void schema_free(Schema *schema) {
             names_free(&schema->levels[column]);
     }
     free(schema->columns);
+    free(schema->parts);
     free(schema->levels);
     names_free(&schema->labels);
     *schema = (Schema){0};

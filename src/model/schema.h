@@ -13,13 +13,35 @@ typedef enum {
     INPUT_LEVELS,  /* one answer a column: its number in Schema.levels, or LEVEL_MISSING */
 } InputKind;
 
+/* The numbers that a family can explain. Each includes the next, but for the last. */
+typedef enum {
+    SUPPORT_REAL,
+    SUPPORT_NONNEGATIVE,
+    SUPPORT_POSITIVE,
+    SUPPORT_UNIT, /* between 0 and 1, without the ends */
+    SUPPORT_ZERO,
+} Support;
+
 typedef struct {
     InputKind kind;
-    bool whole;       /* numbers have no fraction, and are at most 2^53 */
-    bool nonnegative; /* numbers are at least 0 */
-    bool exposure;    /* INPUT_NUMBER: --exposure applies */
-    bool sized;       /* a row shares out a number of trials, which `sample` takes from --size */
+    bool whole; /* numbers have no fraction, and are at most 2^53 */
+    Support support;
+    bool gaps;     /* INPUT_NUMBERS: the family takes a row of which only some are missing */
+    bool exposure; /* INPUT_NUMBER: --exposure applies */
+    bool sized;    /* a row shares out a number of trials, which `sample` takes from --size */
 } InputShape;
+
+bool support_holds(Support support, double x);
+
+static inline bool input_is_one_number(const InputShape *shape) {
+    return shape->kind == INPUT_TRIALS || shape->kind == INPUT_NUMBER;
+}
+
+/* The values that so many columns give a row. A one-number shape repeats for each column. */
+size_t input_width(const InputShape *shape, size_t n_columns);
+
+/* Whether the values tell nothing: there is no trial, or no exposure. */
+bool input_is_empty(const InputShape *shape, const double *values, size_t width);
 
 typedef enum {
     ROLE_SUCCESSES,
@@ -39,15 +61,19 @@ extern const char *const ROLE_NAMES[N_ROLES];
 typedef struct {
     char *roles[N_ROLES]; /* the column in each role, or NULL */
     double size;          /* the trials of every row if no column gives them, else 0 */
-    size_t n_columns;     /* the data columns; none for INPUT_TRIALS, one for INPUT_NUMBER */
+    size_t n_columns;     /* the data columns; none for a single pair of INPUT_TRIALS */
     char **columns;       /* [n_columns] */
-    bool unnamed;         /* a hand-written model gave no names, so `columns` are placeholders */
-    Names *levels;        /* [n_columns] for INPUT_LEVELS, else NULL */
-    Names labels;         /* the labels of the first components */
+    uint8_t *parts; /* [n_columns], ascending: the part of each; or NULL if there is only one */
+    bool unnamed;   /* a hand-written model gave no names, so `columns` are placeholders */
+    Names *levels;  /* [n_columns] for INPUT_LEVELS, else NULL */
+    Names labels;   /* the labels of the first components */
 } Schema;
 
-/* The number of values in a row of a Dataset. */
-size_t schema_width(const Schema *schema, const InputShape *shape);
+/* How many of the data columns a part has. */
+size_t schema_part_columns(const Schema *schema, size_t part);
+
+/* Whether no file has been read into it. */
+bool schema_is_blank(const Schema *schema);
 
 /* The number of a level or label, or NAMES_ABSENT. 1 is also 1.0, whichever of them is known. */
 size_t schema_find_level(const Names *known, Span text);

@@ -4,20 +4,29 @@
 #include <stdlib.h>
 
 #include "base/memory.h"
-#include "model/estep.h"
 
-void score_rows(const Mixture *mixture, const Dataset *data, double *posterior, double *loglik) {
+static void prepare(Scorer *scorer, const Encoded *encoded) {
+    scorer->estep.encoded = encoded;
+    if (scorer->reusable && !encoded->prepares_by_data)
+        return;
+    estep_free(&scorer->estep);
+    scorer->estep = estep_new(encoded, scorer->mixture->k);
+    estep_prepare(&scorer->estep, scorer->mixture, 1);
+    scorer->reusable = !encoded->prepares_by_data;
+}
+
+void scorer_score(Scorer *scorer, const Dataset *data, double *posterior, double *loglik) {
+    const Mixture *mixture = scorer->mixture;
     if (data->rows == 0)
         return;
     Dataset once_each = *data;
     once_each.freq = NULL;
-    Encoded encoded = encoded_new(mixture->model, &once_each, 1);
-    Estep estep = estep_new(&encoded, mixture->k);
+    Encoded encoded = encoded_for_scoring(mixture->model, &once_each);
     Workspace workspace = workspace_new(&encoded, mixture->k);
     double *totals = NEW(double, mixture->k);
-    estep_prepare(&estep, mixture, 1);
+    prepare(scorer, &encoded);
     for (size_t index = 0; index < encoded.n_blocks; index++) {
-        estep_posteriors(&estep, index, &workspace, totals);
+        estep_posteriors(&scorer->estep, index, &workspace, totals);
         size_t rows = encoded_block_rows(&encoded, index);
         for (size_t i = 0; i < rows; i++, loglik++) {
             *loglik = loglik_reported(workspace.loglik[i]);
@@ -25,8 +34,18 @@ void score_rows(const Mixture *mixture, const Dataset *data, double *posterior, 
                 *posterior++ = isinf(*loglik) ? 0 : workspace.cells[k * BLOCK_ROWS + i];
         }
     }
+    scorer->estep.encoded = NULL;
     free(totals);
     workspace_free(&workspace);
-    estep_free(&estep);
     encoded_free(&encoded);
+}
+
+void scorer_free(Scorer *scorer) {
+    estep_free(&scorer->estep);
+}
+
+void score_rows(const Mixture *mixture, const Dataset *data, double *posterior, double *loglik) {
+    Scorer scorer = {.mixture = mixture};
+    scorer_score(&scorer, data, posterior, loglik);
+    scorer_free(&scorer);
 }

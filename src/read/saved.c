@@ -96,22 +96,22 @@ static bool describe(Loader *loader, cJSON *object, Error *error) {
     const char *name = cJSON_GetStringValue(saved_field(object, "model"));
     if (!name)
         return error_set(error, "\"model\" must name a model, such as \"binomial\"");
-    const Family *family = loader->find_family(name);
-    if (!family)
-        return error_set(error, "\"model\": there is no model \"%s\"; --help lists them",
-                         text_excerpt(span_of(name)).text);
+    Formula formula = {0};
+    Error cause;
+    if (!formula_extend(&formula, span_of(name), loader->find_family, &cause))
+        return error_set(error, "\"model\": %s", cause.message);
     const cJSON *components = saved_field(object, "components");
     if (!cJSON_IsArray(components) || !components->child)
         return error_set(error, "\"components\" must be an array with at least one component");
-    if (!saved->model.family) {
-        saved->model = (Model){.family = family, .schema = &saved->schema};
+    if (!saved->model.schema) {
+        saved->model = (Model){.formula = formula, .schema = &saved->schema};
         loader->first = object;
         if (!saved_schema_read(object, &saved->model, &saved->schema, error) ||
             !read_na(saved_field(object, "na"), saved, error))
             return false;
     }
     return agrees(loader, object, error) &&
-           saved_schema_extend(object, family, &saved->schema, error);
+           saved_schema_extend(object, &formula, &saved->schema, error);
 }
 
 static bool read_key(Loader *loader, const cJSON *group, Error *error) {
@@ -162,7 +162,8 @@ static bool read_model(Loader *loader, cJSON *object, Error *error) {
     if (!describe(loader, object, error))
         return false;
     size_t k = (size_t)cJSON_GetArraySize(saved_field(object, "components"));
-    model_init(model);
+    if (!model->terms)
+        model_init(model);
     Mixture *mixture = model_check_size(model, k, error) ? add_group(loader, object, error) : NULL;
     if (!mixture)
         return false;
@@ -193,7 +194,7 @@ static bool visit_object(Loader *loader, const char **at, const char *end, Visit
 
 static bool wants_more(const Loader *loader, Visitor *visit) {
     const Saved *saved = loader->saved;
-    return visit != collect_levels || !saved->model.family || saved->schema.levels;
+    return visit != collect_levels || !saved->model.schema || saved->schema.levels;
 }
 
 /* `line` is that of the text's start. */
@@ -251,7 +252,7 @@ static bool visit_file(Loader *loader, Visitor *visit, Error *error) {
     if (!(loader->only_head ? visit_objects(loader, head, 1, visit, error)
                             : visit_blocks(loader, visit, error)))
         return false;
-    return loader->saved->model.family ||
+    return loader->saved->model.schema ||
            error_set(error, "%s: there is no model, as the file is empty or its fit failed",
                      source_name(loader->source));
 }
@@ -293,6 +294,7 @@ void saved_free(Saved *saved) {
     free(saved->mixtures);
     free(saved->na);
     groups_free(&saved->groups);
+    model_free(&saved->model);
     schema_free(&saved->schema);
     free(saved);
 }

@@ -5,9 +5,9 @@
 #include "read/groups.h"
 
 /* The newest `format` that can be read. */
-enum { SAVED_FORMAT = 1 };
+enum { SAVED_FORMAT = 2 };
 
-/* The groups share a family, columns, levels and labels, but each has its own K. */
+/* The groups share a formula, columns, levels and labels, but each has its own K. */
 typedef struct {
     Schema schema; /* no labels if the components are merely numbered */
     Model model;

@@ -10,7 +10,7 @@
 
 const cJSON *saved_field(const cJSON *object, const char *name) {
     const cJSON *field =
-        cJSON_IsObject(object) ? cJSON_GetObjectItemCaseSensitive(object, name) : NULL;
+        name && cJSON_IsObject(object) ? cJSON_GetObjectItemCaseSensitive(object, name) : NULL;
     return cJSON_IsNull(field) ? NULL : field;
 }
 
@@ -63,6 +63,8 @@ static bool deduce_columns(const cJSON *component, const Family *family, Schema 
                            Error *error) {
     const Param *levels = find_param(family, EXTENT_LEVELS);
     const Param *param = levels ? levels : find_param(family, EXTENT_COLUMNS);
+    if (!param && cJSON_IsArray(saved_field(component, family->params->name)))
+        param = family->params;
     const cJSON *value = param ? saved_field(component, param->name) : NULL;
     if (param && (!value || (cJSON_IsArray(value) && !value->child)))
         return error_set(error, "component 1: \"%s\" is missing or empty", param->name);
@@ -80,17 +82,39 @@ static bool deduce_columns(const cJSON *component, const Family *family, Schema 
     return true;
 }
 
-static bool read_columns(const cJSON *object, const Family *family, Schema *schema, Error *error) {
-    const cJSON *data = saved_field(saved_field(object, "columns"), "data");
-    if (family->input.kind == INPUT_TRIALS)
+static bool read_parts(const cJSON *parts, const Formula *formula, Schema *schema, Error *error) {
+    size_t count = formula_parts(formula);
+    bool sound = count == 1 || (size_t)cJSON_GetArraySize(parts) == schema->n_columns;
+    schema->parts = count > 1 ? NEW(uint8_t, schema->n_columns) : NULL;
+    const cJSON *item = count > 1 && parts ? parts->child : NULL;
+    for (size_t i = 0; sound && item; item = item->next, i++) {
+        double part = cJSON_GetNumberValue(item) - 1;
+        sound = part >= (i ? schema->parts[i - 1] : 0) && part < (double)count;
+        schema->parts[i] = sound ? (uint8_t)part : 0;
+    }
+    for (size_t part = 0; sound && part < count; part++)
+        sound = schema_part_columns(schema, part) > 0 ||
+                formula_input(formula, part).kind == INPUT_TRIALS;
+    return sound || error_set(error, "\"columns\": \"parts\" must give each data column the number "
+                                     "of its part, in order");
+}
+
+/* The last component has the last family, whose parameters show the most. */
+static bool read_columns(const cJSON *object, const Formula *formula, Schema *schema,
+                         Error *error) {
+    const cJSON *columns = saved_field(object, "columns");
+    const cJSON *data = saved_field(columns, "data");
+    const cJSON *components = saved_field(object, "components");
+    bool one_part = formula_parts(formula) == 1;
+    if (!data && one_part && formula_input(formula, 0).kind == INPUT_TRIALS)
         return true;
-    if (!data)
-        return deduce_columns(saved_field(object, "components")->child, family, schema, error);
+    if (!data && one_part)
+        return deduce_columns(formula->count > 1 ? components->child->prev : components->child,
+                              formula->families[formula->count - 1], schema, error);
     if (!cJSON_IsArray(data) || !data->child)
         return error_set(error, "\"columns\": \"data\" must be an array of column names");
-    if (family->input.kind == INPUT_NUMBER && data->child->next)
-        return error_set(error, "\"columns\": \"data\" must name just one column for this model");
-    return name_columns(data, "data", schema, error);
+    return name_columns(data, "data", schema, error) &&
+           read_parts(saved_field(columns, "parts"), formula, schema, error);
 }
 
 static bool read_size(const cJSON *size, Schema *schema, Error *error) {
@@ -100,26 +124,25 @@ static bool read_size(const cJSON *size, Schema *schema, Error *error) {
            error_set(error, "\"size\" must be a whole number of trials, at most 2^53");
 }
 
-static bool read_covariance(const cJSON *covariance, Model *model, Error *error) {
-    model->covariance = COVARIANCE_FULL;
-    for (Covariance kind = 0; kind < N_COVARIANCES; kind++) {
-        if (cJSON_IsString(covariance) &&
-            strcmp(covariance->valuestring, COVARIANCE_NAMES[kind]) == 0) {
-            model->covariance = kind;
-            return true;
-        }
-    }
-    return !covariance || error_set(error, "\"covariance\" must be full, diag, tied or spherical");
+static bool read_structure(const cJSON *name, Model *model, Error *error) {
+    const Family *family = formula_structured(&model->formula);
+    if (!name || !family)
+        return true;
+    return (cJSON_IsString(name) &&
+            family_find_structure(family, span_of(name->valuestring), &model->structure)) ||
+           error_set(error, "\"covariance\" must be one of the choices of --covariance, such as %s",
+                     family->structures->name);
 }
 
 bool saved_schema_read(const cJSON *object, Model *model, Schema *schema, Error *error) {
     if (!read_roles(saved_field(object, "columns"), schema, error) ||
         !read_size(saved_field(object, "size"), schema, error) ||
-        !read_covariance(saved_field(object, "covariance"), model, error) ||
-        !read_columns(object, model->family, schema, error))
+        !read_structure(saved_field(object, "covariance"), model, error) ||
+        !read_columns(object, &model->formula, schema, error))
         return false;
-    if (model->family->input.kind == INPUT_LEVELS)
-        schema->levels = NEW(Names, schema->n_columns);
+    for (size_t part = 0; !schema->levels && part < formula_parts(&model->formula); part++)
+        if (formula_input(&model->formula, part).kind == INPUT_LEVELS)
+            schema->levels = NEW(Names, schema->n_columns);
     return true;
 }
 
@@ -129,9 +152,11 @@ const cJSON *saved_column(const cJSON *object, const cJSON *previous, const char
     return next && strcmp(next->string, name) == 0 ? next : saved_field(object, name);
 }
 
-static bool add_levels(const cJSON *value, Schema *schema, Error *error) {
+static bool add_levels(const cJSON *value, size_t part, Schema *schema, Error *error) {
     const cJSON *column = NULL;
     for (size_t i = 0; i < schema->n_columns; i++) {
+        if (schema->parts && schema->parts[i] != part)
+            continue;
         column = saved_column(value, column, schema->columns[i]);
         if (!cJSON_IsObject(column))
             return true; /* which the values' reader reports */
@@ -159,12 +184,26 @@ static bool add_label(const cJSON *label, size_t k, Names *labels, Error *error)
                      k + 1, text_excerpt(span_of(text)).text);
 }
 
-bool saved_schema_extend(const cJSON *object, const Family *family, Schema *schema, Error *error) {
-    const Param *levels = find_param(family, EXTENT_LEVELS);
+const cJSON *saved_part(const cJSON *component, const Formula *formula, size_t part) {
+    return formula_parts(formula) > 1
+               ? cJSON_GetArrayItem(saved_field(component, "parts"), (int)part)
+               : component;
+}
+
+bool saved_schema_extend(const cJSON *object, const Formula *formula, Schema *schema,
+                         Error *error) {
     const cJSON *component = saved_field(object, "components")->child;
-    for (size_t k = 0; component; component = component->next, k++)
-        if (!add_label(saved_field(component, "label"), k, &schema->labels, error) ||
-            (levels && !add_levels(saved_field(component, levels->name), schema, error)))
+    for (size_t k = 0; component; component = component->next, k++) {
+        if (!add_label(saved_field(component, "label"), k, &schema->labels, error))
             return false;
+        for (size_t i = 0; i < formula->count; i++) {
+            const Param *levels = find_param(formula->families[i], EXTENT_LEVELS);
+            size_t part = formula->parts[i];
+            if (levels &&
+                !add_levels(saved_field(saved_part(component, formula, part), levels->name), part,
+                            schema, error))
+                return false;
+        }
+    }
     return true;
 }

@@ -11,10 +11,13 @@ const cJSON *saved_field(const cJSON *object, const char *name);
 /* The same, but quick if it is the member after `previous`, which may be NULL. */
 const cJSON *saved_column(const cJSON *object, const cJSON *previous, const char *name);
 
-/* Fills the schema but for levels and labels, and the model's covariance, given its family. The
+/* The object that holds the parameters of one part of a component, or NULL. */
+const cJSON *saved_part(const cJSON *component, const Formula *formula, size_t part);
+
+/* Fills the schema but for levels and labels, and the model's structure, given its formula. The
  * object has at least one component. */
 MUST_USE bool saved_schema_read(const cJSON *object, Model *model, Schema *schema, Error *error);
 
 /* Adds the levels and labels of the object's components. */
-MUST_USE bool saved_schema_extend(const cJSON *object, const Family *family, Schema *schema,
+MUST_USE bool saved_schema_extend(const cJSON *object, const Formula *formula, Schema *schema,
                                   Error *error);

@@ -1,5 +1,7 @@
 #include "write/context.h"
 
+#include "write/holds.h"
+
 /* Text names the data columns that fit in this many bytes, and counts the rest. */
 enum { TEXT_COLUMN_NAMES_WIDTH = 64 };
 
@@ -37,32 +39,20 @@ void context_status(Table *table, const Summary *summary) {
     put_list(table, "warnings", &codes);
 }
 
-/* A parameter is named alone if all the components agree on it, else once for each, as "p.2". */
-static void put_holds(Table *table, const Mixture *mixture, size_t start, size_t stop, bool held) {
+static void put_holds(Table *table, const Report *report, size_t start, size_t stop, bool held) {
     Buffer list = {0};
-    for (size_t p = 0; start < stop && p < mixture->model->n_params; p++) {
-        const char *name = mixture->model->params[p].name;
-        size_t count = 0;
-        for (size_t k = start; k < stop; k++)
-            count += mixture_holds(mixture, k, p) == held;
-        if (count == stop - start) {
-            buffer_add_item(&list, list_separator(table), name);
-            continue;
-        }
-        for (size_t k = start; k < stop; k++) {
-            if (mixture_holds(mixture, k, p) == held) {
-                buffer_add_item(&list, list_separator(table), name);
-                add_number(&list, ".", (double)k + 1);
-            }
-        }
-    }
+    holds_name(&list, report, (HoldsWanted){start, stop, held, .brief = true});
+    list.length -= list.length > 0;
+    for (size_t i = 0; i < list.length; i++)
+        if (!list.bytes[i])
+            list.bytes[i] = *list_separator(table);
     put_list(table, held ? "held" : "estimated", &list);
 }
 
 void context_holds(Table *table, const Report *report, size_t start, size_t stop) {
     stop = report_failed(report) ? start : stop;
-    put_holds(table, &report->result->mixture, start, stop, false);
-    put_holds(table, &report->result->mixture, start, stop, true);
+    put_holds(table, report, start, stop, false);
+    put_holds(table, report, start, stop, true);
 }
 
 static void put_columns_apart(Table *table, const Schema *schema) {

@@ -20,7 +20,7 @@ static void add_column_name(Buffer *out, Format format, const char *name) {
 
 void drawn_header(Buffer *out, Format format, const Model *model) {
     const char *const trial_names[] = {ROLE_NAMES[ROLE_SUCCESSES], ROLE_NAMES[ROLE_TRIALS]};
-    bool trials = model->family->input.kind == INPUT_TRIALS;
+    bool trials = formula_input(&model->formula, 0).kind == INPUT_TRIALS;
     for (size_t i = 0; i < (trials ? 2 : model->schema->n_columns); i++) {
         add_column_name(out, format, trials ? trial_names[i] : model->schema->columns[i]);
         buffer_add_byte(out, cell_separator(format));
@@ -31,7 +31,7 @@ void drawn_header(Buffer *out, Format format, const Model *model) {
 
 void drawn_row(Buffer *out, Format format, const Model *model, const double *row, size_t source) {
     const Schema *schema = model->schema;
-    bool trials = model->family->input.kind == INPUT_TRIALS;
+    bool trials = formula_input(&model->formula, 0).kind == INPUT_TRIALS;
     for (size_t i = 0; i < (trials ? 2 : schema->n_columns); i++) {
         if (!schema->levels)
             cell_number(out, format, row[i], CELL_AS_READ);

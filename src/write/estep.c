@@ -165,7 +165,7 @@ void estep_fill(Table *table, const Report *report) {
         return;
     }
     EstepTable estep = {.report = report,
-                        .family = report->model->family,
+                        .family = model_main_term(report->model)->family,
                         .schema = report->model->schema,
                         .k = report->result->mixture.k,
                         .rows = distinct_rows(report->data)};

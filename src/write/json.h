@@ -3,8 +3,6 @@
 
 #include "write/tables.h"
 
-enum { JSON_FORMAT = 1 };
-
 /* Appends the object and a line end. It carries the trace, and each table whose bit (1 << TableId)
  * is set in `tables`. `scratch` is N_TABLES tables in FORMAT_JSON, for one thread to reuse. */
 void json_write(Buffer *out, const Report *report, unsigned tables, Table *scratch);

@@ -22,14 +22,13 @@ void report_write_label(Buffer *out, Format format, const Names *labels, size_t 
         cell_text(out, format, span_of(report_label(labels, k, room)));
 }
 
-double report_scale(const Model *model, const Entry *entry, const double *component) {
-    const Param *param = &model->params[entry->param];
-    size_t place = entry->index - param->offset;
-    size_t columns = model->schema->n_columns;
-    if (param->domain == DOMAIN_LOCATION)
-        return component_deviation(model, component, place);
-    if (param->domain == DOMAIN_COVARIANCE && model_has_correlations(model))
-        return component_deviation(model, component, place / columns) *
-               component_deviation(model, component, place % columns);
-    return fabs(component[entry->index]);
+double report_entry(const Entry *entry, size_t k, const double *numbers) {
+    size_t slot = entry_slot(entry, k);
+    return numbers && slot != NO_SLOT ? numbers[slot] : NAN;
+}
+
+double report_scale(const Model *model, const Entry *entry, size_t k, const double *component) {
+    size_t slot = entry_slot(entry, k);
+    return component && slot != NO_SLOT ? param_scale(model_param_at(model, slot), component, slot)
+                                        : 0;
 }

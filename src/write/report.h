@@ -2,6 +2,7 @@
 #pragma once
 
 #include "model/dataset.h"
+#include "model/entry.h"
 #include "model/result.h"
 #include "write/cell.h"
 #include "write/number.h"
@@ -12,10 +13,9 @@ typedef struct {
     char *const *group_columns;
     const char *group_key; /* the group's text in each of them, with a NUL after each */
 
-    const Model *model;   /* its schema is empty if the file could not be read */
-    const Entry *entries; /* of the model */
-    size_t n_entries;
-    const Names *labels; /* of the first components */
+    const Model *model;     /* its schema is empty if the file could not be read */
+    const Entries *entries; /* of the model */
+    const Names *labels;    /* of the first components */
 
     const Result *result;
     const Dataset *data; /* read only if the fit has estimates */
@@ -37,5 +37,8 @@ const char *report_label(const Names *labels, size_t k, char room[static NUMBER_
 /* The same, as a cell. */
 void report_write_label(Buffer *out, Format format, const Names *labels, size_t k);
 
-/* The size against which an entry of `component` is known, and so is rounded in text. */
-double report_scale(const Model *model, const Entry *entry, const double *component);
+/* An entry's number among those of component k, or NAN if it has none or `numbers` is NULL. */
+double report_entry(const Entry *entry, size_t k, const double *numbers);
+
+/* The size against which an entry of component k is known, and so is rounded in text. */
+double report_scale(const Model *model, const Entry *entry, size_t k, const double *component);

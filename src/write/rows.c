@@ -11,7 +11,15 @@
 #include "write/table.h"
 
 /* A table of one row settles the titles, so that they clash and repeat no more than any other's. */
-RowsShape rows_shape_new(Format format, const Names *inputs, size_t k, const Family *family) {
+/* Whether every component has one term, which can estimate a row's rate. */
+static bool has_estimates(const Model *model) {
+    for (const Term *term = model->terms; term < model->terms + model->n_terms; term++)
+        if (!term->family->estimate || term->part > 0 || term->copies > 1)
+            return false;
+    return true;
+}
+
+RowsShape rows_shape_new(Format format, const Names *inputs, size_t k, const Model *model) {
     Table table = table_new(format);
     for (size_t i = 0; i < inputs->count; i++)
         table_text(&table, INPUT_NAMED(inputs->text[i]), NULL);
@@ -19,10 +27,10 @@ RowsShape rows_shape_new(Format format, const Names *inputs, size_t k, const Fam
     for (size_t component = 1; component <= k; component++)
         table_text(&table, (Heading){NULL, "posterior", component}, NULL);
     table_text(&table, NAMED("loglik"), NULL);
-    if (family->estimate)
+    if (has_estimates(model))
         table_text(&table, NAMED("estimate"), NULL);
     size_t count = table.names.count;
-    RowsShape shape = {format, inputs->count, k, family->estimate, count, NEW(Buffer, count)};
+    RowsShape shape = {format, inputs->count, k, has_estimates(model), count, NEW(Buffer, count)};
     for (size_t column = 0; column < count; column++)
         cell_text(&shape.titles[column], format, span_of(table_title(&table, column)));
     table_free(&table);
@@ -153,10 +161,14 @@ static void put_component(Buffer *out, const RowsShape *shape, const RowScore *s
 /* A component that cannot have made the row has no estimate for it, and is not asked for one. */
 static double mean_estimate(const RowScore *score, size_t count) {
     double estimate = count > 0 ? 0 : NAN;
-    for (size_t k = 0; k < count; k++)
+    for (size_t k = 0; k < count; k++) {
+        const Term *term = score->mixture->model->terms;
+        while (!term_covers(term, k))
+            term++;
         if (share(score, k) > 0)
-            estimate += share(score, k) * score->mixture->model->family->estimate(
-                                              mixture_params(score->mixture, k), score->row);
+            estimate += share(score, k) *
+                        term->family->estimate(mixture_params(score->mixture, k, term), score->row);
+    }
     return estimate;
 }
 

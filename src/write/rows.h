@@ -16,7 +16,7 @@ typedef struct {
     Buffer *titles; /* [n_columns], each written as a cell */
 } RowsShape;
 
-RowsShape rows_shape_new(Format format, const Names *inputs, size_t k, const Family *family);
+RowsShape rows_shape_new(Format format, const Names *inputs, size_t k, const Model *model);
 void rows_shape_free(RowsShape *shape);
 
 /* A line of titles. JSON has none. */

@@ -12,12 +12,15 @@ enum { LONGEST_WHOLE_TRACE = 100, LONGEST_WHOLE_SEARCH = 20 };
 /* The scale of log-likelihoods and of all that is measured against them. */
 static const double NATS = 1;
 
-static void put_entries(Table *table, const Report *report, const double *component,
+/* A `number` above 0 follows each name, and entries that the component lacks are then left out. */
+static void put_entries(Table *table, const Report *report, size_t k, const double *component,
                         size_t number) {
-    for (const Entry *entry = report->entries; entry < report->entries + report->n_entries; entry++)
-        table_number(table, (Heading){NULL, entry->name, number},
-                     component ? component[entry->index] : NAN,
-                     component ? report_scale(report->model, entry, component) : 0);
+    const Entries *entries = report->entries;
+    for (const Entry *entry = entries->list; entry < entries->list + entries->count; entry++)
+        if (number == 0 || entry_slot(entry, k) != NO_SLOT)
+            table_number(table, (Heading){NULL, entry->name, number},
+                         report_entry(entry, k, component),
+                         report_scale(report->model, entry, k, component));
 }
 
 static void put_trace_row(Table *table, const Report *report, size_t iteration) {
@@ -35,7 +38,7 @@ static void put_trace_row(Table *table, const Report *report, size_t iteration) 
     }
     size_t size = report->model->size;
     for (size_t k = 0; k * size < trace->width; k++)
-        put_entries(table, report, trace->values + iteration * trace->width + k * size, k + 1);
+        put_entries(table, report, k, trace->values + iteration * trace->width + k * size, k + 1);
     table_end_row(table);
 }
 
@@ -61,19 +64,28 @@ static void fill_trace(Table *table, const Report *report) {
 /* A limit has the decimals of its estimate, or more if it takes more to show the interval. */
 static void put_uncertainty(Table *table, const Report *report, size_t k) {
     const Result *result = report->result;
+    const Entries *entries = report->entries;
     const char *const prefixes[] = {"se", "lower", "upper"};
     const double *const arrays[] = {result->se, result->lower, result->upper};
-    for (size_t e = 0; e < report->n_entries; e++) {
-        size_t index = k * report->model->size + report->entries[e].index;
-        double se = result->se ? result->se[index] : NAN;
+    size_t first = k * report->model->size;
+    for (const Entry *entry = entries->list; entry < entries->list + entries->count; entry++) {
+        double se = report_entry(entry, k, result->se ? result->se + first : NULL);
         double scale = isnan(se)
                            ? se
-                           : fmin(100 * se, report_scale(report->model, &report->entries[e],
+                           : fmin(100 * se, report_scale(report->model, entry, k,
                                                          mixture_component(&result->mixture, k)));
         for (size_t i = 0; i < 3; i++)
-            table_number(table, (Heading){prefixes[i], report->entries[e].name, 0},
-                         arrays[i] ? arrays[i][index] : NAN, i == 0 ? se : scale);
+            table_number(table, (Heading){prefixes[i], entry->name, 0},
+                         report_entry(entry, k, arrays[i] ? arrays[i] + first : NULL),
+                         i == 0 ? se : scale);
     }
+}
+
+/* Only where the components differ in it. */
+static void put_family(Table *table, const Report *report, size_t k) {
+    if (formula_fewest_components(&report->model->formula) > 1)
+        table_text(table, NAMED("family"),
+                   report_failed(report) ? NULL : model_family_of(report->model, k)->name);
 }
 
 static void fill_params(Table *table, const Report *report) {
@@ -84,7 +96,8 @@ static void fill_params(Table *table, const Report *report) {
         context_open_row(table, report);
         table_text(table, NAMED("component"),
                    failed ? NULL : report_label(report->labels, k, room));
-        put_entries(table, report, failed ? NULL : mixture_component(mixture, k), 0);
+        put_family(table, report, k);
+        put_entries(table, report, k, failed ? NULL : mixture_component(mixture, k), 0);
         if (report->se)
             put_uncertainty(table, report, k);
         context_status(table, &report->result->summary);
@@ -101,7 +114,7 @@ static void put_count(Table *table, const char *name, size_t count, bool exists)
 }
 
 static void put_sizes(Table *table, const Report *report, const Summary *summary) {
-    table_text(table, NAMED("model"), report->model->family->name);
+    table_text(table, NAMED("model"), report->model->name);
     put_count(table, "k", summary->k, summary->k > 0);
     table_number(table, NAMED("n"), report->result->n, CELL_AS_READ);
 }

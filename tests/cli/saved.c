@@ -49,7 +49,7 @@ TEST_EACH(a_saved_model_scores_what_was_printed, LENGTH(KEPT)) {
 }
 
 TEST(a_newer_format_is_refused) {
-    command_write("m.json", "{\"format\": 2, \"model\": \"binomial\", \"components\": []}");
+    command_write("m.json", "{\"format\": 3, \"model\": \"binomial\", \"components\": []}");
     ASSERT_CONTAINS(command_refusal(1, "emfit predict m.json data/coins.csv"), "format");
 }
 

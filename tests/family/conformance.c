@@ -6,16 +6,28 @@
 #include "family/table.h"
 #include "fit/ascent/state.h"
 #include "fit/ascent/transform.h"
+#include "model/constraint.h"
 #include "model/score.h"
 #include "support/simulate.h"
 #include "support/suite.h"
 
-/* Each family, in each covariance, without and with its prior. */
-#define N_CASES (2 * N_COVARIANCES * N_FAMILIES)
+static size_t count_variants(void) {
+    size_t count = 0;
+    for (size_t i = 0; i < N_FAMILIES; i++)
+        count += count_structures(FAMILIES[i]);
+    return count;
+}
+
+/* Each family, in each of its structures, without and with its prior. */
+#define N_CASES (2 * count_variants())
 
 static Recipe recipe_of(int number, size_t rows) {
-    return (Recipe){.family = FAMILIES[(size_t)number % N_FAMILIES],
-                    .covariance = (Covariance)((size_t)number / N_FAMILIES % N_COVARIANCES),
+    size_t structure = (size_t)number % count_variants();
+    const Family *const *family = FAMILIES;
+    while (structure >= count_structures(*family))
+        structure -= count_structures(*family++);
+    return (Recipe){.family = *family,
+                    .structure = structure,
                     .k = 3,
                     .rows = rows,
                     .columns = 5,
@@ -27,8 +39,11 @@ static Recipe recipe_of(int number, size_t rows) {
 
 static Problem *case_new(int number, size_t rows) {
     Problem *problem = problem_new(recipe_of(number, rows));
-    if ((size_t)number >= N_CASES / 2)
+    if ((size_t)number >= N_CASES / 2) {
+        model_free(&problem->model);
         problem->model.prior = (Prior){true, {2.5, 1.5}, 3};
+        model_init(&problem->model);
+    }
     return problem;
 }
 
@@ -170,15 +185,16 @@ TEST_EACH(a_fit_beats_the_model_that_made_the_data, N_CASES / 2) {
 /* The M-step's fixed point must be where the gradient says the maximum is, whatever is held. */
 TEST_EACH(held_values_stay_and_the_rest_reach_a_fixed_point, N_CASES) {
     Problem *problem = case_new(_i, 500);
-    const Model *model = &problem->model;
-    Hold hold = {(size_t)_i % model->n_params, 1, NAN};
+    Model *model = &problem->model;
+    const Param *param = &model->params[(size_t)_i % model->n_params];
+    Constraint hold = {CONSTRAINT_FIX, span_of(param->name),
+                       .component = param->shared ? EVERY_COMPONENT : 1};
+    Error error;
+    ck_assert(model_constrain(model, &hold, 1, &error));
     FitOptions options = default_options(3);
     options.start = &problem->truth;
-    options.holds = &hold;
-    options.n_holds = 1;
     Result result = fit_dataset(model, &problem->data, &options);
     ck_assert_int_eq(result.summary.status, STATUS_CONVERGED);
-    const Param *param = &model->params[hold.param];
     ck_assert_mem_eq(mixture_component(&result.mixture, 1) + param->offset,
                      mixture_component(&problem->truth, 1) + param->offset,
                      param->size * sizeof(double));

@@ -128,7 +128,8 @@ TEST(latent_class_dimensions) {
                                                   .k = 1,
                                                   .columns = cases[i].items,
                                                   .levels = cases[i].levels});
-        ASSERT_NEAR(latent_class_dimension(&problem->schema, cases[i].k), cases[i].dimension, 0);
+        ASSERT_NEAR(latent_class_dimension(problem->model.terms, cases[i].k), cases[i].dimension,
+                    0);
         problem_free(problem);
     }
 }

@@ -34,7 +34,7 @@ static void distort_reals(Dataset *data, Random *random) {
 
 static void distort_counts(Problem *problem, Random *random) {
     Dataset *data = &problem->data;
-    InputKind kind = problem->model.family->input.kind;
+    InputKind kind = problem->model.terms->family->input.kind;
     size_t twist = below(random, 6);
     for (double *row = data->values; row < data->values + data->rows * data->width;
          row += data->width) {
@@ -49,7 +49,7 @@ static void distort_counts(Problem *problem, Random *random) {
 
 static void distort(Problem *problem, size_t k, Random *random) {
     Dataset *data = &problem->data;
-    if (problem->model.params[1].domain == DOMAIN_LOCATION)
+    if (problem->model.params[1].domain == DOMAIN_REAL)
         distort_reals(data, random);
     else
         distort_counts(problem, random);
@@ -90,7 +90,7 @@ static void fit_extreme(uint64_t seed) {
     Random *random = random_new();
     random_seed(random, seed, 3);
     Recipe recipe = {FAMILIES[seed % N_FAMILIES], .k = 2, .levels = 4, .spread = 2, .seed = seed};
-    recipe.covariance = (Covariance)below(random, N_COVARIANCES);
+    recipe.structure = below(random, count_structures(recipe.family));
     recipe.rows = rows[below(random, LENGTH(rows))];
     recipe.columns = 1 + below(random, 4);
     recipe.size = sizes[below(random, LENGTH(sizes))];

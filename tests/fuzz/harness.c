@@ -51,7 +51,7 @@ static void check_row(const Loaded *loaded, const InputShape *shape, size_t row)
     for (size_t i = 0; i < loaded->all.width; i++) {
         REQUIRE(isfinite(values[i]));
         REQUIRE(!loaded->schema.levels || values[i] < (double)loaded->schema.levels[i].count);
-        REQUIRE(!shape->nonnegative || shape->kind == INPUT_LEVELS || values[i] >= 0);
+        REQUIRE(shape->support == SUPPORT_REAL || shape->kind == INPUT_LEVELS || values[i] >= 0);
     }
 }
 

@@ -31,7 +31,7 @@ static void read_table(const Options *options) {
     ReadOptions read = options->read;
     Source *source = source_open(harness_file(span_of(""), span_of(TABLE)), &error);
     read.progress = NULL;
-    if (load_table(source, &read, &options->model.family->input, &loaded, &error))
+    if (load_table(source, &read, &options->input, &loaded, &error))
         load_free(&loaded);
     source_close(source);
 }

@@ -47,8 +47,8 @@ static void set_up(int shape, double lowest_cell, double highest_cell) {
         bench.stats[i] = 1;
     memcpy(bench.before, bench.cells, sizeof bench.cells);
     size_t rows = BLOCK_STEP * (1 + (size_t)shape % (BLOCK_ROWS / BLOCK_STEP));
-    bench.block = (Block){rows,           bench.freq, bench.base,  bench.d,
-                          bench.features, bench.d,    bench.codes, bench.features};
+    bench.block = (Block){0,       rows,        bench.freq,    bench.base, bench.d, bench.features,
+                          bench.d, bench.codes, bench.features};
     bench.tile =
         (Tile){1 + (size_t)shape % MOST_K, bench.cells, TABLE, bench.constants, bench.scratch};
     random_free(random);
@@ -214,22 +214,22 @@ TEST_EACH(ratios, N_SHAPES) {
     }
 }
 
-TEST_EACH(terms, N_SHAPES) {
+TEST_EACH(factors, N_SHAPES) {
     FOR_EACH_KERNEL(variant) {
         set_up(_i, 0, 1000);
-        Terms terms = {pow(10, -7.0 * _i), 0.01 * (_i % 3), (size_t)_i, bench.cells};
+        Factors factors = {pow(10, -7.0 * _i), 0.01 * (_i % 3), (size_t)_i, bench.cells};
         double sums[2];
-        variant->logs(&terms, bench.stats);
-        variant->reciprocals(&terms, bench.freq, sums);
+        variant->logs(&factors, bench.stats);
+        variant->reciprocals(&factors, bench.freq, sums);
         double plain = 0;
         double indexed = 0;
-        for (size_t i = 0; i < terms.count; i++) {
-            double term = terms.a + terms.index[i] * terms.step;
+        for (size_t i = 0; i < factors.count; i++) {
+            double term = factors.a + factors.index[i] * factors.step;
             ASSERT_NEAR(bench.stats[i], log(term), 4e-16 * (1 + fabs(log(term))));
             plain += bench.freq[i] / term;
-            indexed += bench.freq[i] * terms.index[i] / term;
+            indexed += bench.freq[i] * factors.index[i] / term;
         }
-        ASSERT_NEAR(bench.stats[terms.count], 1, 0);
+        ASSERT_NEAR(bench.stats[factors.count], 1, 0);
         ASSERT_NEAR(sums[0], plain, 1e-14 * plain);
         ASSERT_NEAR(sums[1], indexed, 1e-14 * indexed);
     }

@@ -6,9 +6,12 @@
 
 #include "base/memory.h"
 
-const InputShape TRIALS = {INPUT_TRIALS, .whole = true, .nonnegative = true, .sized = true};
-const InputShape COUNT = {INPUT_NUMBER, .whole = true, .nonnegative = true, .exposure = true};
-const InputShape COUNTS = {INPUT_NUMBERS, .whole = true, .nonnegative = true, .sized = true};
+const InputShape TRIALS = {INPUT_TRIALS, .whole = true, .support = SUPPORT_NONNEGATIVE,
+                           .sized = true};
+const InputShape COUNT = {INPUT_NUMBER, .whole = true, .support = SUPPORT_NONNEGATIVE,
+                          .exposure = true};
+const InputShape COUNTS = {INPUT_NUMBERS, .whole = true, .support = SUPPORT_NONNEGATIVE,
+                           .sized = true};
 const InputShape REALS = {.kind = INPUT_NUMBERS};
 const InputShape ANSWERS = {.kind = INPUT_LEVELS};
 

@@ -40,7 +40,9 @@ TEST(a_full_result_loads_exactly) {
               "{'label':'A','weight':0.1,'p':0.30000000000000004},{'label':'B','weight':0.7,'p':1},"
               "{'label':'3','weight':0.2,'p':5e-324}]}\n");
     CHECK_VALUES(saved->mixtures, 0.1, 0.30000000000000004, 0.7, 1, 0.2, 5e-324);
-    ck_assert_mem_eq(saved->mixtures->held, "\1\2\0", 3);
+    const uint8_t freedom[] = {VALUE_HELD, VALUE_FREE, VALUE_FREE,
+                               VALUE_HELD, VALUE_FREE, VALUE_FREE};
+    ck_assert_mem_eq(saved->mixtures->freedom, freedom, sizeof freedom);
     ck_assert_str_eq(saved->schema.roles[ROLE_SUCCESSES], "h");
     ck_assert_str_eq(saved->schema.labels.text[1], "B");
     ASSERT_NEAR(saved->schema.size, 10, 0);
@@ -115,7 +117,7 @@ static const char *const MALFORMED[][2] = {
     {"{" COIN, "JSON|truncated"},
     {"{" COIN ",}", "JSON"},
     {"{" COIN "} x", "not a model"},
-    {"{'format':2,'model':'future'}", "format|2|newer"},
+    {"{'format':3,'model':'future'}", "format|3|newer"},
     {"{'format':'1'," COIN "}", "format"},
     {"{'components':[]}", "\"model\""},
     {"{'model':'cauchy','components':[{}]}", "cauchy"},

@@ -8,6 +8,7 @@
 #include "base/memory.h"
 #include "family/table.h"
 #include "model/sampler.h"
+#include "model/ties.h"
 
 FitOptions default_options(size_t k) {
     return (FitOptions){.k_min = k,
@@ -16,6 +17,13 @@ FitOptions default_options(size_t k) {
                         .tol = FIT_DEFAULT_TOL,
                         .max_iter = FIT_DEFAULT_MAX_ITER,
                         .threads = 1};
+}
+
+size_t count_structures(const Family *family) {
+    size_t count = 1;
+    while (family->structures && family->structures[count].name)
+        count++;
+    return count;
 }
 
 Problem *problem_blank(Recipe recipe) {
@@ -30,18 +38,16 @@ Problem *problem_blank(Recipe recipe) {
         for (size_t level = 0; schema->levels && level < 2 + j % (recipe.levels - 1); level++)
             names_add(&schema->levels[j], &"abcdefghijklmnopqrstuvwxyz"[level], 1);
     }
-    problem->model =
-        (Model){.family = recipe.family, .schema = schema, .covariance = recipe.covariance};
+    problem->model = (Model){formula_of(recipe.family), schema, .structure = recipe.structure};
     model_init(&problem->model);
     problem->truth = mixture_new(&problem->model, recipe.k);
-    problem->data.width = schema_width(schema, &recipe.family->input);
+    problem->data.width = problem->model.width;
     return problem;
 }
 
-static void random_shares(const Model *model, const Param *param, double spread, Random *random,
-                          double *shares) {
-    for (size_t span = 0; span < param_spans(model, param); span++) {
-        size_t count = param_span_size(model, param, span);
+static void random_shares(const Param *param, double spread, Random *random, double *shares) {
+    for (size_t span = 0; span < param_spans(param); span++) {
+        size_t count = param_span_size(param, span);
         double total = 0;
         for (size_t i = 0; i < count; i++)
             total += shares[i] = 0.01 + gsl_ran_gamma(random, 3 / (spread * spread), 1);
@@ -51,10 +57,10 @@ static void random_shares(const Model *model, const Param *param, double spread,
 }
 
 /* A diagonal, plus an outer product where the structure allows it. */
-static void random_covariance(const Model *model, const Param *param, Random *random, double *cov) {
-    size_t d = model->schema->n_columns;
+static void random_covariance(const Param *param, Random *random, double *cov) {
+    size_t d = param->term->n_columns;
     double scale = exp(gsl_ran_gaussian(random, 0.6));
-    if (!model_has_correlations(model)) {
+    if (param->extent != EXTENT_MATRIX) {
         for (size_t i = 0; i < param->size; i++)
             cov[i] = scale * gsl_ran_flat(random, 0.4, 1.6);
         return;
@@ -75,13 +81,13 @@ static void random_param(const Model *model, size_t p, Recipe recipe, Random *ra
     if (param->domain == DOMAIN_WEIGHT)
         *values = 0.05 + gsl_ran_gamma(random, 1.5, 1);
     else if (param->domain == DOMAIN_SIMPLEX)
-        random_shares(model, param, recipe.spread, random, values);
-    else if (param->domain == DOMAIN_COVARIANCE)
-        random_covariance(model, param, random, values);
-    else if (param->domain == DOMAIN_LOCATION)
+        random_shares(param, recipe.spread, random, values);
+    else if (param_is_matrix(param))
+        random_covariance(param, random, values);
+    else if (param->domain == DOMAIN_REAL)
         for (size_t j = 0; j < param->size; j++)
             values[j] = gsl_ran_flat(random, -width, width);
-    else if (p == 2)
+    else if (!param->centre)
         *values = gsl_ran_flat(random, 0.02, 0.2) / (recipe.spread * recipe.spread);
     else if (param->domain == DOMAIN_UNIT)
         *values = gsl_ran_flat(random, 0.02, 0.98);
@@ -99,7 +105,7 @@ Problem *problem_new(Recipe recipe) {
             random_param(model, p, recipe, random,
                          mixture_component(&problem->truth, k) + model->params[p].offset);
     mixture_normalise_weights(&problem->truth);
-    mixture_pool_shared(&problem->truth);
+    ties_pool(&problem->truth);
     random_free(random);
     problem_draw(problem, recipe);
     return problem;
@@ -143,13 +149,14 @@ void problem_draw(Problem *problem, Recipe recipe) {
     }
     sampler_free(&sampler);
     random_free(random);
-    if (problem->model.params[1].domain != DOMAIN_LOCATION)
+    if (recipe.family->input.whole || recipe.family->input.kind == INPUT_LEVELS)
         tally(data);
 }
 
 void problem_free(Problem *problem) {
     dataset_free(&problem->data);
     mixture_free(&problem->truth);
+    model_free(&problem->model);
     schema_free(&problem->schema);
     free(problem);
 }
@@ -164,7 +171,7 @@ Recipe study_recipe(size_t number, size_t most_rows) {
     recipe.columns = family->input.kind == INPUT_LEVELS ? 4 + 2 * columns
                      : family->input.whole              ? 2 + columns
                                                         : columns;
-    recipe.covariance = (Covariance)(number / N_FAMILIES % N_COVARIANCES);
+    recipe.structure = number / N_FAMILIES % count_structures(family);
     recipe.k = 2 + gsl_rng_uniform_int(random, 7);
     recipe.rows = (size_t)round(50 * pow((double)most_rows / 50, random_uniform(random)));
     recipe.size = round(20 * pow(10, random_uniform(random)));
@@ -221,7 +228,7 @@ double best_from_random_starts(const Problem *problem, size_t starts) {
         for (size_t k = 0; k < start.k; k++)
             random_component(problem, &pooled.mixture, random, mixture_component(&start, k));
         mixture_normalise_weights(&start);
-        mixture_pool_shared(&start);
+        ties_pool(&start);
         best = fmax(best, loglik_from(problem, &start));
     }
     random_free(random);

@@ -7,7 +7,7 @@
 
 typedef struct {
     const Family *family;
-    Covariance covariance;
+    size_t structure;
     size_t k, rows;
     size_t columns; /* for families that take several */
     size_t levels;  /* the most that an item has */
@@ -34,6 +34,9 @@ Problem *problem_new(Recipe recipe);
 void problem_draw(Problem *problem, Recipe recipe);
 
 void problem_free(Problem *problem);
+
+/* How many covariance structures it has, or 1 if it has none. */
+size_t count_structures(const Family *family);
 
 /* The command line's defaults, for k components on one thread. */
 FitOptions default_options(size_t k);

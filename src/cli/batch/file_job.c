@@ -5,7 +5,6 @@
 #include "base/memory.h"
 #include "base/text.h"
 #include "base/utf8.h"
-#include "cli/options/holds.h"
 #include "cli/process/message.h"
 #include "cli/process/progress.h"
 
@@ -58,8 +57,8 @@ static bool check_loaded(FileJob *file, const Options *options, Error *error) {
     if (!check_grouping(file, options, error))
         return false;
     model_init(&file->model);
-    if (!model_check_size(&file->model, 1, &cause) ||
-        !holds_check_model(&options->fit, &file->model, &cause))
+    if (!model_check_size(&file->model, formula_fewest_components(&file->model.formula), &cause) ||
+        !model_constrain(&file->model, options->constraints, options->n_constraints, &cause))
         return error_set(error, "%s: %s", input_name(&file->input), cause.message);
     bool json = options->output.format == FORMAT_JSON || options->output.save;
     const char *na = options->read.na;
@@ -72,8 +71,7 @@ static bool load(FileJob *file, const Options *options, int threads, Error *erro
     read.progress = threads == options->read.threads ? progress_note_bytes : NULL;
     read.progress_context = "reading";
     Source *source = input_open(&file->input, options_show(options, SHOW_ROWS), error);
-    bool loaded =
-        source && load_table(source, &read, &options->model.family->input, &file->loaded, error);
+    bool loaded = source && load_table(source, &read, &options->input, &file->loaded, error);
     input_close(&file->input);
     if (loaded && check_loaded(file, options, error))
         return true;
@@ -85,13 +83,14 @@ static bool load(FileJob *file, const Options *options, int threads, Error *erro
 
 void file_job_load(FileJob *file, const Options *options, int threads) {
     Error error;
-    file->model = options->model;
-    file->model.schema = &file->loaded.schema;
+    file->model = (Model){options->model.formula, &file->loaded.schema, options->model.structure,
+                          .prior = options->model.prior};
     if (!load(file, options, threads, &error)) {
         file->error = memory_string(error.message);
+        model_free(&file->model);
         model_init(&file->model);
     }
-    file->n_entries = model_entries_new(&file->model, &file->entries);
+    file->entries = entries_new(&file->model);
     file->n_fits = file->error ? 1 : file->loaded.groups.keys.count;
     file->labels = options->saved && !file->loaded.schema.roles[ROLE_LABEL]
                        ? &options->saved->schema.labels
@@ -108,7 +107,8 @@ void file_job_free(FileJob *file) {
     for (size_t group = 0; file->mixtures && group < file->n_fits; group++)
         mixture_free(&file->mixtures[group]);
     free(file->mixtures);
-    model_entries_free(file->entries, file->n_entries);
+    entries_free(&file->entries);
+    model_free(&file->model);
     load_free(&file->loaded);
     free(file->error);
     input_free(&file->input);

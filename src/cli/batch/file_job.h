@@ -3,6 +3,7 @@
 
 #include "cli/options/options.h"
 #include "cli/process/input.h"
+#include "model/entry.h"
 #include "read/load.h"
 
 typedef struct {
@@ -10,8 +11,7 @@ typedef struct {
     char *error; /* why the whole file failed; then it has one fit, which fails */
     Loaded loaded;
     Model model;
-    size_t n_entries;
-    Entry *entries;
+    Entries entries;
     const Names *labels;
     size_t n_fits;
     Mixture *mixtures; /* [n_fits], kept for --show rows; k is 0 where the fit failed */

@@ -1,6 +1,5 @@
 #include "cli/batch/fit_job.h"
 
-#include "cli/options/holds.h"
 #include "cli/options/start_options.h"
 #include "cli/process/progress.h"
 #include "fit/fit.h"
@@ -36,10 +35,11 @@ static bool has_unlabelled_rows(const Dataset *data) {
 }
 
 /* One label among unlabelled rows marks one component of a mixture, not the only one. */
-static size_t k_of_labels(const FitJob *fit) {
+static size_t k_of_labels(const FitJob *fit, const Options *options) {
     size_t labels = fit->file->loaded.schema.labels.count;
     bool more = labels < DEFAULT_K && has_unlabelled_rows(&fit_job_group(fit)->data);
-    return more || labels == 0 ? DEFAULT_K : labels;
+    size_t k = more || labels == 0 ? DEFAULT_K : labels;
+    return k > start_options_fewest_k(options) ? k : start_options_fewest_k(options);
 }
 
 static void note_stage(const char *stage, size_t k, size_t count) {
@@ -55,10 +55,8 @@ static Result fit_group(const FitJob *fit, const Options *options, int threads) 
     if (options->saved && !start_from_saved(fit, options, &settled, &start, &error))
         return result_failed(error.message);
     if (settled.k_min == 0)
-        settled.k_min = settled.k_max = k_of_labels(fit);
-    Result result = holds_check_k(&settled, &error)
-                        ? fit_dataset(&fit->file->model, &fit_job_group(fit)->data, &settled)
-                        : result_failed(error.message);
+        settled.k_min = settled.k_max = k_of_labels(fit, options);
+    Result result = fit_dataset(&fit->file->model, &fit_job_group(fit)->data, &settled);
     mixture_free(&start);
     return result;
 }
@@ -91,8 +89,7 @@ Report fit_job_report(const FitJob *fit, const Options *options) {
                     .group_columns = file->loaded.groups.columns,
                     .group_key = group ? file->loaded.groups.keys.text[fit->group] : "",
                     .model = &file->model,
-                    .entries = file->entries,
-                    .n_entries = file->n_entries,
+                    .entries = &file->entries,
                     .labels = file->labels,
                     .result = &fit->result,
                     .data = group ? &group->data : NULL,

@@ -5,8 +5,6 @@
 #include "write/json.h"
 #include "write/plot/plot.h"
 
-_Static_assert((int)JSON_FORMAT == (int)SAVED_FORMAT, "what is saved must open");
-
 OutputBuffer output_buffer_new(Format format) {
     OutputBuffer buffer = {0};
     for (size_t id = 0; id < N_TABLES; id++) {

@@ -61,10 +61,13 @@ static void print_option(FILE *out, const OptionSpec *spec) {
 
 static void print_family(FILE *out, const Family *family) {
     char text[ERROR_LENGTH];
-    const char *second = family->params[1].name;
+    Buffer names = {0};
+    for (size_t p = 0; p < MAX_PARAMS && family->params[p].name; p++)
+        buffer_add_item(&names, ", ", family->params[p].name);
     print_wrapped(out, family->summary, fprintf(out, "  %s", family->name), MODEL_INDENT);
-    snprintf(text, sizeof text, "%s%s%s; --prior %s is %s", family->params[0].name,
-             second ? ", " : "", second ? second : "", family->prior.form, family->prior.meaning);
+    snprintf(text, sizeof text, "%s; --prior %s is %s", buffer_string(&names), family->prior.form,
+             family->prior.meaning);
+    buffer_free(&names);
     print_wrapped(out, text, 0, MODEL_INDENT);
 }
 

@@ -21,7 +21,10 @@ static const char *preferences(size_t index) {
 }
 
 static const char *covariances(size_t index) {
-    return index < N_COVARIANCES ? COVARIANCE_NAMES[index] : NULL;
+    for (size_t i = 0; i < N_FAMILIES; i++)
+        if (FAMILIES[i]->structures)
+            return FAMILIES[i]->structures[index].name;
+    return NULL;
 }
 
 static const char *formats(size_t index) {
@@ -68,12 +71,15 @@ static bool has_exposure(const Family *family, CommandId command) {
 
 static bool has_covariance(const Family *family, CommandId command) {
     (void)command;
-    return family->params[1].name && family->params[1].domain == DOMAIN_COVARIANCE;
+    return family->structures != NULL;
 }
 
 static bool starts_from_a_number(const Family *family, CommandId command) {
     (void)command;
-    return family->params[0].domain != DOMAIN_SIMPLEX;
+    for (const Param *param = family->params; param < family->params + MAX_PARAMS; param++)
+        if (param->centre && param->domain != DOMAIN_SIMPLEX)
+            return true;
+    return false;
 }
 
 enum {
@@ -95,7 +101,11 @@ const OptionSpec OPTION_TABLE[N_OPTIONS] = {
                            .choices = covariances, .applies = has_covariance},
     [OPTION_FIX] = {"fix", FIT, 0, "LIST",
                     .help = "hold parameters at their start (weights, p, p.2) or at a value "
-                            "(rate.1=0)"},
+                            "(rate.1=0, p.2=1/3, mean.height.1=170)"},
+    [OPTION_EQUAL] = {"equal", FIT, 0, "LIST",
+                      .help = "parameters that are the same in every component"},
+    [OPTION_RATIO] = {"ratio", FIT, 0, "LIST",
+                      .help = "parameters in proportion across the components (mean=1:2)"},
     [OPTION_PRIOR] = {"prior", FIT, 0, "LIST",
                       .help = "estimate under the model's prior, with these numbers"},
     [OPTION_WEIGHT_PRIOR] = {"weight-prior", FIT, 0, "A",
@@ -103,7 +113,7 @@ const OptionSpec OPTION_TABLE[N_OPTIONS] = {
     [OPTION_SE] = {"se", FIT, 0, NULL, .help = "add standard errors and 95% intervals"},
 
     [OPTION_INIT] = {"init", FIT, 0, "LIST",
-                     "start each component's first parameter here, and do not search",
+                     "start each component's p, rate or mean here, and do not search",
                      .section = "Starting and stopping", .applies = starts_from_a_number},
     [OPTION_INIT_WEIGHTS] = {"init-weights", FIT, 0, "LIST",
                              .help = "the starting weights (default equal)"},

@@ -6,7 +6,7 @@
 
 #include "base/memory.h"
 #include "base/parallel.h"
-#include "cli/options/holds.h"
+#include "cli/options/constraints.h"
 #include "cli/options/start_options.h"
 #include "cli/options/value.h"
 #include "family/table.h"
@@ -38,45 +38,70 @@ static const char *advice(const Options *options, size_t id) {
     return id == OPTION_SUCCESSES ? "; name its data with --columns" : "";
 }
 
-static bool settle_family(Options *options, Error *error) {
+static bool read_formula(Options *options, Error *error) {
     const Arguments *arguments = options->arguments;
+    const char *text = arguments->given[OPTION_MODEL];
+    Formula *formula = &options->model.formula;
     size_t index = 0;
-    if (!take_choice(options, OPTION_MODEL, &index, error))
+    if (text && !strchr(text, '+') && !take_choice(options, OPTION_MODEL, &index, error))
         return false;
-    const Family *family = options->saved ? options->saved->model.family : FAMILIES[index];
-    if (arguments->given[OPTION_MODEL] && family != FAMILIES[index])
-        return error_usage(error, "--model is %s, but %s holds a %s model", FAMILIES[index]->name,
-                           arguments->model_path, family->name);
-    for (size_t id = 0; id < N_OPTIONS; id++) {
-        const OptionSpec *spec = &OPTION_TABLE[id];
-        if (arguments->given[id] && spec->applies && !spec->applies(family, arguments->command))
-            return error_usage(error, "--%s does not apply to the %s model%s", spec->name,
-                               family->name, advice(options, id));
-    }
-    options->model.family = family;
-    index = options->saved ? options->saved->model.covariance : COVARIANCE_FULL;
-    bool known = take_choice(options, OPTION_COVARIANCE, &index, error);
-    options->model.covariance = (Covariance)index;
-    return known;
+    if (text && !formula_extend(formula, span_of(text), family_named, error))
+        return false;
+    if (text && options->saved && !formula_equal(formula, &options->saved->model.formula))
+        return error_usage(error, "--model is %s, but %s holds a %s model",
+                           text_excerpt(span_of(text)).text, arguments->model_path,
+                           options->saved->model.name);
+    if (!text)
+        *formula = options->saved ? options->saved->model.formula : formula_of(FAMILIES[0]);
+    return true;
+}
+
+static bool applies(const Options *options, const OptionSpec *spec) {
+    const Formula *formula = &options->model.formula;
+    for (size_t i = 0; spec->applies && i < formula->count; i++)
+        if (spec->applies(formula->families[i], options->arguments->command))
+            return true;
+    return !spec->applies;
+}
+
+static bool settle_model(Options *options, Error *error) {
+    static const Schema NO_COLUMNS;
+    if (!read_formula(options, error))
+        return false;
+    options->model.schema = &NO_COLUMNS;
+    options->model.structure = options->saved ? options->saved->model.structure : 0;
+    options->input = formula_input(&options->model.formula, 0);
+    if (!take_choice(options, OPTION_COVARIANCE, &options->model.structure, error))
+        return false;
+    model_init(&options->model);
+    for (size_t id = 0; id < N_OPTIONS; id++)
+        if (options->arguments->given[id] && !applies(options, &OPTION_TABLE[id]))
+            return error_usage(error, "--%s does not apply to the %s model%s",
+                               OPTION_TABLE[id].name, options->model.name, advice(options, id));
+    return true;
 }
 
 static bool settle_prior(Options *options, Error *error) {
     const char *weights = options->arguments->given[OPTION_WEIGHT_PRIOR];
     const char *list = options->arguments->given[OPTION_PRIOR];
-    const PriorShape *shape = &options->model.family->prior;
+    const PriorShape *shape = formula_prior(&options->model.formula);
     Prior *prior = &options->model.prior;
     if (weights && !value_number(OPTION_WEIGHT_PRIOR, span_of(weights), 1, MAX_COUNT,
                                  &prior->weight_shape, error))
         return false;
     prior->given = list != NULL;
+    if (list && !shape)
+        return error_usage(
+            error, "--prior does not apply to the %s model, whose families have no prior in common",
+            options->model.name);
     size_t count = 0;
     for (Span item; text_next_item(&list, &item); count++)
         if (count < shape->count && !value_number(OPTION_PRIOR, item, shape->lowest[count],
                                                   MAX_COUNT, &prior->values[count], error))
             return false;
     if (prior->given && count != shape->count)
-        return error_usage(error, "--prior for the %s model is %s, meaning %s",
-                           options->model.family->name, shape->form, shape->meaning);
+        return error_usage(error, "--prior for the %s model is %s, meaning %s", options->model.name,
+                           shape->form, shape->meaning);
     return true;
 }
 
@@ -194,7 +219,7 @@ static bool settle_sample(Options *options, Error *error) {
     if (!options->arguments->given[OPTION_ROWS])
         return error_usage(error, "sample needs the number of rows: -n ROWS");
     if (options->read.size == 0)
-        options->read.size = options->model.family->input.sized ? options->saved->schema.size : 1;
+        options->read.size = options->input.sized ? options->saved->schema.size : 1;
     if (options->read.size == 0)
         return error_usage(error, "%s does not say how many trials a row has; give --size N",
                            options->arguments->model_path);
@@ -207,18 +232,21 @@ bool options_settle(const Arguments *arguments, const Saved *saved, Options *opt
                          .saved = saved,
                          .batch = arguments->n_files > 1 || arguments->given[OPTION_BY] ||
                                   (saved && saved->groups.n_columns > 0)};
-    if (!settle_family(options, error) || !settle_reading(options, error) ||
+    if (!settle_model(options, error) || !settle_reading(options, error) ||
         !settle_running(options, error) || !settle_output(options, error))
         return false;
     if (arguments->command == COMMAND_FIT)
-        return settle_prior(options, error) && start_options_settle(options, error) &&
-               holds_settle(options, error);
+        return settle_prior(options, error) && constraints_read(options, error) &&
+               start_options_settle(options, error) && constraints_check(options, error);
     return arguments->command != COMMAND_SAMPLE || settle_sample(options, error);
 }
 
 void options_free(Options *options) {
     free((void *)options->fit.init);
     free((void *)options->fit.init_weights);
-    free((void *)options->fit.holds);
+    for (size_t i = 0; i < options->n_constraints; i++)
+        free(options->constraints[i].values);
+    free(options->constraints);
+    model_free(&options->model);
     *options = (Options){0};
 }

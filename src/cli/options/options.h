@@ -3,6 +3,7 @@
 
 #include "cli/options/output_options.h"
 #include "fit/options.h"
+#include "model/constraint.h"
 #include "read/options.h"
 #include "read/saved.h"
 
@@ -11,7 +12,10 @@ enum { MAX_THREADS = 1024 };
 typedef struct {
     const Arguments *arguments;
     const Saved *saved; /* or NULL */
-    Model model;        /* its family, covariance and prior; each file supplies the schema */
+    Model model;        /* laid out for no columns; each file supplies its own */
+    InputShape input;   /* what the model asks of a file */
+    size_t n_constraints;
+    Constraint *constraints;
     ReadOptions read;
     FitOptions fit; /* k_min is 0 where the labels or each group's saved model will give K */
     OutputOptions output;

@@ -43,28 +43,30 @@ static bool imply_k(FitOptions *fit, size_t k, OptionId by, Error *error) {
 }
 
 /* `*numbers` is set even on failure. */
-static bool read_start(Options *options, OptionId id, const Param *param, double **numbers,
-                       Error *error) {
+static bool read_start(Options *options, OptionId id, double **numbers, Error *error) {
     const char *list = options->arguments->given[id];
     size_t count = 0;
     for (Span item; text_next_item(&list, &item); count++) {
         *numbers = memory_resize(*numbers, count + 1, sizeof **numbers);
-        if (!value_of_param(id, item, param, *numbers + count, error))
+        if (!value_fraction(id, item, *numbers + count, error))
             return false;
     }
     return count == 0 || imply_k(&options->fit, count, id, error);
 }
 
 static bool settle_weights(Options *options, Error *error) {
-    static const Param UNSCALED = {.name = "a weight", .domain = DOMAIN_NONNEGATIVE};
     double *weights = NULL;
-    bool read = read_start(options, OPTION_INIT_WEIGHTS, &UNSCALED, &weights, error);
+    bool read = read_start(options, OPTION_INIT_WEIGHTS, &weights, error);
     options->fit.init_weights = weights;
     if (!read || !weights)
         return read;
     double total = 0;
-    for (size_t k = 0; k < options->fit.k_min; k++)
+    for (size_t k = 0; k < options->fit.k_min; k++) {
+        if (weights[k] < 0)
+            return error_usage(error, "--init-weights: a weight must be 0 or more, not %g",
+                               weights[k]);
         total += weights[k];
+    }
     if (total == 0 || isinf(total))
         return error_usage(error, "--init-weights sum to %g, so they cannot be scaled to 1", total);
     for (size_t k = 0; k < options->fit.k_min; k++)
@@ -84,11 +86,28 @@ static bool check_conflicts(const Options *options, Error *error) {
     if (given[start] && options->fit.starts > 1)
         return error_usage(error, "--%s gives the one start, so --starts does not apply",
                            OPTION_TABLE[start].name);
-    if (given[OPTION_INIT] && options->model.family->params[0].extent != EXTENT_SCALAR && columns &&
+    if (given[OPTION_INIT] && options->input.kind == INPUT_NUMBERS && columns &&
         strchr(columns, ',') && !given[OPTION_EXCLUDE])
         return error_usage(error,
                            "--init needs a model of one column; for several, use --init-from");
     return true;
+}
+
+static bool settle_ratios(Options *options, Error *error) {
+    for (size_t i = 0; i < options->n_constraints; i++)
+        if (options->constraints[i].kind == CONSTRAINT_RATIO &&
+            !imply_k(&options->fit, options->constraints[i].count, OPTION_RATIO, error))
+            return false;
+    return true;
+}
+
+size_t start_options_fewest_k(const Options *options) {
+    size_t k = formula_fewest_components(&options->model.formula);
+    for (size_t i = 0; i < options->n_constraints; i++) {
+        size_t named = options->constraints[i].component;
+        k = named != EVERY_COMPONENT && named >= k ? named + 1 : k;
+    }
+    return k;
 }
 
 bool start_options_settle(Options *options, Error *error) {
@@ -97,16 +116,21 @@ bool start_options_settle(Options *options, Error *error) {
     const Saved *saved = options->saved;
     if (given[OPTION_COMPONENTS] && !settle_components(given[OPTION_COMPONENTS], fit, error))
         return false;
+    size_t families = formula_fewest_components(&options->model.formula);
+    if (fit->k_min < families && fit->k_min < fit->k_max && families <= fit->k_max)
+        fit->k_min = families;
     if (!check_conflicts(options, error))
         return false;
     double *init = NULL;
-    bool read = read_start(options, OPTION_INIT, &options->model.family->params[0], &init, error);
+    bool read = read_start(options, OPTION_INIT, &init, error);
     fit->init = init;
-    if (!read || !settle_weights(options, error))
+    if (!read || !settle_weights(options, error) || !settle_ratios(options, error))
         return false;
     if (saved && saved->groups.n_columns == 0)
         return imply_k(fit, saved->mixtures[0].k, OPTION_INIT_FROM, error);
     if (fit->k_min == 0 && !saved && !given[OPTION_LABEL])
-        fit->k_min = fit->k_max = DEFAULT_K;
+        fit->k_min = fit->k_max = start_options_fewest_k(options) > DEFAULT_K
+                                      ? start_options_fewest_k(options)
+                                      : DEFAULT_K;
     return true;
 }

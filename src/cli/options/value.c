@@ -28,18 +28,13 @@ bool value_number(OptionId id, Span text, double lowest, double highest, double 
     return true;
 }
 
-bool value_of_param(OptionId id, Span text, const Param *param, double *number, Error *error) {
-    if (!value_number(id, text, -INFINITY, INFINITY, number, error))
-        return false;
-    const char *range = NULL;
-    if (param->domain == DOMAIN_WEIGHT || param->domain == DOMAIN_UNIT)
-        range = *number < 0 || *number > 1 ? "from 0 to 1" : NULL;
-    else if (param->domain == DOMAIN_NONNEGATIVE)
-        range = *number < 0 ? "0 or more" : NULL;
-    else if (param->domain == DOMAIN_COVARIANCE)
-        range = *number <= 0 ? "above 0" : NULL;
-    return !range || error_usage(error, "--%s: %s must be %s, not %s", OPTION_TABLE[id].name,
-                                 param->name, range, text_excerpt(text).text);
+bool value_fraction(OptionId id, Span text, double *number, Error *error) {
+    const char *slash = memchr(text.text, '/', text.length);
+    *number = slash ? parse(span_between(text.text, slash)) /
+                          parse(span_between(slash + 1, span_end(text)))
+                    : parse(text);
+    return isfinite(*number) || error_usage(error, "--%s: '%s' is not a number",
+                                            OPTION_TABLE[id].name, text_excerpt(text).text);
 }
 
 static bool parse_whole(Span text, uint64_t *number) {

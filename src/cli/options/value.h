@@ -8,9 +8,8 @@
 MUST_USE bool value_number(OptionId id, Span text, double lowest, double highest, double *number,
                            Error *error);
 
-/* A number that `param` can take. */
-MUST_USE bool value_of_param(OptionId id, Span text, const Param *param, double *number,
-                             Error *error);
+/* Any number, which may be written as a fraction: 1/3. */
+MUST_USE bool value_fraction(OptionId id, Span text, double *number, Error *error);
 
 /* A whole number, which may be written as 1e6. */
 MUST_USE bool value_whole(OptionId id, Span text, uint64_t lowest, uint64_t highest,

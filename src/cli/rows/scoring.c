@@ -27,99 +27,98 @@ typedef struct {
     Unscored *unscored;
     RowPrinter *printer;
     ScoringWorker workers[STREAM_MAX_THREADS];
-} Scorer;
+} Scoring;
 
 /* A file may repeat a name, so a column's key is its name, a NUL and the count of earlier uses. */
-static void place_columns(Scorer *scorer, const char *const *names, size_t count) {
+static void place_columns(Scoring *scoring, const char *const *names, size_t count) {
     Names distinct = {0};
     size_t *uses = NEW(size_t, count);
     Buffer key = {0};
-    scorer->place = NEW(size_t, count);
-    scorer->in_place = true;
+    scoring->place = NEW(size_t, count);
+    scoring->in_place = true;
     for (size_t i = 0; i < count; i++, key.length = 0) {
         size_t name = names_add(&distinct, names[i], strlen(names[i]));
         buffer_add(&key, (Span){names[i], strlen(names[i]) + 1});
         buffer_format(&key, "%zu", uses[name]++);
-        scorer->place[i] = names_add(&scorer->columns->inputs, key.bytes, key.length);
-        scorer->in_place &= scorer->place[i] == i;
+        scoring->place[i] = names_add(&scoring->columns->inputs, key.bytes, key.length);
+        scoring->in_place &= scoring->place[i] == i;
     }
     names_free(&distinct);
     free(uses);
     buffer_free(&key);
 }
 
-static void lay_out(Scorer *scorer, const char *const *names, size_t count) {
-    RowsColumns *columns = scorer->columns;
+static void lay_out(Scoring *scoring, const char *const *names, size_t count) {
+    RowsColumns *columns = scoring->columns;
     if (!columns->shape.titles)
-        columns->shape = rows_shape_new(scorer->options->output.format, &columns->inputs,
-                                        columns->k, scorer->options->model.family);
-    scorer->in_place &= count == columns->shape.n_inputs;
+        columns->shape = rows_shape_new(scoring->options->output.format, &columns->inputs,
+                                        columns->k, &scoring->options->model);
+    scoring->in_place &= count == columns->shape.n_inputs;
     for (size_t i = 0; columns->shape.format == FORMAT_JSON && i < count; i++)
-        scorer->header_not_utf8 |= !utf8_is_valid(span_of(names[i]));
+        scoring->header_not_utf8 |= !utf8_is_valid(span_of(names[i]));
 }
 
 static size_t format(void *context, int thread, const StreamRows *rows) {
-    Scorer *scorer = context;
-    ScoringJob job = {scorer->file, &scorer->columns->shape,
-                      scorer->in_place ? NULL : scorer->place};
-    scoring_worker_add(&scorer->workers[thread], &job, rows);
-    return scorer->workers[thread].lines.length;
+    Scoring *scoring = context;
+    ScoringJob job = {scoring->file, &scoring->columns->shape,
+                      scoring->in_place ? NULL : scoring->place};
+    scoring_worker_add(&scoring->workers[thread], &job, rows);
+    return scoring->workers[thread].lines.length;
 }
 
 static bool deliver(void *context, int thread, Error *error) {
-    Scorer *scorer = context;
-    ScoringWorker *worker = &scorer->workers[thread];
-    if (scorer->header_not_utf8)
+    Scoring *scoring = context;
+    ScoringWorker *worker = &scoring->workers[thread];
+    if (scoring->header_not_utf8)
         return error_set(error, "the header of %s " MESSAGE_NOT_UTF8,
-                         input_name(scorer->file->input));
+                         input_name(scoring->file->input));
     if (worker->not_utf8)
         return error_set(error, "the row %s " MESSAGE_NOT_UTF8, worker->not_utf8);
-    row_printer_add(scorer->printer, &scorer->columns->shape, buffer_span(&worker->lines),
+    row_printer_add(scoring->printer, &scoring->columns->shape, buffer_span(&worker->lines),
                     (const size_t *)(void *)worker->groups.bytes);
     worker->lines.length = worker->groups.length = 0;
-    unscored_join(scorer->unscored, &worker->unscored);
+    unscored_join(scoring->unscored, &worker->unscored);
     return output_ok() || error_set(error, "the output failed");
 }
 
 /* Opens the file, and gives each of its columns a place. Call close_file() in any case. */
-static Stream *open_file(Scorer *scorer, bool again, Error *error) {
-    ReadOptions read = scorer->file->read;
+static Stream *open_file(Scoring *scoring, bool again, Error *error) {
+    ReadOptions read = scoring->file->read;
     read.progress = progress_note_bytes;
     read.progress_context = "scoring";
-    Source *source = input_open(scorer->file->input, again, error);
-    Stream *stream =
-        source ? stream_open(source, &read, &scorer->options->model.family->input, error) : NULL;
+    Source *source = input_open(scoring->file->input, again, error);
+    Stream *stream = source ? stream_open(source, &read, &scoring->options->input, error) : NULL;
     size_t count = 0;
     const char *const *names = stream ? stream_names(stream, &count) : NULL;
-    place_columns(scorer, names, count);
-    if (stream && scorer->printer)
-        lay_out(scorer, names, count);
+    place_columns(scoring, names, count);
+    if (stream && scoring->printer)
+        lay_out(scoring, names, count);
     return stream;
 }
 
-static void close_file(Scorer *scorer, Stream *stream) {
+static void close_file(Scoring *scoring, Stream *stream) {
     stream_close(stream);
-    input_close(scorer->file->input);
+    input_close(scoring->file->input);
     for (size_t thread = 0; thread < STREAM_MAX_THREADS; thread++)
-        scoring_worker_free(&scorer->workers[thread]);
-    free(scorer->place);
+        scoring_worker_free(&scoring->workers[thread]);
+    free(scoring->place);
 }
 
 /* Prints its own error. Stops early, as a success, once the output has failed. */
 static bool score_file(const Options *options, const ScoredFile *file, RowsColumns *columns,
                        RowPrinter *printer, Unscored *unscored) {
-    Scorer scorer = {.options = options,
-                     .file = file,
-                     .columns = columns,
-                     .unscored = unscored,
-                     .printer = printer};
-    StreamSink sink = {&scorer, format, deliver, options->output.format == FORMAT_JSON};
+    Scoring scoring = {.options = options,
+                       .file = file,
+                       .columns = columns,
+                       .unscored = unscored,
+                       .printer = printer};
+    StreamSink sink = {&scoring, format, deliver, options->output.format == FORMAT_JSON};
     StreamReport report = {0};
     Error error;
-    Stream *stream = open_file(&scorer, false, &error);
+    Stream *stream = open_file(&scoring, false, &error);
     bool scored = stream && stream_run(stream, &sink, &report, &error) &&
                   input_check_unchanged(file->input, &error);
-    close_file(&scorer, stream);
+    close_file(&scoring, stream);
     if (!scored && output_ok()) {
         message_error("%s", error.message);
         return false;
@@ -138,9 +137,9 @@ static void make_room_for_components(RowsColumns *columns, const ScoredFile *fil
 
 static void make_room_for_inputs(RowsColumns *columns, const Options *options,
                                  const ScoredFile *file) {
-    Scorer scorer = {.options = options, .file = file, .columns = columns};
+    Scoring scoring = {.options = options, .file = file, .columns = columns};
     Error left_for_the_real_reading;
-    close_file(&scorer, open_file(&scorer, true, &left_for_the_real_reading));
+    close_file(&scoring, open_file(&scoring, true, &left_for_the_real_reading));
 }
 
 static void free_columns(RowsColumns *columns) {

@@ -6,7 +6,6 @@
 #include "base/memory.h"
 #include "base/text.h"
 #include "base/utf8.h"
-#include "model/score.h"
 
 enum { MEMO_BYTES = 8 << 20, WIDEST_MEMO_ROW = 12 };
 
@@ -55,6 +54,16 @@ static const Mixture *mixture_of(const ScoredFile *file, size_t group) {
     return group < file->n_groups && file->mixtures[group].k > 0 ? &file->mixtures[group] : NULL;
 }
 
+static Scorer *scorer_of(ScoringWorker *worker, const ScoredFile *file, size_t group) {
+    if (group >= worker->n_scorers) {
+        worker->scorers = memory_resize(worker->scorers, file->n_groups, sizeof(Scorer));
+        for (; worker->n_scorers < file->n_groups; worker->n_scorers++)
+            worker->scorers[worker->n_scorers] = (Scorer){0};
+    }
+    worker->scorers[group].mixture = &file->mixtures[group];
+    return &worker->scorers[group];
+}
+
 /* Scores each run of rows that share a group in one call. */
 static void score_runs(RowBatch *batch) {
     const Dataset *data = &batch->rows->data;
@@ -70,7 +79,7 @@ static void score_runs(RowBatch *batch) {
                        .values = data->values + start * data->width,
                        .label = data->label ? data->label + start : NULL};
         if (mixture)
-            score_rows(mixture, &run, posterior, loglik);
+            scorer_score(scorer_of(batch->worker, batch->file, group), &run, posterior, loglik);
         for (size_t i = 0; i < run.rows; i++)
             batch->scores[start + i] =
                 (RowScore){mixture, batch->file->labels, dataset_row(&run, i),
@@ -165,5 +174,8 @@ void scoring_worker_free(ScoringWorker *worker) {
     free(worker->posterior);
     free(worker->cells);
     free(worker->types);
+    for (size_t group = 0; group < worker->n_scorers; group++)
+        scorer_free(&worker->scorers[group]);
+    free(worker->scorers);
     memo_free(&worker->memo);
 }

@@ -3,6 +3,7 @@
 
 #include "cli/rows/memo.h"
 #include "cli/rows/scoring.h"
+#include "model/score.h"
 #include "read/stream.h"
 
 /* What the workers of one file share. */
@@ -22,6 +23,8 @@ typedef struct {
     double *posterior; /* [STREAM_MAX_ROWS][shape->k] */
     Span *cells;       /* a row's cells in the table's order */
     uint8_t *types;    /* and theirs */
+    size_t n_scorers;
+    Scorer *scorers; /* one for each group, prepared when it is first met */
     Memo memo;
 } ScoringWorker;
 

@@ -4,46 +4,47 @@
 
 #include "kernel/kernel.h"
 
-void linear_bind(Encoded *encoded, size_t n_features) {
+void linear_bind(EncodedTerm *encoded, size_t n_features) {
     encoded->n_features = encoded->n_constants = encoded->n_stats = n_features;
     encoded->n_coordinates = 1;
     encoded->row_cost = 2 * (double)n_features;
     encoded->has_base = true;
 }
 
-void linear_log_densities(const Encoded *encoded, const Block *block, const Tile *tile) {
+void linear_log_densities(const EncodedTerm *encoded, const Block *block, const Tile *tile) {
     (void)encoded;
     kernel->linear(block, tile);
 }
 
-void linear_accumulate(const Encoded *encoded, const Block *block, const Tile *tile,
+void linear_accumulate(const EncodedTerm *encoded, const Block *block, const Tile *tile,
                        double *stats) {
     kernel->sums(block, tile, stats, encoded->n_stats);
 }
 
-void lookup_bind(Encoded *encoded, size_t n_codes, size_t table_size) {
+void lookup_bind(EncodedTerm *encoded, size_t n_codes, size_t table_size) {
     encoded->n_codes = n_codes;
     encoded->n_constants = encoded->n_stats = table_size;
+    encoded->prepares_by_data = true;
     encoded->row_cost = 20 * (double)n_codes; /* lookups do not vectorise */
 }
 
-void lookup_log_densities(const Encoded *encoded, const Block *block, const Tile *tile) {
+void lookup_log_densities(const EncodedTerm *encoded, const Block *block, const Tile *tile) {
     (void)encoded;
     kernel->lookup(block, tile);
 }
 
-void lookup_accumulate(const Encoded *encoded, const Block *block, const Tile *tile,
+void lookup_accumulate(const EncodedTerm *encoded, const Block *block, const Tile *tile,
                        double *stats) {
     kernel->histogram(block, tile, stats, encoded->n_stats);
 }
 
 /* The arcsine of the root gives a proportion the same variance, 1 / (4 trials), everywhere. */
-void trials_locate(const Encoded *encoded, const double *row, double *coordinates) {
+void trials_locate(const EncodedTerm *encoded, const double *row, double *coordinates) {
     coordinates[0] = 2 * sqrt(encoded->largest_size) * asin(sqrt(row[0] / row[1]));
 }
 
 /* n trials show the first n moments of the mixing distribution, and no more. */
-double trials_capacity(const Encoded *encoded, size_t k) {
+double trials_capacity(const EncodedTerm *encoded, size_t k) {
     (void)k;
     return encoded->largest_size;
 }

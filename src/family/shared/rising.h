@@ -12,7 +12,7 @@ typedef struct {
     double by_a, by_step;
 } RisingSlopes;
 
-/* tails[rank] = the sum of the histogram above that rank: how often the term at its value counts.
+/* tails[rank] = the sum of the histogram above that rank: how often the factor at its value counts.
  * Returns the sum of histogram[rank] * value. */
 double rising_tails(const Ranks *ranks, const double *histogram, double *tails);
 

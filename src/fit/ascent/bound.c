@@ -33,11 +33,11 @@ static double block_entropy(void *context, size_t index, const Workspace *poster
     Block block = encoded_block(pass->encoded, index);
     double log_freq[BLOCK_ROWS];
     double logs[BLOCK_ROWS];
-    kernel->logs(&(Terms){DBL_MIN, 1, block.rows, block.freq}, log_freq);
+    kernel->logs(&(Factors){DBL_MIN, 1, block.rows, block.freq}, log_freq);
     double entropy = 0;
     for (size_t k = 0; k < pass->k; k++) {
         const double *shares = posteriors->cells + k * BLOCK_ROWS;
-        kernel->logs(&(Terms){DBL_MIN, 1, block.rows, shares}, logs);
+        kernel->logs(&(Factors){DBL_MIN, 1, block.rows, shares}, logs);
         vector_add(logs, -1, log_freq, block.rows);
         entropy -= vector_dot(shares, logs, block.rows);
     }

@@ -4,6 +4,7 @@
 
 #include "base/matrix.h"
 #include "fit/ascent/distance.h"
+#include "model/ties.h"
 
 enum { TOWING_STEPS = 5 };
 
@@ -20,18 +21,6 @@ typedef struct {
 /* Returns the gap that the value should have. */
 typedef double EdgeRule(Edge edge, double setting);
 
-static void normalise_spans(Mixture *mixture, size_t k, const Param *param) {
-    double *shares = mixture_component(mixture, k) + param->offset;
-    for (size_t span = 0; span < param_spans(mixture->model, param); span++) {
-        size_t count = param_span_size(mixture->model, param, span);
-        double total = 0;
-        for (size_t i = 0; i < count; i++)
-            total += shares[i];
-        for (size_t i = 0; i < count; i++)
-            *shares++ /= total;
-    }
-}
-
 static bool adjust_param(Mixture *mixture, const Mixture *em, size_t k, const Param *param,
                          EdgeRule *rule, double setting) {
     double magnitude = param_magnitude(mixture, param);
@@ -41,7 +30,7 @@ static bool adjust_param(Mixture *mixture, const Mixture *em, size_t k, const Pa
     for (size_t i = 0; i < param->size; i++) {
         bool upper = param->domain == DOMAIN_UNIT && values[i] > 0.5;
         double gap = upper ? 1 - values[i] : values[i] / magnitude;
-        if (gap >= NEAR)
+        if (gap >= NEAR || !(mixture_freedom(mixture, k)[param->offset + i] & VALUE_MOVES))
             continue;
         double wanted =
             rule((Edge){gap, (upper ? 1 - next[i] : next[i] / magnitude) / gap}, setting);
@@ -50,7 +39,7 @@ static bool adjust_param(Mixture *mixture, const Mixture *em, size_t k, const Pa
         changed |= wanted != gap;
     }
     if (changed && param->domain == DOMAIN_SIMPLEX)
-        normalise_spans(mixture, k, param);
+        mixture_normalise_spans(mixture, k, param);
     return changed;
 }
 
@@ -60,13 +49,13 @@ static bool adjust(State *state, const Iterate *from, EdgeRule *rule, double set
     const Model *model = mixture->model;
     bool changed = false;
     mixture_assign(mixture, &from->at);
-    for (size_t k = 0; k < mixture->k; k++)
-        for (size_t p = 0; p < model->n_params; p++) {
-            Domain domain = model->params[p].domain;
-            if (domain != DOMAIN_LOCATION && domain != DOMAIN_COVARIANCE &&
-                !mixture_holds(mixture, k, p))
-                changed |= adjust_param(mixture, &from->em, k, &model->params[p], rule, setting);
-        }
+    for (const Param *param = model->params; param < model->params + model->n_params; param++) {
+        if (!domain_is_closed(param->domain))
+            continue;
+        for (size_t k = 0; k < mixture->k; k++)
+            changed |= adjust_param(mixture, &from->em, k, param, rule, setting);
+        ties_follow(mixture, param);
+    }
     if (changed)
         mixture_normalise_weights(mixture);
     return changed;
@@ -105,35 +94,45 @@ static double grows(Edge edge, double unused) {
 }
 
 /* A component that starts on a boundary can explain no row, and is emptied before it can leave. */
-static bool is_stranded(const Mixture *mixture, size_t k) {
-    const Param *first = &mixture->model->params[1];
-    if (mixture_weight(mixture, k) > 0 || mixture_holds(mixture, k, 0) ||
-        mixture_holds(mixture, k, 1))
+static bool is_stranded(const Mixture *mixture, size_t k, const Param *centre) {
+    if (mixture_weight(mixture, k) > 0 || mixture_holds_weight(mixture, k) ||
+        !domain_is_closed(centre->domain) ||
+        mixture_block_freedom(mixture, k, centre) != VALUE_FREE)
         return false;
-    for (size_t i = 0; i < first->size && first->domain != DOMAIN_LOCATION; i++) {
-        double value = mixture_params(mixture, k)[i];
-        if (value == 0 || (value == 1 && first->domain == DOMAIN_UNIT))
+    for (size_t i = 0; i < centre->size; i++) {
+        double value = mixture_component(mixture, k)[centre->offset + i];
+        if (value == 0 || (value == 1 && centre->domain == DOMAIN_UNIT))
             return true;
     }
     return false;
 }
 
+static void tow(State *state, size_t k, const Param *centre, const Mixture *to) {
+    const Mixture *here = &state->here.at;
+    double *values = mixture_component(&state->probe.at, k) + centre->offset;
+    double others = 0;
+    for (size_t other = centre->term->first; other < term_end(centre->term, here->k); other++)
+        others += mixture_weight(here, other);
+    for (size_t i = 0; i < centre->size; i++)
+        values[i] =
+            to ? mixture_component(to, k)[centre->offset + i] : values[i] * (1 - others / 2);
+    for (size_t other = centre->term->first; !to && other < term_end(centre->term, here->k);
+         other++)
+        vector_add(values, mixture_weight(here, other) / 2,
+                   mixture_component(here, other) + centre->offset, centre->size);
+}
+
 /* With no weight, a stranded component can be moved at no cost: halfway to the mixture's mean if
  * `to` is NULL, and otherwise to where it is in `to`. Returns whether there was one. */
 static bool tow_stranded(State *state, const Mixture *to) {
-    const Mixture *here = &state->here.at;
-    size_t size = here->model->params[1].size;
+    const Model *model = state->here.at.model;
     bool towed = false;
-    for (size_t k = 0; k < here->k; k++) {
-        if (!is_stranded(here, k))
-            continue;
-        double *first = mixture_params(&state->probe.at, k);
-        for (size_t i = 0; i < size; i++)
-            first[i] = to ? mixture_params(to, k)[i] : first[i] / 2;
-        for (size_t other = 0; !to && other < here->k; other++)
-            vector_add(first, mixture_weight(here, other) / 2, mixture_params(here, other), size);
-        towed = true;
-    }
+    for (const Param *param = model->params; param < model->params + model->n_params; param++)
+        for (size_t k = 0; param->centre && k < state->here.at.k; k++)
+            if (is_stranded(&state->here.at, k, param)) {
+                tow(state, k, param, to);
+                towed = true;
+            }
     return towed;
 }
 

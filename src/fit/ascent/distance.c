@@ -11,44 +11,42 @@ static double larger(double a, double b) {
 }
 
 double param_magnitude(const Mixture *mixture, const Param *param) {
-    double largest = param == &mixture->model->params[1] ? 0 : 1;
+    double largest = param->centre ? 0 : 1;
     for (size_t k = 0; param->domain == DOMAIN_NONNEGATIVE && k < mixture->k; k++)
         largest = larger(largest, mixture_component(mixture, k)[param->offset]);
     return largest > 0 ? largest : 1;
 }
 
-static double scale_at(const Model *model, const Param *param, const double *component, size_t i) {
-    size_t d = model->schema->n_columns;
-    double value = component[param->offset + i];
-    if (param->domain == DOMAIN_LOCATION) /* a large offset leaves fewer digits to settle */
-        return component_deviation(model, component, i) + 1e-8 * fabs(value);
-    if (param->domain == DOMAIN_COVARIANCE && model_has_correlations(model))
-        return component_deviation(model, component, i / d) *
-               component_deviation(model, component, i % d);
-    if (param->domain == DOMAIN_COVARIANCE)
-        return value;
-    return param->domain == DOMAIN_UNIT && value > 0.5 ? 1 - value : value;
+static double scale_at(const Param *param, double magnitude, const double *component, size_t slot) {
+    double value = component[slot];
+    if (domain_is_closed(param->domain))
+        return (param->domain == DOMAIN_UNIT && value > 0.5 ? 1 - value : value) +
+               NEGLIGIBLE * magnitude;
+    /* A large offset leaves fewer digits to settle. */
+    return param_scale(param, component, slot) + 1e-8 * fabs(value);
 }
 
-static double param_distance(const Model *model, const Param *param, double magnitude,
-                             const double *a, const double *b) {
-    bool bounded = param->domain != DOMAIN_LOCATION && param->domain != DOMAIN_COVARIANCE;
-    double floor = bounded ? NEGLIGIBLE * magnitude : 0;
+static double param_distance(const Param *param, double magnitude, const double *a,
+                             const double *b) {
     double distance = 0;
-    for (size_t i = 0; i < param->size; i++) {
-        double difference = fabs(a[param->offset + i] - b[param->offset + i]);
-        distance = larger(distance, difference / (scale_at(model, param, a, i) + floor));
-    }
+    for (size_t slot = param->offset; slot < param->offset + param->size; slot++)
+        if (a[slot] != b[slot])
+            distance =
+                larger(distance, fabs(a[slot] - b[slot]) / scale_at(param, magnitude, a, slot));
     return distance;
 }
 
 double component_distance(const Mixture *a, size_t i, const Mixture *b, size_t j) {
     const Model *model = a->model;
     double distance = 0;
-    for (const Param *param = model->params + 1; param < model->params + model->n_params; param++)
-        distance =
-            larger(distance, param_distance(model, param, param_magnitude(a, param),
-                                            mixture_component(a, i), mixture_component(b, j)));
+    for (const Term *term = model->terms; term < model->terms + model->n_terms; term++) {
+        if (term_covers(term, i) != term_covers(term, j))
+            return INFINITY;
+        for (const Param *param = term->params; param < term->params + term->n_params; param++)
+            distance =
+                larger(distance, param_distance(param, param_magnitude(a, param),
+                                                mixture_component(a, i), mixture_component(b, j)));
+    }
     return distance;
 }
 
@@ -58,9 +56,8 @@ double mixture_distance(const Mixture *a, const Mixture *b) {
     for (const Param *param = model->params; param < model->params + model->n_params; param++) {
         double magnitude = param_magnitude(a, param);
         for (size_t k = 0; k < a->k; k++)
-            distance =
-                larger(distance, param_distance(model, param, magnitude, mixture_component(a, k),
-                                                mixture_component(b, k)));
+            distance = larger(distance, param_distance(param, magnitude, mixture_component(a, k),
+                                                       mixture_component(b, k)));
     }
     return distance;
 }

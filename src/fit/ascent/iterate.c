@@ -4,11 +4,9 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "base/matrix.h"
 #include "base/memory.h"
 #include "base/parallel.h"
 #include "base/special.h"
-#include "model/family.h"
 #include "model/prior.h"
 
 Iterate iterate_new(const Model *model, size_t k) {
@@ -23,20 +21,18 @@ void iterate_free(Iterate *iterate) {
     free(iterate->slopes);
 }
 
-/* Adds its slopes to the point's. A held parameter has no prior: it may be where that is 0. */
+/* Adds its slopes to the point's. */
 static double log_prior(const Iterate *iterate, const Pass *pass) {
     const Mixture *mixture = &iterate->at;
     const Model *model = mixture->model;
-    const PriorShape *prior = &model->family->prior;
     double density = 0;
     if (model->prior.weight_shape > 0)
-        density += prior_on_shares(model->prior.weight_shape, mixture->values, mixture->k,
-                                   model->size, iterate->slopes);
-    for (size_t k = 0; model->prior.given && k < mixture->k; k++)
-        if (!mixture_holds(mixture, k, prior->param))
-            density +=
-                prior->log_density(pass->encoded, mixture_params(mixture, k),
-                                   iterate->slopes + k * model->size + 1, pass->statistics.scratch);
+        density += prior_on_shares(model->prior.weight_shape, mixture->values, mixture->freedom,
+                                   mixture->k, model->size, iterate->slopes);
+    for (size_t t = 0; model->prior.given && t < model->n_terms; t++)
+        for (size_t k = model->terms[t].first; k < term_end(&model->terms[t], mixture->k); k++)
+            density += prior_on_term(&pass->encoded->terms[t], mixture, k,
+                                     iterate->slopes + k * model->size, pass->workspaces->scratch);
     return density;
 }
 
@@ -45,75 +41,36 @@ void iterate_expect(Iterate *iterate, Pass *pass) {
     iterate->objective = iterate->loglik + log_prior(iterate, pass);
 }
 
-typedef struct {
-    Mixture *mixture;
-    const Pass *pass;
-} Mstep;
-
-static void maximise_component(void *context, size_t k, size_t worker) {
-    const Mstep *step = context;
-    Statistics statistics = step->pass->statistics;
-    statistics.scratch = step->pass->workspaces[worker].scratch;
-    step->mixture->model->family->maximise(step->pass->encoded, &statistics, step->mixture, k);
-}
-
-/* A shared parameter is a family's last, and needs the components in order. */
-void mixture_maximise(Mixture *mixture, const Pass *pass) {
-    const Model *model = mixture->model;
-    int threads = model->params[model->n_params - 1].shared ? 1 : pass->component_threads;
-    parallel_for(mixture->k, threads, maximise_component, &(Mstep){mixture, pass});
-    double pseudo_rows = fmax(model->prior.weight_shape - 1, 0);
-    for (size_t k = 0; k < mixture->k; k++)
-        if (!mixture_holds(mixture, k, 0))
-            *mixture_component(mixture, k) = pass->statistics.rows[k] + pseudo_rows;
-    mixture_normalise_weights(mixture);
-}
-
 void iterate_maximise(Iterate *iterate, const Pass *pass) {
     mixture_assign(&iterate->em, &iterate->at);
-    mixture_maximise(&iterate->em, pass);
+    iterate->closed_form = mixture_maximise(&iterate->em, pass);
+}
+
+typedef struct {
+    Iterate *iterate;
+    const Pass *pass;
+} Differentiation;
+
+static void differentiate_component(void *context, size_t k, size_t worker) {
+    const Differentiation *job = context;
+    const Mixture *mixture = &job->iterate->at;
+    double *slopes = job->iterate->slopes + k * mixture->model->size;
+    slopes[0] = ratio_or_zero(job->pass->rows[k], mixture_weight(mixture, k));
+    for (size_t t = 0; t < mixture->model->n_terms; t++) {
+        const EncodedTerm *encoded = &job->pass->encoded->terms[t];
+        const Term *term = encoded->term;
+        if (!term_covers(term, k) || term->size == 0)
+            continue;
+        Statistics statistics = pass_statistics(job->pass, encoded, k, worker);
+        term->steps->gradient(encoded, &statistics, mixture_params(mixture, k, term),
+                              slopes + term->offset);
+    }
 }
 
 void iterate_differentiate(Iterate *iterate, const Pass *pass) {
-    const Mixture *mixture = &iterate->at;
-    const Model *model = mixture->model;
-    for (size_t k = 0; k < mixture->k; k++) {
-        double *slopes = iterate->slopes + k * model->size;
-        slopes[0] = ratio_or_zero(pass->statistics.rows[k], mixture_weight(mixture, k));
-        model->family->gradient(pass->encoded, &pass->statistics, mixture, k, slopes + 1);
-    }
+    parallel_for(iterate->at.k, pass->component_threads, differentiate_component,
+                 &(Differentiation){iterate, pass});
     log_prior(iterate, pass);
-    for (const Param *param = model->params; param < model->params + model->n_params; param++)
-        for (size_t k = 1; param->shared && k < mixture->k; k++)
-            vector_add(iterate->slopes + param->offset, 1,
-                       iterate->slopes + k * model->size + param->offset, param->size);
-}
-
-/* The parameter with a floor is a family's last. */
-static bool has_floor(const Mixture *mixture, size_t k) {
-    const Model *model = mixture->model;
-    return model->family->constrain && !mixture_holds(mixture, k, model->n_params - 1);
-}
-
-void mixture_constrain(Mixture *mixture, const Pass *pass) {
-    for (size_t k = 0; k < mixture->k; k++)
-        if (has_floor(mixture, k))
-            mixture->model->family->constrain(pass->encoded, mixture_params(mixture, k),
-                                              pass->statistics.scratch);
-}
-
-bool component_collapsed(const Mixture *mixture, size_t k, const Pass *pass) {
-    return has_floor(mixture, k) &&
-           mixture->model->family->collapsed(
-               pass->encoded, mixture_params(mixture, k),
-               mixture_weight(mixture, k) * pass->encoded->observations, pass->statistics.scratch);
-}
-
-bool mixture_collapsed(const Mixture *mixture, const Pass *pass) {
-    for (size_t k = 0; k < mixture->k; k++)
-        if (component_collapsed(mixture, k, pass))
-            return true;
-    return false;
 }
 
 double iterate_noise(const Iterate *iterate, const Pass *pass) {

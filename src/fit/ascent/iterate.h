@@ -1,13 +1,14 @@
 /* A mixture, with all that one pass over the data tells of it. */
 #pragma once
 
-#include "fit/ascent/pass.h"
+#include "fit/ascent/mstep.h"
 
 typedef struct {
     Mixture at;
     double loglik;
     double objective; /* loglik plus the log prior */
     Mixture em;       /* where one EM step leads */
+    bool closed_form; /* that step is exact */
     double *slopes;   /* of the objective, laid out as at.values */
 } Iterate;
 
@@ -17,19 +18,9 @@ void iterate_free(Iterate *iterate);
 /* The E-step at iterate->at, which sets `loglik` and `objective`. */
 void iterate_expect(Iterate *iterate, Pass *pass);
 
-/* These two read what iterate_expect() left in `pass`, and set `em` and `slopes`. The slope of a
- * shared parameter is summed into the first component. */
+/* These two read what iterate_expect() left in `pass`, and set `em` and `slopes`. */
 void iterate_maximise(Iterate *iterate, const Pass *pass);
 void iterate_differentiate(Iterate *iterate, const Pass *pass);
-
-/* The M-step, in place, on what `pass` last gathered at `mixture`. */
-void mixture_maximise(Mixture *mixture, const Pass *pass);
-
-/* Raises any component that is below its family's floor. */
-void mixture_constrain(Mixture *mixture, const Pass *pass);
-
-bool component_collapsed(const Mixture *mixture, size_t k, const Pass *pass);
-bool mixture_collapsed(const Mixture *mixture, const Pass *pass);
 
 /* How much the objective can differ by rounding alone. */
 double iterate_noise(const Iterate *iterate, const Pass *pass);

@@ -7,7 +7,6 @@
 #include "base/matrix.h"
 #include "base/memory.h"
 #include "base/parallel.h"
-#include "model/family.h"
 
 enum { MAX_SLICES = 64, DOUBLES_PER_LINE = 8 };
 
@@ -47,8 +46,7 @@ Pass pass_new(const Encoded *encoded, size_t k, int threads) {
     pass.workspaces = NEW(Workspace, (size_t)pass.threads);
     for (int i = 0; i < pass.threads; i++)
         pass.workspaces[i] = workspace_new(encoded, k);
-    pass.statistics = (Statistics){pass.slices + 1, pass.slices + 1 + k, pass.estep.constants,
-                                   pass.workspaces[0].scratch};
+    pass.rows = pass.slices + 1;
     return pass;
 }
 
@@ -99,7 +97,7 @@ static void sweep_slice(void *context, size_t slice, size_t worker) {
         else
             loglik = estep_posteriors(&pass->estep, index, workspace, sums + 1);
         if (!sweep->visit)
-            encoded->model->family->accumulate(encoded, &block, &tile, sums + 1 + pass->k);
+            estep_accumulate(&pass->estep, index, workspace, sums + 1 + pass->k);
         total += sweep->visit ? sweep->visit(sweep->context, index, workspace) : loglik;
     }
     sums[0] = (double)total;
@@ -121,6 +119,13 @@ double pass_expect(Pass *pass, const Mixture *mixture) {
 
 void pass_assign(Pass *pass, const Mixture *mixture, const double *shares, const double *spill) {
     run_sweep(pass, mixture, (Sweep){.shares = shares, .spill = spill});
+}
+
+Statistics pass_statistics(const Pass *pass, const EncodedTerm *term, size_t k, size_t worker) {
+    Statistics statistics =
+        estep_statistics(&pass->estep, term, k, pass->rows, pass->rows + pass->k);
+    statistics.scratch = pass->workspaces[worker].scratch;
+    return statistics;
 }
 
 double pass_visit(Pass *pass, const Mixture *mixture, BlockVisitor *visit, void *context) {

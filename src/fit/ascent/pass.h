@@ -11,7 +11,7 @@ typedef struct {
     int component_threads; /* for the work on each component between sweeps */
     size_t count;          /* E-steps so far */
     Estep estep;
-    Statistics statistics; /* what the last E-step gathered */
+    double *rows; /* [k]: the expected rows that the last E-step gathered */
 
     size_t n_slices, slice_size;
     double *slices; /* [n_slices][slice_size]: the log-likelihood, rows[k], then the statistics */
@@ -25,12 +25,15 @@ double pass_cost(const Encoded *encoded, size_t k);
 Pass pass_new(const Encoded *encoded, size_t k, int threads);
 void pass_free(Pass *pass);
 
-/* The E-step: fills pass->expected, and returns the log-likelihood. */
+/* The E-step: gathers the statistics, and returns the log-likelihood. */
 double pass_expect(Pass *pass, const Mixture *mixture);
 
-/* Fills pass->statistics as if component k had shares[k][n_blocks * BLOCK_ROWS] of each row's
- * frequency (none without `shares`), and besides the fraction spill[k] of every row. */
+/* Gathers them as if component k had shares[k][n_blocks * BLOCK_ROWS] of each row's frequency (none
+ * without `shares`), and besides the fraction spill[k] of every row. */
 void pass_assign(Pass *pass, const Mixture *mixture, const double *shares, const double *spill);
+
+/* What was last gathered for a term in component k, with the scratch of one worker. */
+Statistics pass_statistics(const Pass *pass, const EncodedTerm *term, size_t k, size_t worker);
 
 /* Sees a block whose posteriors and row log-likelihoods are in `workspace`. */
 typedef double BlockVisitor(void *context, size_t block, const Workspace *workspace);

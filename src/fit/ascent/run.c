@@ -5,6 +5,7 @@
 #include "fit/ascent/bound.h"
 #include "fit/ascent/boundary.h"
 #include "fit/ascent/distance.h"
+#include "model/entry.h"
 
 enum {
     HANDFUL = 5,

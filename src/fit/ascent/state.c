@@ -2,6 +2,8 @@
 
 #include <math.h>
 
+enum { MAX_HALVINGS = 30 };
+
 State state_new(const Encoded *encoded, size_t k, int threads) {
     return (State){pass_new(encoded, k, threads), iterate_new(encoded->model, k),
                    iterate_new(encoded->model, k), iterate_new(encoded->model, k)};
@@ -35,10 +37,23 @@ void state_accept(State *state) {
     iterate_maximise(&state->here, &state->pass);
 }
 
+/* Every domain is convex, and ties are linear, so what lies between two mixtures is one too. */
+static void halve_step(State *state) {
+    const double *from = state->here.at.values;
+    double *to = state->here.em.values;
+    for (size_t i = 0; i < state->here.at.k * state->here.at.model->size; i++)
+        to[i] = from[i] + (to[i] - from[i]) / 2;
+}
+
 bool state_em(State *state) {
-    mixture_assign(&state->trial.at, &state->here.em);
-    if (state_try(state) < 0)
-        return false;
+    for (int halvings = 0;; halvings++) {
+        mixture_assign(&state->trial.at, &state->here.em);
+        if (state_try(state) >= 0)
+            break;
+        if (state->here.closed_form || halvings == MAX_HALVINGS)
+            return false;
+        halve_step(state);
+    }
     state_accept(state);
     return true;
 }

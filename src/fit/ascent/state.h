@@ -23,5 +23,6 @@ double state_try(State *state);
 /* Moves to the trial, which must be the last thing evaluated. */
 void state_accept(State *state);
 
-/* Takes the EM step. In exact arithmetic it cannot fall: false means that precision has run out. */
+/* Takes the EM step, halved as often as a general M-step needs. In exact arithmetic it cannot
+ * fall: false means that precision has run out. */
 bool state_em(State *state);

@@ -17,7 +17,7 @@ typedef struct {
     size_t n_constant, constant; /* the columns that have one value in them, and the first such */
 } Members;
 
-static Members members_of(Pass *pass, const Mixture *fit, size_t k) {
+static Members members_of(Pass *pass, const Mixture *fit, size_t k, const Term *term) {
     const Dataset *data = pass->encoded->data;
     Assignment assignment = assignment_new(pass, fit, NULL);
     bool *varies = NEW(bool, data->width);
@@ -26,11 +26,12 @@ static Members members_of(Pass *pass, const Mixture *fit, size_t k) {
         if (assignment.home[row] != (int32_t)k)
             continue;
         members.count += dataset_freq(data, row);
-        members.first = members.first ? members.first : dataset_row(data, row);
-        for (size_t j = 0; j < data->width; j++)
-            varies[j] |= dataset_row(data, row)[j] != members.first[j];
+        const double *values = dataset_row(data, row) + term->place;
+        members.first = members.first ? members.first : values;
+        for (size_t j = 0; j < term->n_columns; j++)
+            varies[j] |= values[j] != members.first[j];
     }
-    for (size_t j = fit->model->schema->n_columns; members.first && j-- > 0;)
+    for (size_t j = term->n_columns; members.first && j-- > 0;)
         if (!varies[j]) {
             members.n_constant++;
             members.constant = j;
@@ -40,24 +41,25 @@ static Members members_of(Pass *pass, const Mixture *fit, size_t k) {
     return members;
 }
 
-static char *describe(const Members *members, const Schema *schema) {
+static char *describe(const Members *members, const Term *term) {
     const char *rows = members->count == 1 ? "row" : "rows";
     if (members->n_constant == 0)
         return memory_format("%.15g %s, too few or with columns that depend on one another",
                              members->count, rows);
-    Excerpt column = text_excerpt(span_of(schema->columns[members->constant]));
+    Excerpt column = text_excerpt(span_of(term->columns[members->constant]));
     double value = members->first[members->constant];
-    if (members->n_constant < schema->n_columns)
+    if (members->n_constant < term->n_columns)
         return memory_format("the column %s, which is constant in it", column.text);
-    if (schema->n_columns == 1)
+    if (term->n_columns == 1)
         return memory_format("%.15g %s equal to %.15g", members->count, rows, value);
     return memory_format("%.15g %s%s with %s equal to %.15g", members->count,
                          members->count == 1 ? "" : "identical ", rows, column.text, value);
 }
 
 static void warn_of_collapse(Summary *summary, Pass *pass, const Mixture *fit, size_t k) {
-    Members members = members_of(pass, fit, k);
-    char *seat = describe(&members, fit->model->schema);
+    const Term *term = component_collapsed(fit, k, pass);
+    Members members = members_of(pass, fit, k, term);
+    char *seat = describe(&members, term);
     summary_warn(summary, WARNING_DEGENERATE,
                  "component %zu sits on %s. The likelihood has no bound there, so loglik and the "
                  "criteria mean little; drop those rows or that column, or use a smaller -k or "
@@ -66,14 +68,14 @@ static void warn_of_collapse(Summary *summary, Pass *pass, const Mixture *fit, s
     free(seat);
 }
 
-/* The parameters that one more component would add, besides its weight. */
-static double own_params(const Mixture *fit) {
-    Mixture one = mixture_new(fit->model, 1);
-    Mixture two = mixture_new(fit->model, 2);
-    double count = (double)(mixture_free_params(&two) - mixture_free_params(&one)) - 1;
-    mixture_free(&one);
-    mixture_free(&two);
-    return count;
+/* The parameters that component k has to itself, besides its weight. */
+static double own_params(const Mixture *fit, size_t k) {
+    const Model *model = fit->model;
+    size_t count = 0;
+    for (const Param *param = model->params; param < model->params + model->n_params; param++)
+        if (param->term && mixture_block_freedom(fit, k, param) & VALUE_FREE)
+            count += mixture_free_in_block(fit, k, param);
+    return (double)count;
 }
 
 void warn_of_degeneracy(Summary *summary, Pass *pass, const Mixture *fit) {
@@ -82,7 +84,7 @@ void warn_of_degeneracy(Summary *summary, Pass *pass, const Mixture *fit) {
         if (component_collapsed(fit, k, pass)) {
             if (!summary->warnings[WARNING_DEGENERATE])
                 warn_of_collapse(summary, pass, fit, k);
-        } else if (mixture_weight(fit, k) > 0 &&
+        } else if (mixture_weight(fit, k) > 0 && !mixture_is_anchored(fit, k) &&
                    (smallest == fit->k || mixture_weight(fit, k) < mixture_weight(fit, smallest))) {
             smallest = k;
         }
@@ -91,7 +93,7 @@ void warn_of_degeneracy(Summary *summary, Pass *pass, const Mixture *fit) {
         return;
     double rows = round(mixture_weight(fit, smallest) * pass->encoded->observations);
     double values = rows * fmax((double)fit->model->schema->n_columns, 1);
-    double params = own_params(fit);
+    double params = own_params(fit, smallest);
     /* A free spread can fit as many rows as it has parameters exactly. */
     double needed = params + !isnan(summary->evidence);
     if (rows > 0 && rows < needed && values < VALUES_PER_PARAM * params)

@@ -30,7 +30,7 @@ static void warn_if_redundant(Summary *summary, Pass *pass, const Run *run) {
     if (redundancy.found && redundancy.component == redundancy.twin)
         summary_warn(summary, WARNING_REDUNDANT_COMPONENT, "component %zu is empty; %s",
                      redundancy.component + 1,
-                     mixture_holds(&run->mixture, redundancy.component, 1)
+                     mixture_is_anchored(&run->mixture, redundancy.component)
                          ? "no row needs its held values"
                          : "use a smaller -k, or another start");
     else if (redundancy.found)
@@ -46,7 +46,7 @@ static double gain_of_one_more(const Runner *runner, const Run *run, double para
     Mixture start = mixture_new(fit->model, fit->k + 1);
     mixture_assign(&start, fit);
     *mixture_component(&start, fit->k) = TRIAL_WEIGHT;
-    *mixture_params(&start, fit->k) = parameter;
+    *mixture_params(&start, fit->k, fit->model->terms) = parameter;
     mixture_normalise_weights(&start);
     FitOptions options = {.threads = runner->options->threads};
     Runner larger = runner_new(encoded, start.k, &options, options.threads);
@@ -72,7 +72,8 @@ static void check_gain(Summary *summary, Runner *runner, const Run *run, bool ch
     summary->max_gain = peak.gain > NO_GAIN + 1e-12 * encoded->total ? peak.gain : 0;
     double needed = fmax(log(encoded->total), NO_GAIN);
     if (chosen_k || peak.gain <= needed || run->status != STATUS_CONVERGED ||
-        run->mixture.held[summary->k - 1] ||
+        mixture_holds_weight(&run->mixture, summary->k - 1) ||
+        mixture_is_anchored(&run->mixture, summary->k - 1) ||
         (double)summary->n_params + 2 > capacity_of(encoded, summary->k + 1))
         return;
     double gain = gain_of_one_more(runner, run, peak.parameter);

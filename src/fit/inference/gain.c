@@ -29,11 +29,12 @@ static const double HIDDEN_RISE = SPACING * SPACING / 8;
 typedef struct {
     Estep estep;
     Workspace workspace;
-} Desk;
+    Mixture candidates;
+} Probe;
 
 typedef struct {
     const Pass *pass;
-    Desk *desks;    /* [pass->threads] */
+    Probe *probes;  /* [pass->threads] */
     double *loglik; /* [rows in blocks], under the fit */
     size_t count;
     const double *places;
@@ -41,8 +42,8 @@ typedef struct {
 } Survey;
 
 bool gain_applies(const Encoded *encoded) {
-    return encoded->model->family->parameter_at && !encoded->data->label &&
-           !model_has_prior(encoded->model);
+    return encoded->direct && encoded->model->terms->steps->parameter_at && !encoded->model->ties &&
+           !encoded->data->label && !model_has_prior(encoded->model);
 }
 
 static double keep_loglik(void *context, size_t index, const Workspace *workspace) {
@@ -57,15 +58,16 @@ static void measure_batch(void *context, size_t batch, size_t worker) {
     const Encoded *encoded = survey->pass->encoded;
     size_t first = batch * BATCH;
     size_t count = survey->count - first < BATCH ? survey->count - first : BATCH;
-    double values[BATCH][2];
+    const Term *term = encoded->model->terms;
+    Mixture candidates = survey->probes[worker].candidates;
     ScaledSum totals[BATCH] = {0};
+    candidates.k = count;
     for (size_t i = 0; i < count; i++) {
-        values[i][0] = 1;
-        values[i][1] = encoded->model->family->parameter_at(encoded, survey->places[first + i]);
+        *mixture_params(&candidates, i, term) =
+            encoded->model->terms->steps->parameter_at(encoded->terms, survey->places[first + i]);
     }
-    Mixture candidates = {encoded->model, count, *values, NULL};
-    Estep *estep = &survey->desks[worker].estep;
-    const Workspace *workspace = &survey->desks[worker].workspace;
+    Estep *estep = &survey->probes[worker].estep;
+    const Workspace *workspace = &survey->probes[worker].workspace;
     estep_prepare(estep, &candidates, 1);
     Tile tile = estep_tile(estep, workspace);
     for (size_t index = 0; index < encoded->n_blocks; index++) {
@@ -86,7 +88,7 @@ static void measure(Survey *survey, const double *places, size_t count, double *
 
 static double place_of(const Encoded *encoded, size_t row) {
     double place = 0;
-    encoded->model->family->locate(encoded, dataset_row(encoded->data, row), &place);
+    encoded_locate(encoded, row, &place);
     return place;
 }
 
@@ -227,9 +229,10 @@ Peak gain_peak(Pass *pass, const Mixture *fit) {
     const Encoded *encoded = pass->encoded;
     Survey survey = {.pass = pass,
                      .loglik = memory_aligned(encoded->n_blocks * BLOCK_ROWS, sizeof(double))};
-    survey.desks = NEW(Desk, (size_t)pass->threads);
+    survey.probes = NEW(Probe, (size_t)pass->threads);
     for (int i = 0; i < pass->threads; i++)
-        survey.desks[i] = (Desk){estep_new(encoded, BATCH), workspace_new(encoded, BATCH)};
+        survey.probes[i] = (Probe){estep_new(encoded, BATCH), workspace_new(encoded, BATCH),
+                                   mixture_new(encoded->model, BATCH)};
     pass_visit(pass, fit, keep_loglik, &survey);
     double *places = NULL;
     size_t count = lay_grid(&survey, &places);
@@ -240,11 +243,12 @@ Peak gain_peak(Pass *pass, const Mixture *fit) {
     free(heights);
     free(places);
     for (int i = 0; i < pass->threads; i++) {
-        estep_free(&survey.desks[i].estep);
-        workspace_free(&survey.desks[i].workspace);
+        mixture_free(&survey.probes[i].candidates);
+        estep_free(&survey.probes[i].estep);
+        workspace_free(&survey.probes[i].workspace);
     }
-    free(survey.desks);
+    free(survey.probes);
     free(survey.loglik);
     return (Peak){encoded->total * fmax(top.height, 0),
-                  encoded->model->family->parameter_at(encoded, top.place)};
+                  encoded->model->terms->steps->parameter_at(encoded->terms, top.place)};
 }

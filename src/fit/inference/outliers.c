@@ -88,7 +88,10 @@ static Outliers find_outliers_in_sample(Pass *pass, const Mixture *fit, double d
 
 /* Where a row is a set of counts, its log-likelihood tells mostly of their total. */
 static bool rows_are_comparable(const Model *model) {
-    return !(model->family->input.sized && model->family->input.kind == INPUT_NUMBERS);
+    for (const Term *term = model->terms; term < model->terms + model->n_terms; term++)
+        if (term->family->input.sized && term->family->input.kind == INPUT_NUMBERS)
+            return false;
+    return true;
 }
 
 void warn_of_outliers(Summary *summary, Pass *pass, const Mixture *fit) {

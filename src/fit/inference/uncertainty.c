@@ -87,14 +87,10 @@ static bool estimate_errors(Result *result, State *state) {
 }
 
 /* An end of the interval, built on the scale on which the value is unbounded. */
-static double interval_end(const Model *model, const Param *param, size_t i, double value,
-                           double reach) {
-    bool covariance = param->domain == DOMAIN_COVARIANCE;
-    bool off_diagonal =
-        covariance && model_has_correlations(model) && i % (model->schema->n_columns + 1);
-    if (param->domain == DOMAIN_LOCATION || off_diagonal)
+static double interval_end(const Param *param, size_t slot, double value, double reach) {
+    if (param->domain == DOMAIN_REAL || slot != param_mirror(param, slot))
         return value + reach;
-    if (param->domain == DOMAIN_NONNEGATIVE || covariance)
+    if (param->domain == DOMAIN_NONNEGATIVE || !domain_is_closed(param->domain))
         return value * exp(reach / value);
     return value / (value + (1 - value) * exp(-reach / (value * (1 - value))));
 }
@@ -107,9 +103,9 @@ static void add_intervals(Result *result) {
         for (const Param *param = model->params; param < model->params + model->n_params; param++)
             for (size_t i = 0, at = k * model->size + param->offset; i < param->size; i++, at++) {
                 result->lower[at] =
-                    interval_end(model, param, i, fit->values[at], -z * result->se[at]);
+                    interval_end(param, param->offset + i, fit->values[at], -z * result->se[at]);
                 result->upper[at] =
-                    interval_end(model, param, i, fit->values[at], z * result->se[at]);
+                    interval_end(param, param->offset + i, fit->values[at], z * result->se[at]);
             }
 }
 

@@ -6,7 +6,6 @@
 #include "base/matrix.h"
 #include "base/memory.h"
 #include "kernel/kernel.h"
-#include "model/family.h"
 
 enum { VERY_MANY = 200 };
 
@@ -21,7 +20,7 @@ Embedding embedding_new(const Encoded *encoded) {
     embedding.points = memset(memory_aligned(size, sizeof(double)), 0, size * sizeof(double));
     double *point = NEW(double, embedding.dimensions);
     for (size_t row = 0; row < embedding.rows; row++) {
-        encoded->model->family->locate(encoded, dataset_row(encoded->data, row), point);
+        encoded_locate(encoded, row, point);
         for (size_t j = 0; j < embedding.dimensions; j++)
             embedding_row(&embedding, row)[j * BLOCK_ROWS] = point[j];
     }

@@ -22,15 +22,26 @@ static double weights_occam(const double *rows, size_t count, double total) {
     return sum;
 }
 
+/* Terms with a free spread are integrated out, and NAN tells that there is none. */
+static double terms_occam(const Encoded *encoded, const Mixture *fit, const double *rows) {
+    double sum = NAN;
+    for (const EncodedTerm *term = encoded->terms; term < encoded->terms + fit->model->n_terms;
+         term++) {
+        const Steps *steps = term->term->steps;
+        double occam = steps->occam ? steps->occam(term, fit, rows) : NAN;
+        if (!isnan(occam))
+            sum = isnan(sum) ? occam : sum + occam;
+    }
+    return sum;
+}
+
 double evidence_of(const Encoded *encoded, const Run *run) {
     const Mixture *fit = &run->mixture;
-    if (!fit->model->family->occam)
-        return NAN;
     double *rows = NEW(double, fit->k);
     for (size_t k = 0; k < fit->k; k++)
         rows[k] = mixture_weight(fit, k) * encoded->observations;
-    double occam = fit->model->family->occam(encoded, fit, rows) +
-                   weights_occam(rows, fit->k, encoded->observations);
+    double occam = terms_occam(encoded, fit, rows);
+    occam += isnan(occam) ? 0 : weights_occam(rows, fit->k, encoded->observations);
     free(rows);
     return run->objective + evidence_unit(encoded) * occam;
 }

@@ -72,8 +72,7 @@ void init_maximise(Init *init, size_t smoothed, double softness, Mixture *start)
             double share = init_mass(init, k) / encoded->total;
             spill[k] = softness * (share > 0 ? share : 1 / (double)init->rows);
         }
-    pass_assign(init->pass, start, init->shares, spill);
-    mixture_maximise(start, init->pass);
+    mixture_estimate(start, init->pass, init->shares, spill);
     free(spill);
 }
 

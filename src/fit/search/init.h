@@ -34,8 +34,6 @@ double init_between(Init *init, double low, double high);
 /* Shares the rows as `fit` does. */
 void init_expect(Init *init, const Mixture *fit);
 
-#define EVERY_COMPONENT SIZE_MAX
-
 /* The M-step on the shares, in place. Known labels override them. Component `smoothed` also gets a
  * little of all the rows, weighing `softness` times its own. That keeps it off the boundaries, and
  * gives it a width if it has few rows. */

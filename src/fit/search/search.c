@@ -7,6 +7,7 @@
 
 #include "fit/search/race.h"
 #include "fit/search/subsample.h"
+#include "model/ties.h"
 
 /* Work is in the units of pass_cost(): about 4e10 a second on one core. A K may spend what a few
  * good fits to all the rows would cost, and a share of the command's reserve. */
@@ -33,21 +34,14 @@ SearchContext search_context(void) {
 
 /* `smaller`, and one more component with no weight, so that the likelihood is the same. */
 static Mixture grow(const Mixture *blank, const Mixture *smaller) {
-    const Model *model = blank->model;
     Mixture grown = mixture_clone(blank);
-    for (size_t k = 0; k < blank->k; k++)
-        for (size_t p = 0; p < model->n_params; p++) {
-            const Param *param = &model->params[p];
-            double *values = mixture_component(&grown, k) + param->offset;
-            if (mixture_holds(blank, k, p))
-                continue;
-            if (k < smaller->k || param->shared)
-                memcpy(values, mixture_component(smaller, param->shared ? 0 : k) + param->offset,
-                       param->size * sizeof(double));
-            else if (p == 0)
-                *values = 0;
-        }
+    for (size_t k = 0; k < smaller->k; k++) {
+        mixture_copy_component(&grown, k, smaller, k);
+        mixture_set_weight(&grown, k, mixture_weight(smaller, k));
+    }
+    mixture_set_weight(&grown, smaller->k, 0);
     mixture_normalise_weights(&grown);
+    ties_pool(&grown);
     return grown;
 }
 
@@ -186,7 +180,7 @@ static bool is_unmixed(const Dataset *data, size_t k) {
 static bool falls_short(Pass *pass, const Run *run, const Result *smaller) {
     bool comparable = !mixture_collapsed(&smaller->mixture, pass) &&
                       !model_has_prior(pass->encoded->model) &&
-                      !mixture_holds(&run->mixture, run->mixture.k - 1, 0);
+                      !mixture_holds_weight(&run->mixture, run->mixture.k - 1);
     return comparable &&
            run->loglik < smaller->summary.loglik - 1e-8 - 1e-13 * fabs(smaller->summary.loglik);
 }

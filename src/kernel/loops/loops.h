@@ -13,6 +13,8 @@
 
 PosteriorLoop LOOP(posteriors);
 RatioLoop LOOP(ratios);
+AddTermLoop LOOP(add_term);
+WeighTermLoop LOOP(weigh_term);
 LogsLoop LOOP(logs);
 ReciprocalsLoop LOOP(reciprocals);
 DensityLoop LOOP(linear), LOOP(lookup), LOOP(diagonal_normal), LOOP(full_normal);

@@ -1,32 +1,23 @@
-/* The terms of a rising product. */
-#include <string.h>
-
+/* Log densities that are sums of several terms, each of which some rows may lack. */
 #include "kernel/loops/loops.h"
 #include "kernel/loops/vector.h"
 
-INLINE void logs_of(const Terms *terms, size_t from, size_t count, double *logs) {
-    Vector index = {0};
-    memcpy(&index, terms->index + from, count * sizeof(double));
-    Vector result = vector_log(terms->a + index * terms->step);
-    memcpy(logs + from, &result, count * sizeof(double));
+void LOOP(add_term)(const Block *block, const Tile *tile, const double *present, double *total) {
+    for (size_t k = 0; k < tile->k; k++)
+        for (size_t v = 0; v < block->rows / LANES; v++) {
+            Vector term = column(tile->cells, k)[v];
+            if (present)
+                term *= column(present, 0)[v];
+            column(total, k)[v] += term + column(block->base, 0)[v];
+        }
 }
 
-void LOOP(logs)(const Terms *terms, double *logs) {
-    size_t whole = terms->count / LANES * LANES;
-    for (size_t i = 0; i < whole; i += LANES)
-        logs_of(terms, i, LANES, logs);
-    logs_of(terms, whole, terms->count % LANES, logs);
-}
-
-void LOOP(reciprocals)(const Terms *terms, const double *weights, double sums[2]) {
-    double plain = 0;
-    double indexed = 0;
-#pragma omp simd reduction(+ : plain, indexed)
-    for (size_t i = 0; i < terms->count; i++) {
-        double share = weights[i] / (terms->a + terms->index[i] * terms->step);
-        plain += share;
-        indexed += share * terms->index[i];
+void LOOP(weigh_term)(const Block *block, const Tile *tile, const double *present,
+                      const double *weights, double *rows) {
+    for (size_t k = 0; k < tile->k; k++) {
+        Vector sum = {0};
+        for (size_t v = 0; v < block->rows / LANES; v++)
+            sum += column(tile->cells, k)[v] = column(weights, k)[v] * column(present, 0)[v];
+        rows[k] += vector_sum(sum);
     }
-    sums[0] = plain;
-    sums[1] = indexed;
 }

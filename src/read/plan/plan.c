@@ -259,7 +259,7 @@ void plan_free(ColumnPlan *plan) {
 }
 
 size_t plan_width(const ColumnPlan *plan) {
-    return schema_width(&(Schema){.n_columns = plan->data.count}, &plan->shape);
+    return input_width(&plan->shape, plan->data.count);
 }
 
 static char **copy_names(const ColumnPlan *plan, const ColumnList *list) {

@@ -78,7 +78,7 @@ static void mark_verdict(Converter *converter, size_t row, size_t column, Verdic
 static NumberRange data_range(const ColumnPlan *plan) {
     if (plan->shape.whole)
         return RANGE_COUNT;
-    return plan->shape.nonnegative ? RANGE_NONNEGATIVE : RANGE_REAL;
+    return plan->shape.support != SUPPORT_REAL ? RANGE_NONNEGATIVE : RANGE_REAL;
 }
 
 /* Tries the commonest form of a number first, if no rule of the notation could bear on it. */

@@ -17,7 +17,7 @@ enum {
 };
 
 size_t expected_size_column(const Model *model) {
-    const InputShape *input = &model->family->input;
+    const InputShape *input = &model_main_term(model)->family->input;
     return input->kind == INPUT_TRIALS || input->exposure ? 1 : NO_SIZE;
 }
 
@@ -62,7 +62,7 @@ static Dataset distinct_sizes(const Model *model, const Dataset *data) {
 /* The counts that a row of this size can have within the bins. */
 static Range counts_in_view(const Histogram *histogram, const Model *model, double size) {
     double unit = histogram->measure.size_column == NO_SIZE ? 1 : size;
-    double most = model->family->input.kind == INPUT_TRIALS ? size : 0x1p53 - 1;
+    double most = model_main_term(model)->family->input.kind == INPUT_TRIALS ? size : 0x1p53 - 1;
     return (Range){fmax(0, floor(histogram->low * unit)),
                    fmin(most, ceil(histogram_edge(histogram, histogram->bins) * unit))};
 }
@@ -114,7 +114,7 @@ static void add_scored(Histogram *histogram, const Mixture *mixture, const Datas
 
 /* Returns false, having done nothing, if the possible rows are too many. */
 static bool fill_exactly(Histogram *histogram, const Mixture *mixture, const Dataset *data) {
-    const InputShape *input = &mixture->model->family->input;
+    const InputShape *input = &model_main_term(mixture->model)->family->input;
     if (input->kind != INPUT_TRIALS && !(input->kind == INPUT_NUMBER && input->whole))
         return false;
     Dataset sizes = distinct_sizes(mixture->model, data);

@@ -31,7 +31,7 @@ static bool all_whole(const Dataset *data, size_t column) {
 
 static char *measure_name(const Model *model, Measure measure) {
     const Schema *schema = model->schema;
-    bool trials = model->family->input.kind == INPUT_TRIALS;
+    bool trials = model_main_term(model)->family->input.kind == INPUT_TRIALS;
     const char *count = trials ? schema->roles[ROLE_SUCCESSES] : schema->columns[measure.column];
     const char *size = schema->roles[trials ? ROLE_TRIALS : ROLE_EXPOSURE];
     count = count ? count : ROLE_NAMES[ROLE_SUCCESSES];
@@ -42,7 +42,7 @@ static char *measure_name(const Model *model, Measure measure) {
 
 /* Few trials show all that could have happened, and a smooth curve gets room for its tails. */
 static Range range_in_view(const Model *model, const Dataset *data, Measure measure, size_t bins) {
-    if (model->family->input.kind == INPUT_TRIALS) {
+    if (model_main_term(model)->family->input.kind == INPUT_TRIALS) {
         double trials = gsl_stats_max(data->values + 1, data->width, data->rows);
         if (trials < (double)bins)
             return (Range){0, measure_of(measure, (double[]){trials, trials})};

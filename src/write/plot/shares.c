@@ -9,12 +9,12 @@
 
 /* Every outcome in the order of the parameter, with nothing observed yet. */
 static Outcome *list_outcomes(const Model *model) {
-    const Param *param = &model->params[1];
+    const Param *param = subject_centre(model);
     const Schema *schema = model->schema;
     bool levels = param->extent == EXTENT_LEVELS;
     Outcome *outcomes = NEW(Outcome, param->size);
-    for (size_t span = 0, i = 0; span < param_spans(model, param); span++)
-        for (size_t j = 0; j < param_span_size(model, param, span); j++, i++)
+    for (size_t span = 0, i = 0; span < param_spans(param); span++)
+        for (size_t j = 0; j < param_span_size(param, span); j++, i++)
             outcomes[i] = (Outcome){.column = schema->columns[levels ? span : j],
                                     .level = levels ? schema->levels[span].text[j] : NULL,
                                     .index = param->offset + i};
@@ -22,7 +22,7 @@ static Outcome *list_outcomes(const Model *model) {
 }
 
 static void observe(Outcome *outcomes, const Model *model, const Dataset *data) {
-    const Param *param = &model->params[1];
+    const Param *param = subject_centre(model);
     for (size_t row = 0; row < data->rows; row++) {
         const double *values = dataset_row(data, row);
         Outcome *span = outcomes;
@@ -33,7 +33,7 @@ static void observe(Outcome *outcomes, const Model *model, const Dataset *data) 
             }
             if (values[j] != LEVEL_MISSING)
                 span[(size_t)values[j]].observed += dataset_freq(data, row);
-            span += param_span_size(model, param, j);
+            span += param_span_size(param, j);
         }
     }
 }
@@ -48,12 +48,12 @@ static void to_shares(Outcome *span, size_t size) {
 
 /* Turns counts into shares, and closes the list up over the levels that say nothing new. */
 static size_t condense(Outcome *outcomes, const Model *model) {
-    const Param *param = &model->params[1];
+    const Param *param = subject_centre(model);
     size_t count = 0;
     bool after_pair = false;
     Outcome *span = outcomes;
-    for (size_t s = 0; s < param_spans(model, param); s++) {
-        size_t size = param_span_size(model, param, s);
+    for (size_t s = 0; s < param_spans(param); s++) {
+        size_t size = param_span_size(param, s);
         bool pair = size == 2 && span->level;
         to_shares(span, size);
         if (pair) {

@@ -114,10 +114,9 @@ static Box add_data(PlotSheet *sheet, const Mixture *mixture, const Dataset *dat
 static void add_title(PlotSheet *sheet, const char *title, const Result *result) {
     const Summary *summary = &result->summary;
     new_line(sheet, LINE + 8);
-    char *figures =
-        memory_format("%s, K = %zu, n = %.10g, log-likelihood %.8g%s",
-                      result->mixture.model->family->name, summary->k, result->n, summary->loglik,
-                      summary->status == STATUS_CONVERGED ? "" : ", not converged");
+    char *figures = memory_format(
+        "%s, K = %zu, n = %.10g, log-likelihood %.8g%s", result->mixture.model->name, summary->k,
+        result->n, summary->loglik, summary->status == STATUS_CONVERGED ? "" : ", not converged");
     double room = (WIDTH - 3 * MARGIN - svg_text_width(figures)) / TITLE_STRETCH;
     svg_text(sheet->out, sheet->pen, "title", room, "%s", title);
     svg_text(sheet->out, (Point){WIDTH - MARGIN, sheet->pen.y}, "end", INFINITY, "%s", figures);

@@ -17,12 +17,13 @@ enum { BINS = 40 };
 static Histogram histogram_of(const char *family, const double *values, Dataset data) {
     static char *columns[] = {"x"};
     Schema schema = {.n_columns = 1, .columns = columns};
-    Model model = {.family = family_named(family), .schema = &schema};
+    Model model = {formula_of(family_named(family)), .schema = &schema};
     model_init(&model);
     Mixture mixture = mixture_new(&model, 2);
     memcpy(mixture.values, values, 2 * model.size * sizeof *values);
     Histogram histogram = histogram_new(&mixture, &data, 0, BINS);
     mixture_free(&mixture);
+    model_free(&model);
     return histogram;
 }
 

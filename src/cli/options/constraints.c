@@ -1,0 +1,102 @@
+#include "cli/options/constraints.h"
+
+#include <math.h>
+
+#include "base/memory.h"
+#include "cli/options/value.h"
+#include "fit/start.h"
+
+static const OptionId OPTION_OF[N_CONSTRAINT_KINDS] = {[CONSTRAINT_FIX] = OPTION_FIX,
+                                                       [CONSTRAINT_EQUAL] = OPTION_EQUAL,
+                                                       [CONSTRAINT_RATIO] = OPTION_RATIO};
+
+/* The name of a factor's level has an = of its own, as in coef.sex=male. */
+static const char *find_values(Span item) {
+    const char *at = span_end(item);
+    while (at > item.text && at[-1] != '=')
+        at--;
+    bool is_level = strncmp(item.text, "coef.", 5) == 0 && !text_among(*at, "0123456789+-.");
+    return at > item.text && !is_level ? at : NULL;
+}
+
+static bool read_values(Constraint *constraint, Span text, Error *error) {
+    for (const char *at = text.text; at <= span_end(text); at++) {
+        const char *start = at;
+        while (at < span_end(text) && (*at != ':' || constraint->kind != CONSTRAINT_RATIO))
+            at++;
+        constraint->values =
+            memory_resize(constraint->values, constraint->count + 1, sizeof(double));
+        if (!value_fraction(OPTION_OF[constraint->kind], text_trim(span_between(start, at)),
+                            &constraint->values[constraint->count++], error))
+            return false;
+    }
+    return true;
+}
+
+/* NAME[.COMPONENT][=VALUE] for --fix, NAME for --equal, and NAME=A:B:C for --ratio. */
+static bool read_item(Constraint *constraint, Span item, Error *error) {
+    const char *values = constraint->kind == CONSTRAINT_EQUAL ? NULL : find_values(item);
+    Span name = text_trim(values ? span_between(item.text, values - 1) : item);
+    constraint->name = name;
+    constraint->component = EVERY_COMPONENT;
+    if (constraint->kind == CONSTRAINT_FIX && !constraint_read_name(constraint, name))
+        return error_usage(error,
+                           "--fix %s: a component's number must follow the last dot, as in %s.1",
+                           text_excerpt(item).text, text_excerpt(constraint->name).text);
+    if (values && !read_values(constraint, span_between(values, span_end(item)), error))
+        return false;
+    return constraint->kind != CONSTRAINT_RATIO || constraint->count > 1 ||
+           error_usage(error, "--ratio %s: give a number for each component, as in %s=1:2",
+                       text_excerpt(item).text, text_excerpt(name).text);
+}
+
+bool constraints_read(Options *options, Error *error) {
+    for (ConstraintKind kind = 0; kind < N_CONSTRAINT_KINDS; kind++) {
+        const char *list = options->arguments->given[OPTION_OF[kind]];
+        for (Span item; text_next_item(&list, &item);) {
+            options->constraints =
+                memory_resize(options->constraints, options->n_constraints + 1, sizeof(Constraint));
+            Constraint *constraint = &options->constraints[options->n_constraints++];
+            *constraint = (Constraint){.kind = kind};
+            if (!read_item(constraint, item, error))
+                return false;
+        }
+    }
+    return true;
+}
+
+/* Weights start equal, but anything else that is held at its start needs one. */
+static bool check_starts(const Options *options, const Model *model, Error *error) {
+    bool weights_at[2] = {false, false}; /* their start, and a value */
+    for (size_t i = 0; i < options->n_constraints; i++) {
+        const Constraint *fix = &options->constraints[i];
+        const Param *param = constraint_param(model, fix->name);
+        if (fix->kind != CONSTRAINT_FIX)
+            continue;
+        bool is_weight = !param || !param->term;
+        weights_at[fix->count] |= is_weight;
+        if (fix->count == 0 && !is_weight && !options->saved &&
+            !(param->centre && options->fit.init))
+            return error_usage(
+                error,
+                "--fix %s has no value to hold; add =VALUE, or give a start with %s--init-from",
+                text_excerpt(fix->name).text,
+                param->centre && param->domain != DOMAIN_SIMPLEX ? "--init or " : "");
+    }
+    return !(weights_at[0] && weights_at[1]) ||
+           error_usage(error, "--fix: give a value to every weight that is held, or to none");
+}
+
+/* A model of no columns shows most faults. The same checks run again on each file's own. */
+bool constraints_check(const Options *options, Error *error) {
+    const FitOptions *fit = &options->fit;
+    Model model = options->model;
+    model_init(&model);
+    bool sound = model_constrain(&model, options->constraints, options->n_constraints, error) &&
+                 check_starts(options, &model, error) &&
+                 (fit->k_min == 0 || options->saved ||
+                  (start_check(&model, fit->k_min, fit, error) &&
+                   start_check(&model, fit->k_max, fit, error)));
+    model_free(&model);
+    return sound;
+}

@@ -1,0 +1,11 @@
+/* The general M-step, for whatever has no closed form: Newton's method on Q, in the coordinates of
+ * the values that are free (Lange's EM gradient algorithm, 1995). It reads only the statistics of
+ * the last pass. Where those only approximate Q the objective may fall, and state_em() then
+ * shortens the step. */
+#pragma once
+
+#include "fit/ascent/pass.h"
+
+/* Raises Q over the blocks of `term` that have their bit set in chosen[k]. */
+void newton_maximise(Mixture *mixture, const Pass *pass, const EncodedTerm *term,
+                     const unsigned *chosen);

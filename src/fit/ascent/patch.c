@@ -1,0 +1,176 @@
+#include "fit/ascent/patch.h"
+
+#include <math.h>
+#include <string.h>
+
+#include "base/matrix.h"
+
+static double unit_of_one(const Patch *patch, const double *u, size_t i) {
+    (void)patch, (void)u, (void)i;
+    return 1;
+}
+
+static double unit_of_root(const Patch *patch, const double *u, size_t i) {
+    (void)patch;
+    return fmax(fabs(u[i]), 1e-30);
+}
+
+/* ---- Real numbers */
+
+static void linear_pack(const Patch *patch, const double *values, const double *near, double *u) {
+    (void)near;
+    *u = (values[*patch->index] - patch->origin) / *patch->scale;
+}
+
+static void linear_unpack(const Patch *patch, const double *u, double *values) {
+    values[*patch->index] = patch->origin + *patch->scale * *u;
+}
+
+static void linear_gradient(const Patch *patch, const double *values, const double *u,
+                            const double *slopes, double *gradient) {
+    (void)values, (void)u;
+    *gradient = slopes[*patch->index] * *patch->scale;
+}
+
+/* It must show in the last digits of a large offset. */
+static double linear_unit(const Patch *patch, const double *u, size_t i) {
+    (void)u;
+    return fmax(1, 1e-9 * fabs(patch->origin) / patch->scale[i]);
+}
+
+const PatchKind PATCH_LINEAR = {linear_pack, linear_unpack, linear_gradient, linear_unit};
+
+/* ---- Positive numbers */
+
+static void log_pack(const Patch *patch, const double *values, const double *near, double *u) {
+    (void)near;
+    *u = log(values[*patch->index] / *patch->scale) / 2;
+}
+
+static void log_unpack(const Patch *patch, const double *u, double *values) {
+    values[*patch->index] = *patch->scale * exp(2 * *u);
+}
+
+static void log_gradient(const Patch *patch, const double *values, const double *u,
+                         const double *slopes, double *gradient) {
+    (void)u;
+    *gradient = slopes[*patch->index] * (2 * values[*patch->index]);
+}
+
+const PatchKind PATCH_LOG = {log_pack, log_unpack, log_gradient, unit_of_one};
+
+/* ---- Numbers from 0 */
+
+static void root_pack(const Patch *patch, const double *values, const double *near, double *u) {
+    *u = copysign(sqrt(values[*patch->index] / *patch->scale), *near);
+}
+
+static void root_unpack(const Patch *patch, const double *u, double *values) {
+    values[*patch->index] = *patch->scale * *u * *u;
+}
+
+static void root_gradient(const Patch *patch, const double *values, const double *u,
+                          const double *slopes, double *gradient) {
+    (void)values;
+    *gradient = slopes[*patch->index] * (2 * *patch->scale * *u);
+}
+
+const PatchKind PATCH_ROOT = {root_pack, root_unpack, root_gradient, unit_of_root};
+
+/* ---- Chances */
+
+static void odds_pack(const Patch *patch, const double *values, const double *near, double *u) {
+    double p = values[*patch->index];
+    *u = copysign(sqrt(patch->flipped ? (1 - p) / p : p / (1 - p)), *near);
+}
+
+static void odds_unpack(const Patch *patch, const double *u, double *values) {
+    values[*patch->index] = (patch->flipped ? 1 : *u * *u) / (1 + *u * *u);
+}
+
+static void odds_gradient(const Patch *patch, const double *values, const double *u,
+                          const double *slopes, double *gradient) {
+    (void)values;
+    double sum = 1 + *u * *u;
+    *gradient = slopes[*patch->index] * ((patch->flipped ? -2 : 2) * *u / (sum * sum));
+}
+
+const PatchKind PATCH_ODDS = {odds_pack, odds_unpack, odds_gradient, unit_of_root};
+
+/* ---- Shares */
+
+static void shares_pack(const Patch *patch, const double *values, const double *near, double *u) {
+    for (size_t i = 0; i < patch->count; i++)
+        u[i] = copysign(sqrt(values[patch->index[i]] / values[patch->anchor]), near[i]);
+}
+
+static void shares_unpack(const Patch *patch, const double *u, double *values) {
+    double anchor = values[patch->anchor] = patch->origin / (1 + vector_dot(u, u, patch->count));
+    for (size_t i = 0; i < patch->count; i++)
+        values[patch->index[i]] = anchor * u[i] * u[i];
+}
+
+/* Ties may have scaled the shares since, so their sum is taken anew. */
+static void shares_gradient(const Patch *patch, const double *values, const double *u,
+                            const double *slopes, double *gradient) {
+    double sum = values[patch->anchor];
+    double mean = values[patch->anchor] * slopes[patch->anchor];
+    for (size_t i = 0; i < patch->count; i++) {
+        sum += values[patch->index[i]];
+        mean += values[patch->index[i]] * slopes[patch->index[i]];
+    }
+    mean /= sum;
+    for (size_t i = 0; i < patch->count; i++)
+        gradient[i] = 2 * u[i] * values[patch->anchor] * (slopes[patch->index[i]] - mean);
+}
+
+const PatchKind PATCH_SHARES = {shares_pack, shares_unpack, shares_gradient, unit_of_root};
+
+/* ---- Positive definite matrices, which begin at the first coordinate's index */
+
+static void cholesky_pack(const Patch *patch, const double *values, const double *near, double *u) {
+    (void)near;
+    size_t d = patch->order;
+    double *factor = memcpy(patch->scratch, values + *patch->index, d * d * sizeof(double));
+    bool definite = matrix_cholesky(factor, d);
+    for (size_t i = 0, axis = 0; i < d; i++)
+        for (size_t j = 0; j <= i; j++, axis++) {
+            double element = definite ? factor[i * d + j] / patch->scale[axis] : NAN;
+            u[axis] = i == j ? log(element) : element;
+        }
+}
+
+static const double *factor_at(const Patch *patch, const double *u) {
+    size_t d = patch->order;
+    for (size_t i = 0, axis = 0; i < d; i++)
+        for (size_t j = 0; j <= i; j++, axis++)
+            patch->scratch[i * d + j] = patch->scale[axis] * (i == j ? exp(u[axis]) : u[axis]);
+    return patch->scratch;
+}
+
+static void cholesky_unpack(const Patch *patch, const double *u, double *values) {
+    size_t d = patch->order;
+    const double *factor = factor_at(patch, u);
+    double *matrix = values + *patch->index;
+    for (size_t i = 0; i < d; i++)
+        for (size_t j = 0; j <= i; j++)
+            matrix[i * d + j] = matrix[j * d + i] =
+                vector_dot(factor + i * d, factor + j * d, j + 1);
+}
+
+/* With G the slopes by the matrix, those by L are 2 G L. */
+static void cholesky_gradient(const Patch *patch, const double *values, const double *u,
+                              const double *slopes, double *gradient) {
+    (void)values;
+    size_t d = patch->order;
+    const double *factor = factor_at(patch, u);
+    for (size_t i = 0, axis = 0; i < d; axis += ++i) {
+        double *row = memset(gradient + axis, 0, (i + 1) * sizeof(double));
+        for (size_t m = 0; m < d; m++)
+            vector_add(row, 2 * slopes[*patch->index + i * d + m] * patch->scale[axis],
+                       factor + m * d, (m < i ? m : i) + 1);
+        row[i] *= exp(u[axis + i]);
+    }
+}
+
+const PatchKind PATCH_CHOLESKY = {cholesky_pack, cholesky_unpack, cholesky_gradient, unit_of_one};
