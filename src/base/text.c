@@ -54,7 +54,8 @@ bool text_is(Span text, const char *word) {
 
 bool text_is_any(Span text, const char *words) {
     for (const char *end = words; *end; words = end + 1) {
-        end = words + strcspn(words, " ");
+        for (end = words; *end && *end != ' ';)
+            end++;
         if (same_letters(text, span_between(words, end)))
             return true;
     }

@@ -41,7 +41,7 @@ static bool is_na_number(const Notation *notation, double value) {
 bool token_is_missing(Span cell, const Notation *notation) {
     double value = 0;
     return cell.length == 0 ||
-           (cell.length <= strlen("#NULL!") &&
+           (cell.length <= strlen("#NULL!") && text_among(*cell.text, "Nn-.#<") &&
             text_is_any(cell, "NA N/A NaN -nan null . #NULL! <NA>")) ||
            names_find(&notation->na, cell.text, cell.length) != NAMES_ABSENT ||
            (notation->n_na_numbers && parse_with(cell, notation->marks, &value) &&

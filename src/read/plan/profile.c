@@ -5,9 +5,21 @@
 #include "base/memory.h"
 #include "base/text.h"
 #include "read/bytes/decimal.h"
-#include "read/bytes/words.h"
 
-enum { ENOUGH_ROWS = 1024 };
+enum { ENOUGH_ROWS = 1024, MOST_TEXTS = 64 };
+
+static void note_text(ColumnProfile *column, Span text) {
+    size_t known = names_find(&column->texts, text.text, text.length);
+    if (known != NAMES_ABSENT)
+        column->recurring |= (uint64_t)1 << known;
+    else if (column->texts.count < MOST_TEXTS)
+        names_add(&column->texts, text.text, text.length);
+}
+
+bool profile_recurs(const ColumnProfile *column, Span text) {
+    size_t known = names_find(&column->texts, text.text, text.length);
+    return known != NAMES_ABSENT && column->recurring >> known & 1;
+}
 
 static void note_cell(ColumnProfile *column, Span cell, const Notation *notation) {
     double value = 0;
@@ -17,14 +29,8 @@ static void note_cell(ColumnProfile *column, Span cell, const Notation *notation
     column->empties += cell.length == 0;
     column->first = column->first ? column->first : text_copy(cell);
     column->sequences |= kind == KIND_TOSSES && cell.length > 2;
-    if (kind == KIND_TEXT || kind == KIND_TOSSES) {
-        if (column->summary)
-            column->summary_recurs |= text_is(cell, column->summary);
-        else if (words_label_summary(cell) != SUMMARY_NONE)
-            column->summary = text_copy(cell);
-        column->word = column->word ? column->word : text_copy(cell);
-        column->varied |= !span_equal(cell, span_of(column->word));
-    }
+    if (kind == KIND_TEXT || kind == KIND_TOSSES)
+        note_text(column, cell);
     if (kind != KIND_NUMBER)
         return;
     bool pointed = decimal_parse(cell, '.', &value);
@@ -51,7 +57,7 @@ static bool note_batch(Profile *profile, const Records *records, const Notation 
         for (size_t row = 0; row < records->rows; row++)
             note_cell(column, records_row(records, row)[c], notation);
         /* One word among numbers stands for a missing value, however often it comes. */
-        column->kind = column->kinds[KIND_NUMBER] > 0 && !column->varied
+        column->kind = column->kinds[KIND_NUMBER] > 0 && column->texts.count <= 1
                            ? KIND_NUMBER
                            : token_prevailing_kind(column->kinds);
         empty |= column->kind == KIND_MISSING;
@@ -83,8 +89,7 @@ Profile profile_new(const Parser *parser) {
 void profile_free(Profile *profile) {
     for (size_t column = 0; column < profile->width; column++) {
         free(profile->columns[column].first);
-        free(profile->columns[column].word);
-        free(profile->columns[column].summary);
+        names_free(&profile->columns[column].texts);
     }
     free(profile->columns);
     *profile = (Profile){0};

@@ -7,13 +7,11 @@
 typedef struct {
     TokenKind kind;
     size_t kinds[N_KINDS];
-    char *first;    /* the cell of the first row */
-    char *word;     /* the first text */
-    bool varied;    /* there are other texts */
-    bool sequences; /* some cell has three tosses or more */
-    char *summary;  /* the first cell such as "Total" or "Average" */
-    bool summary_recurs;
-    size_t empties; /* of the missing cells, those with nothing in them */
+    char *first;        /* the cell of the first row */
+    Names texts;        /* the first few that differ */
+    uint64_t recurring; /* bit i: text i came again */
+    bool sequences;     /* some cell has three tosses or more */
+    size_t empties;     /* of the missing cells, those with nothing in them */
     Progression numbers;
     size_t integers;       /* numbers with no decimal mark */
     size_t points, commas; /* numbers whose mark cannot be a thousands separator */
@@ -29,6 +27,9 @@ typedef struct {
 
 Profile profile_new(const Parser *parser);
 void profile_free(Profile *profile);
+
+/* Whether the text is known to come more than once. */
+bool profile_recurs(const ColumnProfile *column, Span text);
 
 /* The parser's notation, whose lists it borrows, with the decimal marks of the columns that are
  * `numeric`[width]. */

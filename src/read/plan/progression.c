@@ -26,8 +26,8 @@ void progression_add(Progression *progression, double value) {
     progression->count++;
     progression->fractions += value != floor(value);
     progression->last = value;
-    progression->least = fmin(progression->least, value);
-    progression->most = fmax(progression->most, value);
+    progression->least = value < progression->least ? value : progression->least;
+    progression->most = value > progression->most ? value : progression->most;
     progression->sum += value;
     progression->squares += value * value;
 }

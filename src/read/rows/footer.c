@@ -5,7 +5,7 @@
 #include "read/stream.h"
 
 /* Statistics come in a block, in which some have labels that no list could hold. */
-enum { BLOCK_ROWS = 6, LAST_ROWS = 16, LAST_BYTES = 1 << 14, MOST_TEXTS = 3 };
+enum { BLOCK_ROWS = 6, LAST_ROWS = 16, LAST_BYTES = 1 << 12, MOST_TEXTS = 3 };
 
 typedef struct {
     SummaryLabel kind;
@@ -22,8 +22,14 @@ static RowLabel label_of(const ColumnPlan *plan, const Records *records, size_t 
     size_t texts = 0;
     for (size_t column = 0; column < records->width && texts < MOST_TEXTS; column++) {
         Span cell = cell_at(records, row, column);
-        if (cell.length == 0 || text_is_digit(*cell.text) ||
-            token_kind(cell, &plan->notation) <= KIND_NUMBER)
+        if (cell.length == 0 || text_is_digit(*cell.text))
+            continue;
+        if (plan->shape.kind == INPUT_LEVELS &&
+            profile_recurs(&plan->columns.profile.columns[column], cell)) {
+            texts++; /* an answer, which need not be looked up */
+            continue;
+        }
+        if (token_kind(cell, &plan->notation) <= KIND_NUMBER)
             continue;
         label = (RowLabel){words_label_summary(cell), column};
         if (label.kind >= SUMMARY_TOTAL)
@@ -41,7 +47,8 @@ static bool is_category(const ColumnPlan *plan, const Records *records, size_t r
     for (size_t i = 0; i < plan->data.count; i++)
         answer |= plan->data.at[i] == label.column &&
                   columns->profile.columns[label.column].kind != KIND_NUMBER;
-    bool recurs = columns->profile.columns[label.column].summary_recurs;
+    bool recurs = profile_recurs(&columns->profile.columns[label.column],
+                                 cell_at(records, row, label.column));
     for (size_t other = 0; other < row && !recurs; other++)
         recurs =
             span_equal(cell_at(records, other, label.column), cell_at(records, row, label.column));

@@ -138,8 +138,6 @@ static const char *width_hint(const CsvRecord *record, size_t width, char delimi
  * and inch marks are. Text often holds commas and seldom tabs, so there the quotes must stand alone
  * in their cells. */
 static bool swallows_rows(Span text, char delimiter, size_t width) {
-    if (text_next_line(text.text, span_end(text)) == span_end(text))
-        return false;
     CsvCursor cursor = {
         text.text, span_end(text), {.delimiter = delimiter, .quotes = QUOTES_NO}, NULL};
     Span *cells = memory_resize(NULL, width, sizeof *cells);
@@ -155,6 +153,17 @@ static bool swallows_rows(Span text, char delimiter, size_t width) {
     return fitting && (delimiter == '\t' || dittos > 1);
 }
 
+/* Returns the line ends among them. */
+static size_t pass_marks(Records *records, const char *stop) {
+    size_t lines = 0;
+    for (uint32_t end = (uint32_t)(stop - records->chunk.text);
+         records->marks[records->next_mark] < end; records->next_mark++) {
+        const char *mark = records->chunk.text + records->marks[records->next_mark];
+        lines += *mark == '\n' || (*mark == '\r' && mark[1] != '\n');
+    }
+    return lines;
+}
+
 static bool read_unusual_record(Records *records, CsvSyntax syntax) {
     const char *start = records->at;
     size_t width = records->width;
@@ -166,12 +175,13 @@ static bool read_unusual_record(Records *records, CsvSyntax syntax) {
                          ": a quote opens here and is not closed, or the file is truncated; if "
                          "quotes are ordinary text, give --quotes no");
     Span text = span_between(start, cursor.at);
-    if (syntax.quotes == QUOTES_LIKELY && swallows_rows(text, syntax.delimiter, width))
+    size_t lines = pass_marks(records, cursor.at);
+    if (lines > 1 && syntax.quotes == QUOTES_LIKELY && swallows_rows(text, syntax.delimiter, width))
         return fault_set(
             &records->fault, start, number,
             ": a quote here joins %zu lines that look like rows; give --quotes no if it is "
             "ordinary text, such as a ditto mark, or --quotes yes if they are one row",
-            text_count_lines(text));
+            lines);
     if (!record.blank && !csv_fits(&record, width))
         return fault_set(
             &records->fault, start, number, ": \"%s\" has %zu cell%s where the table has %zu%s",
@@ -181,11 +191,7 @@ static bool read_unusual_record(Records *records, CsvSyntax syntax) {
     if (!record.blank || (syntax.empty_rows && width > 1 && record.count >= width))
         records->starts[records->rows++] = start;
     records->at = cursor.at;
-    for (uint32_t end = (uint32_t)(cursor.at - records->chunk.text);
-         records->marks[records->next_mark] < end; records->next_mark++) {
-        const char *mark = records->chunk.text + records->marks[records->next_mark];
-        records->lines += *mark == '\n' || (*mark == '\r' && mark[1] != '\n');
-    }
+    records->lines += lines;
     return true;
 }
 
