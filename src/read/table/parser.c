@@ -244,7 +244,7 @@ void parser_peek(const Parser *parser, Chunk *chunk) {
 static bool restart(Parser *parser, Error *error) {
     Dialect known = parser->dialect;
     parser->dialect = (Dialect){0};
-    parser->pending.length = 0;
+    parser->pending.length = parser->start = 0;
     bool started = start_reading(parser, error);
     if (known.form != FORM_JSON_COLUMNS) {
         Dialect fresh = parser->dialect;
