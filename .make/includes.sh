@@ -13,8 +13,8 @@ only() {
     fi
 }
 
-only base base
-only kernel base
+only kernel kernel
+only base kernel
 only model 'base|kernel'
 for folder in family fit read write; do
     only $folder 'base|kernel|model'

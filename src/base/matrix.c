@@ -1,6 +1,5 @@
 #include "base/matrix.h"
 
-#include <gsl/gsl_cblas.h>
 #include <gsl/gsl_eigen.h>
 #include <gsl/gsl_linalg.h>
 #include <math.h>
@@ -8,28 +7,102 @@
 #include <string.h>
 
 #include "base/memory.h"
+#include "kernel/kernel.h"
 
-bool matrix_cholesky(double *matrix, size_t n) {
-    gsl_matrix_view view = gsl_matrix_view_array(matrix, n, n);
-    bool definite = gsl_linalg_cholesky_decomp1(&view.matrix) == GSL_SUCCESS;
-    for (size_t i = 0; i < n; i++) {
-        definite = definite && isfinite(matrix[i * n + i]); /* GSL lets NaN through */
-        memset(matrix + i * n + i + 1, 0, (n - i - 1) * sizeof(double));
+enum {
+    PANEL = 8, /* rows that are eliminated one by one, after one product for all earlier rows */
+    SHORT = 8, /* a vector of fewer numbers is not worth a call */
+};
+
+static size_t panel_end(size_t first, size_t n) {
+    return first + PANEL < n ? first + PANEL : n;
+}
+
+static void vector_scale(double *vector, double scale, size_t n) {
+#pragma omp simd
+    for (size_t i = 0; i < n; i++)
+        vector[i] *= scale;
+}
+
+/* Finishes the rows of the upper factor from `first` on, which owe nothing more to earlier ones. */
+static bool factor_panel(double *matrix, size_t n, size_t first) {
+    bool definite = true;
+    for (size_t i = first; i < panel_end(first, n); i++) {
+        double *row = matrix + i * (n + 1);
+        for (size_t p = first; p < i; p++)
+            vector_add(row, -matrix[p * n + i], matrix + p * n + i, n - i);
+        definite = definite && *row > 0 && isfinite(*row);
+        *row = sqrt(*row);
+        vector_scale(row + 1, 1 / *row, n - i - 1);
     }
     return definite;
 }
 
+/* The upper factor is found, since its rows are sums of earlier rows. */
+bool matrix_cholesky(double *matrix, size_t n) {
+    bool definite = true;
+    matrix_mirror(matrix, n);
+    for (size_t first = 0; first < n && definite; first += PANEL) {
+        Operand above = {matrix + first, n, TRIANGLE_BOTH};
+        if (first > 0)
+            kernel->product(&(Product){panel_end(first, n) - first, first, n - first, -1, above,
+                                       above, .transposed = true, .out = matrix + first * (n + 1),
+                                       .stride = n});
+        definite = factor_panel(matrix, n, first);
+    }
+    for (size_t i = 0; i < n; i++)
+        for (size_t j = 0; j < i; j++) {
+            matrix[i * n + j] = matrix[j * n + i];
+            matrix[j * n + i] = 0;
+        }
+    return definite;
+}
+
+/* Forward substitution on the rows of the identity. */
 void matrix_invert_lower(double *lower, size_t n) {
-    gsl_matrix_view view = gsl_matrix_view_array(lower, n, n);
-    gsl_linalg_tri_invert(CblasLower, CblasNonUnit, &view.matrix);
+    double *panel = memory_resize(NULL, PANEL * n, sizeof(double));
+    for (size_t first = 0; first < n; first += PANEL) {
+        size_t rows = panel_end(first, n) - first;
+        double *out = lower + first * n;
+        memcpy(panel, out, rows * n * sizeof(double));
+        memset(out, 0, rows * n * sizeof(double));
+        kernel->product(&(Product){rows, first, first, -1, .left = {panel, n, TRIANGLE_BOTH},
+                                   .right = {lower, n, TRIANGLE_LOWER}, .out = out, .stride = n});
+        for (size_t i = 0; i < rows; i++) {
+            for (size_t p = 0; p < i; p++)
+                vector_add(out + i * n, -panel[i * n + first + p], out + p * n, first + p + 1);
+            out[i * n + first + i] = 1;
+            vector_scale(out + i * n, 1 / panel[i * n + first + i], first + i + 1);
+        }
+    }
+    free(panel);
+}
+
+void matrix_transpose(double *to, const double *from, size_t n) {
+    for (size_t i = 0; i < n; i++)
+        for (size_t j = 0; j < n; j++)
+            to[i * n + j] = from[j * n + i];
+}
+
+void matrix_multiply_lower(double *out, Operand left, Operand right, size_t n) {
+    memset(out, 0, n * n * sizeof(double));
+    kernel->product(&(Product){n, n, n, 1, left, right, .transposed = true, .out = out, .stride = n,
+                               .lower_only = true});
 }
 
 void matrix_sandwich(double *matrix, const double *lower, size_t n, bool transposed) {
-    int size = (int)n;
-    cblas_dtrmm(CblasRowMajor, CblasLeft, CblasLower, transposed ? CblasTrans : CblasNoTrans,
-                CblasNonUnit, size, size, 1, lower, size, matrix, size);
-    cblas_dtrmm(CblasRowMajor, CblasRight, CblasLower, transposed ? CblasNoTrans : CblasTrans,
-                CblasNonUnit, size, size, 1, lower, size, matrix, size);
+    double *half = memory_resize(NULL, 2 * n * n, sizeof(double));
+    Operand side = {lower, n, TRIANGLE_LOWER};
+    if (!transposed) {
+        matrix_transpose(half + n * n, lower, n);
+        side = (Operand){half + n * n, n, TRIANGLE_UPPER};
+    }
+    memset(half, 0, n * n * sizeof(double));
+    kernel->product(&(Product){n, n, n, 1, .left = {matrix, n, TRIANGLE_BOTH}, .right = side,
+                               .out = half, .stride = n, .lower_only = transposed});
+    matrix_multiply_lower(matrix, side, (Operand){half, n, TRIANGLE_BOTH}, n);
+    matrix_mirror(matrix, n);
+    free(half);
 }
 
 void matrix_eigen(double *matrix, size_t n, double *values) {
@@ -73,15 +146,18 @@ void matrix_mirror(double *matrix, size_t n) {
 }
 
 double vector_dot(const double *a, const double *b, size_t n) {
+    if (n >= SHORT)
+        return kernel->dot(a, b, n);
     double sum = 0;
-#pragma omp simd reduction(+ : sum)
     for (size_t i = 0; i < n; i++)
         sum += a[i] * b[i];
     return sum;
 }
 
 void vector_add(double *to, double scale, const double *from, size_t n) {
-#pragma omp simd
-    for (size_t i = 0; i < n; i++)
-        to[i] += scale * from[i];
+    if (n >= SHORT)
+        kernel->add(to, scale, from, n);
+    else
+        for (size_t i = 0; i < n; i++)
+            to[i] += scale * from[i];
 }

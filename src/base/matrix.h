@@ -1,8 +1,10 @@
-/* Small symmetric matrices through GSL. All are n by n, stored whole and by rows. */
+/* Symmetric and triangular matrices. All are n by n, stored whole and by rows. */
 #pragma once
 
 #include <stdbool.h>
 #include <stddef.h>
+
+#include "kernel/product.h"
 
 /* Replaces `matrix` by its lower Cholesky factor, with zeros above. False unless it is positive
  * definite and finite. */
@@ -11,7 +13,13 @@ bool matrix_cholesky(double *matrix, size_t n);
 /* Inverts a lower triangular matrix in place. */
 void matrix_invert_lower(double *lower, size_t n);
 
-/* matrix = lower matrix lower', or with `transposed`, lower' matrix lower. */
+void matrix_transpose(double *to, const double *from, size_t n);
+
+/* The lower triangle of out = left' right. What is left above it is of no use. */
+void matrix_multiply_lower(double *out, Operand left, Operand right, size_t n);
+
+/* For a symmetric `matrix`: matrix = lower matrix lower', or with `transposed`, lower' matrix
+ * lower. */
 void matrix_sandwich(double *matrix, const double *lower, size_t n, bool transposed);
 
 /* Replaces `matrix` by its eigenvectors, one a row, in ascending order of values[n]. */

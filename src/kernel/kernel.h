@@ -4,6 +4,7 @@
 #include <stdbool.h>
 
 #include "kernel/block.h"
+#include "kernel/product.h"
 
 /* Overwrites the tile's cells with a log density. */
 typedef void DensityLoop(const Block *block, const Tile *tile);
@@ -52,8 +53,19 @@ typedef void LogsLoop(const Factors *factors, double *logs);
 /* sums = {the sum of weights[i] / factor i, the sum of weights[i] * index[i] / factor i}. */
 typedef void ReciprocalsLoop(const Factors *factors, const double *weights, double sums[2]);
 
+typedef double DotLoop(const double *a, const double *b, size_t count);
+
+/* to += scale * from */
+typedef void AddLoop(double *to, double scale, const double *from, size_t count);
+
+typedef void ProductLoop(const Product *product);
+
 typedef struct {
     const char *name;
+    DotLoop *dot;
+    AddLoop *add;
+    ProductLoop *product;
+
     PosteriorLoop *posteriors;
     RatioLoop *ratios;
     AddTermLoop *add_term;

@@ -26,8 +26,26 @@ static double scale_at(const Param *param, double magnitude, const double *compo
     return param_scale(param, component, slot) + 1e-8 * fabs(value);
 }
 
+/* Each element is measured against the root of its two diagonal elements. */
+static double matrix_distance(size_t d, const double *a, const double *b) {
+    double farthest = 0;
+    for (size_t i = 0; i < d; i++) {
+        double in_row = 0;
+        double inverse = 1 / sqrt(a[i * (d + 1)]);
+#pragma omp simd reduction(max : in_row)
+        for (size_t j = 0; j <= i; j++) {
+            double step = (a[i * d + j] - b[i * d + j]) * inverse;
+            in_row = larger(step * step / a[j * (d + 1)], in_row);
+        }
+        farthest = larger(farthest, in_row);
+    }
+    return sqrt(farthest);
+}
+
 static double param_distance(const Param *param, double magnitude, const double *a,
                              const double *b) {
+    if (param->domain == DOMAIN_DEFINITE)
+        return matrix_distance(param->term->n_columns, a + param->offset, b + param->offset);
     double distance = 0;
     for (size_t slot = param->offset; slot < param->offset + param->size; slot++)
         if (a[slot] != b[slot])

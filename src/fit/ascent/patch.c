@@ -140,22 +140,21 @@ static void cholesky_pack(const Patch *patch, const double *values, const double
         }
 }
 
-static const double *factor_at(const Patch *patch, const double *u) {
+/* L or its transpose, in the patch's scratch. */
+static Operand factor_at(const Patch *patch, const double *u, Triangle triangle) {
     size_t d = patch->order;
+    double *factor = memset(patch->scratch, 0, d * d * sizeof(double));
     for (size_t i = 0, axis = 0; i < d; i++)
         for (size_t j = 0; j <= i; j++, axis++)
-            patch->scratch[i * d + j] = patch->scale[axis] * (i == j ? exp(u[axis]) : u[axis]);
-    return patch->scratch;
+            factor[triangle == TRIANGLE_LOWER ? i * d + j : j * d + i] =
+                patch->scale[axis] * (i == j ? exp(u[axis]) : u[axis]);
+    return (Operand){factor, d, triangle};
 }
 
 static void cholesky_unpack(const Patch *patch, const double *u, double *values) {
-    size_t d = patch->order;
-    const double *factor = factor_at(patch, u);
-    double *matrix = values + *patch->index;
-    for (size_t i = 0; i < d; i++)
-        for (size_t j = 0; j <= i; j++)
-            matrix[i * d + j] = matrix[j * d + i] =
-                vector_dot(factor + i * d, factor + j * d, j + 1);
+    Operand upper = factor_at(patch, u, TRIANGLE_UPPER);
+    matrix_multiply_lower(values + *patch->index, upper, upper, patch->order);
+    matrix_mirror(values + *patch->index, patch->order);
 }
 
 /* With G the slopes by the matrix, those by L are 2 G L. */
@@ -163,14 +162,13 @@ static void cholesky_gradient(const Patch *patch, const double *values, const do
                               const double *slopes, double *gradient) {
     (void)values;
     size_t d = patch->order;
-    const double *factor = factor_at(patch, u);
-    for (size_t i = 0, axis = 0; i < d; axis += ++i) {
-        double *row = memset(gradient + axis, 0, (i + 1) * sizeof(double));
-        for (size_t m = 0; m < d; m++)
-            vector_add(row, 2 * slopes[*patch->index + i * d + m] * patch->scale[axis],
-                       factor + m * d, (m < i ? m : i) + 1);
-        row[i] *= exp(u[axis + i]);
-    }
+    double *product = patch->scratch + d * d;
+    matrix_multiply_lower(product, (Operand){slopes + *patch->index, d, TRIANGLE_BOTH},
+                          factor_at(patch, u, TRIANGLE_LOWER), d);
+    for (size_t i = 0, axis = 0; i < d; i++)
+        for (size_t j = 0; j <= i; j++, axis++)
+            gradient[axis] =
+                2 * product[i * d + j] * patch->scale[axis] * (i == j ? exp(u[axis]) : 1);
 }
 
 const PatchKind PATCH_CHOLESKY = {cholesky_pack, cholesky_unpack, cholesky_gradient, unit_of_one};

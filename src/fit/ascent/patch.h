@@ -27,7 +27,7 @@ struct Patch {
     size_t anchor;       /* PATCH_SHARES: the largest share's index */
     size_t order;        /* PATCH_CHOLESKY: the matrix's rows */
     bool flipped;        /* PATCH_ODDS */
-    double *scratch;     /* for a matrix */
+    double *scratch;     /* for two matrices */
 };
 
 /* value = origin + scale * u */

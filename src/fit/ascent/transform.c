@@ -18,7 +18,7 @@ Transform transform_new(const Model *model, size_t k) {
     return (Transform){.patches = memory_resize(NULL, capacity, sizeof(Patch)),
                        .index = memory_resize(NULL, capacity, sizeof(size_t)),
                        .scale = memory_resize(NULL, capacity, sizeof(double)),
-                       .scratch = memory_resize(NULL, model->size, sizeof(double))};
+                       .scratch = memory_resize(NULL, 2 * model->size, sizeof(double))};
 }
 
 void transform_free(Transform *transform) {

@@ -24,7 +24,7 @@ typedef struct {
     Patch *patches;
     size_t *index;   /* [size], shared out among the patches, */
     double *scale;   /* as this is */
-    double *scratch; /* one component */
+    double *scratch; /* two components */
 } Transform;
 
 /* The most coordinates that k components can have. */

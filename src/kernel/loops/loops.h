@@ -11,6 +11,9 @@
 #define LOOP_EXPAND(name, variant) LOOP_JOIN(name, variant)
 #define LOOP(name) LOOP_EXPAND(name, VARIANT)
 
+DotLoop LOOP(dot);
+AddLoop LOOP(add);
+ProductLoop LOOP(product);
 PosteriorLoop LOOP(posteriors);
 RatioLoop LOOP(ratios);
 AddTermLoop LOOP(add_term);

@@ -5,6 +5,9 @@
 
 const Kernel LOOP(kernel) = {
     .name = NAME_OF(VARIANT),
+    .dot = LOOP(dot),
+    .add = LOOP(add),
+    .product = LOOP(product),
     .posteriors = LOOP(posteriors),
     .ratios = LOOP(ratios),
     .add_term = LOOP(add_term),

@@ -6,6 +6,7 @@
 #endif
 #include <math.h>
 #include <stdint.h>
+#include <string.h>
 
 #include "kernel/block.h"
 
@@ -41,6 +42,40 @@ INLINE Vector *column(const double *columns, size_t index) {
 INLINE Vector splat(double value) {
     return value - (Vector){0};
 }
+
+/* The first `count` lanes, or all if there are fewer, at any alignment. The rest load as 0. */
+#if defined __AVX512F__
+INLINE __mmask8 first_lanes(size_t count) {
+    return (__mmask8)(count < LANES ? (1U << count) - 1 : 0xff);
+}
+
+INLINE Vector load_first(const double *from, size_t count) {
+    return _mm512_maskz_loadu_pd(first_lanes(count), from);
+}
+
+INLINE void store_first(double *to, Vector v, size_t count) {
+    _mm512_mask_storeu_pd(to, first_lanes(count), v);
+}
+#else
+INLINE Vector load_first(const double *from, size_t count) {
+    Vector v = {0};
+    if (count >= LANES)
+        memcpy(&v, from, sizeof v);
+    else
+        UNROLLED (lane, LANES - 1)
+            v[lane] = lane < count ? from[lane] : 0;
+    return v;
+}
+
+INLINE void store_first(double *to, Vector v, size_t count) {
+    if (count >= LANES)
+        memcpy(to, &v, sizeof v);
+    else
+        UNROLLED (lane, LANES - 1)
+            if (lane < count)
+                to[lane] = v[lane];
+}
+#endif
 
 INLINE Vector vector_max(Vector a, Vector b) {
 #if defined __AVX512F__
