@@ -17,8 +17,9 @@ SECTIONS = {"whole": ("whole", "run"), "hard": ("hard", "run"),
             "iteration": ("iteration", "run"), "models": ("iteration", "run_examples"),
             "passes": ("passes", "run"), "public": ("public", "run"),
             "shapes": ("shapes", "run_shapes"), "variations": ("shapes", "run_variations"),
-            "growth": ("growth", "run"), "search": ("search", "run")}
-STUDIES = ("search",)  # which have no rows to pick
+            "growth": ("growth", "run"), "search": ("search", "run"),
+            "recovery": ("recovery", "run")}
+STUDIES = ("search", "recovery")  # which have no rows to pick
 
 
 def parse() -> list[str]:
