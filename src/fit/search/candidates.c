@@ -9,34 +9,39 @@
 #include "fit/inference/redundancy.h"
 #include "fit/search/evidence.h"
 
-enum { MANY_ROWS = 100 }; /* in a component */
+enum { MANY_ROWS = 100, MANY_PARAMS = 50 }; /* in a component */
 
-static const double SAME = 1e-3;   /* objectives this close are one maximum */
+static const double PRECISION = 1e-4; /* of a short run */
+static const double SAMPLE_PRECISION = 5e-3;
+static const double SAME = 10;     /* objectives within this many precisions are one maximum */
 static const double OVERLAP = 0.9; /* components that share this much of their rows are alike */
 static const double EVIDENCE_MARGIN = 1; /* within this of the best, the higher likelihood wins */
 static const double RIVAL_MARGIN = 8;
 
-static int32_t *homes_if_large(Pass *pass, const Mixture *fit) {
+static bool has_large_components(const Mixture *fit, size_t rows) {
     for (size_t k = 0; k < fit->k; k++)
-        if (mixture_weight(fit, k) * (double)pass->encoded->data->rows < MANY_ROWS)
-            return NULL;
-    if (mixture_free_params(fit) < MANY_ROWS * fit->k)
-        return NULL;
-    Assignment assignment = assignment_new(pass, fit, NULL);
-    free(assignment.loglik);
-    return assignment.home;
+        if (mixture_weight(fit, k) * (double)rows < MANY_ROWS)
+            return false;
+    return mixture_free_params(fit) >= MANY_PARAMS * fit->k;
 }
 
-Candidate candidate_new(Pass *pass, Run run) {
+Candidate candidate_new(const Judge *judge, Run run) {
     Candidate candidate = {run, -INFINITY, .void_fit = true, .hits = 1};
     if (run.status == STATUS_FAILED)
         return candidate;
-    double evidence = evidence_of(pass->encoded, &run);
+    Pass *pass = &judge->runner->state.pass;
+    const Mixture *fit = &run.mixture;
+    if (judge->validation)
+        run.objective += pass_expect(judge->validation, fit) - run.loglik;
+    double evidence = evidence_of(judge->whole, &run);
     candidate.score = isnan(evidence) ? run.objective : evidence;
-    candidate.collapsed = mixture_collapsed(&run.mixture, pass);
-    candidate.void_fit =
-        !isnan(evidence) && redundancy_of(pass, &run.mixture, run.loglik, 1e-3).found;
-    candidate.home = homes_if_large(pass, &run.mixture);
+    candidate.collapsed = mixture_collapsed(fit, pass);
+    candidate.void_fit = !isnan(evidence) && redundancy_of(pass, fit, run.loglik, 1e-3).found;
+    if (has_large_components(fit, pass->encoded->data->rows)) {
+        Assignment assignment = assignment_new(pass, fit, NULL);
+        free(assignment.loglik);
+        candidate.home = assignment.home;
+    }
     return candidate;
 }
 
@@ -46,9 +51,12 @@ void candidate_free(Candidate *candidate) {
     *candidate = (Candidate){0};
 }
 
-Candidates candidates_new(const Encoded *encoded, Preference prefer) {
+Candidates candidates_new(const Encoded *encoded, bool sampled, Preference prefer) {
     return (Candidates){.prefer = prefer,
+                        .sampled = sampled,
                         .unit = evidence_unit(encoded),
+                        .precision =
+                            evidence_unit(encoded) * (sampled ? SAMPLE_PRECISION : PRECISION),
                         .rows = encoded->data->rows,
                         .highest = -INFINITY};
 }
@@ -78,7 +86,7 @@ static bool are_alike(const Candidate *a, const Candidate *b, size_t rows) {
 }
 
 static bool are_twins(const Candidates *candidates, const Candidate *a, const Candidate *b) {
-    double tolerance = SAME * candidates->unit + 1e-12 * fabs(a->run.objective);
+    double tolerance = SAME * candidates->precision + 1e-12 * fabs(a->run.objective);
     return a->void_fit == b->void_fit &&
            (fabs(a->run.objective - b->run.objective) <= tolerance ||
             (a->home && b->home && are_alike(a, b, candidates->rows)));
@@ -101,7 +109,8 @@ static bool absorb_twin(Candidates *candidates, Candidate *candidate) {
         if (!are_twins(candidates, &candidates->best[place], candidate))
             continue;
         Candidate twin = take_out(candidates, place);
-        if (twin.run.objective >= candidate->run.objective) {
+        if (candidates->sampled ? twin.score >= candidate->score
+                                : twin.run.objective >= candidate->run.objective) {
             Candidate lower = *candidate;
             *candidate = twin;
             twin = lower;
@@ -129,7 +138,7 @@ static size_t choose_leader(const Candidates *candidates) {
     bool by_evidence = candidates->prefer == PREFER_EVIDENCE;
     double least = by_evidence ? best->score - EVIDENCE_MARGIN * candidates->unit : -INFINITY;
     size_t leader = 0;
-    for (size_t i = 1; i < candidates->count; i++)
+    for (size_t i = 1; i < candidates->count && !candidates->sampled; i++)
         if (best[i].void_fit == best->void_fit && !best[i].collapsed && best[i].score >= least &&
             (best[i].run.objective > best[leader].run.objective ||
              (by_evidence && best[leader].collapsed)))
@@ -143,7 +152,7 @@ double candidates_gap(const Candidates *candidates, const Candidate *leader,
         return leader->void_fit ? -INFINITY : INFINITY;
     double by_score = (leader->score - candidate->score) / candidates->unit;
     double by_height = (leader->run.objective - candidate->run.objective) / candidates->unit;
-    if (candidate->collapsed)
+    if (candidate->collapsed || candidates->sampled)
         return by_score;
     if (candidates->prefer == PREFER_LIKELIHOOD)
         return by_height;
@@ -160,7 +169,7 @@ bool candidates_enter(Candidates *candidates, Candidate candidate) {
     candidates->leader = choose_leader(candidates);
     bool leads = candidates->leader == place;
     candidates->starts++;
-    if (!known && leads)
+    if (!known && leads && (!candidates->sampled || gap < -1))
         candidates->led_since = candidates->starts;
     if (!known)
         candidates->rivals = gap < -RIVAL_MARGIN ? 0 : candidates->rivals + (gap < RIVAL_MARGIN);

@@ -17,7 +17,9 @@ typedef struct {
 
 typedef struct {
     Preference prefer;
-    double unit; /* from evidence_unit() */
+    bool sampled;     /* they are fits to a sample */
+    double unit;      /* from evidence_unit() */
+    double precision; /* to which their objectives need be known */
     size_t rows;
     size_t count;
     Candidate best[MAX_CANDIDATES + 1]; /* by score */
@@ -28,11 +30,19 @@ typedef struct {
     double highest;   /* log-likelihood of any that had not collapsed */
 } Candidates;
 
-/* Takes over the run, and judges where it has come to. */
-Candidate candidate_new(Pass *pass, Run run);
+/* Where runs are made and scored. The highest maxima of a sample are mostly its own accidents, so a
+ * fit to one is scored on other rows. */
+typedef struct {
+    Runner *runner;
+    const Encoded *whole; /* all the rows */
+    Pass *validation;     /* on those or a larger sample; NULL to score on the runner's rows */
+} Judge;
+
+/* Takes over the run, and scores where it has come to. */
+Candidate candidate_new(const Judge *judge, Run run);
 void candidate_free(Candidate *candidate);
 
-Candidates candidates_new(const Encoded *encoded, Preference prefer);
+Candidates candidates_new(const Encoded *encoded, bool sampled, Preference prefer);
 void candidates_free(Candidates *candidates);
 
 /* Takes over the candidate, as the outcome of one start. Tells whether it is now the leader, or one

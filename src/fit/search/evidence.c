@@ -9,7 +9,7 @@
 
 /* Of the symmetric Dirichlet prior on the weights. Above 1, it expects components that are not
  * nearly empty (Fruhwirth-Schnatter, Finite Mixture and Markov Switching Models, 2006). */
-static const double CONCENTRATION = 2;
+static const double CONCENTRATION = 4;
 
 /* Any order of the components is the same fit, hence the K!. */
 static double weights_occam(const double *rows, size_t count, double total) {

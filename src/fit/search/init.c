@@ -1,5 +1,6 @@
 #include "fit/search/init.h"
 
+#include <gsl/gsl_statistics_double.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -9,10 +10,12 @@
 #include "fit/search/kmeans.h"
 
 static const size_t KMEANS_STEPS = 10;
-static const size_t CROSS_VALIDATED_STEPS = 12;
+static const size_t GROWING_STEPS = 12;
+static const size_t SETTLING_STEPS = 4;
+static const double STARVED = 0.15; /* of an even share */
 static const double HELD_OUT = 0.5;
 static const double FINAL_SOFTNESS = 0.01;
-static const double HELD_OUT_SOFTNESS = 0.3;
+static const double HELD_OUT_SOFTNESS = 0.5;
 
 Init init_new(Pass *pass, const Embedding *embedding) {
     const Dataset *data = pass->encoded->data;
@@ -76,23 +79,57 @@ void init_maximise(Init *init, size_t smoothed, double softness, Mixture *start)
     free(spill);
 }
 
+static void cross_validate_once(Init *init, Mixture *start) {
+    for (size_t row = 0; row < init->rows; row++)
+        if (random_uniform(init->random) < HELD_OUT)
+            give_row(init, row, LABEL_UNKNOWN);
+    init_maximise(init, EVERY_COMPONENT, HELD_OUT_SOFTNESS, start);
+    init_expect(init, start);
+}
+
 void init_cross_validate(Init *init, size_t steps, Mixture *start) {
-    for (size_t step = 0; step < steps; step++) {
-        for (size_t row = 0; row < init->rows; row++)
-            if (random_uniform(init->random) < HELD_OUT)
-                give_row(init, row, LABEL_UNKNOWN);
-        init_maximise(init, EVERY_COMPONENT, HELD_OUT_SOFTNESS, start);
-        init_expect(init, start);
-    }
+    for (size_t step = 0; step < steps; step++)
+        cross_validate_once(init, start);
     init_maximise(init, EVERY_COMPONENT, FINAL_SOFTNESS, start);
 }
 
-/* Each row joins a random cluster with this chance, and otherwise none. */
-static void partition(Init *init, double chance) {
+void init_hand_over(Init *init, size_t host, size_t heir) {
+    for (size_t row = 0; row < init->rows; row++)
+        if (init->cluster[row] == 1) {
+            init_shares(init, heir)[row] += init_shares(init, host)[row];
+            init_shares(init, host)[row] = 0;
+        }
+}
+
+void init_partition(Init *init, size_t k, double chance) {
     for (size_t row = 0; row < init->rows; row++) {
         double draw = random_uniform(init->random) / fmin(chance, 1);
-        init->cluster[row] = draw < 1 ? (int32_t)(draw * (double)init->k) : LABEL_UNKNOWN;
+        init->cluster[row] = draw < 1 ? (int32_t)(draw * (double)k) : LABEL_UNKNOWN;
     }
+}
+
+/* Of two components on one cluster, cross-validation starves the smaller. Each that has starved
+ * takes half of the largest, which is the likeliest to cover two. */
+static void revive_starved(Init *init) {
+    double *masses = NEW(double, init->k);
+    for (size_t k = 0; k < init->k; k++)
+        masses[k] = init_mass(init, k);
+    for (size_t k = 0; k < init->k; k++)
+        if (masses[k] < STARVED * init->pass->encoded->total / (double)init->k) {
+            size_t host = gsl_stats_max_index(masses, 1, init->k);
+            init_partition(init, 2, 1);
+            init_hand_over(init, host, k);
+            masses[k] = masses[host] /= 2;
+        }
+    free(masses);
+}
+
+static void grow_from_partition(Init *init, Mixture *start) {
+    for (size_t step = 0; step < GROWING_STEPS; step++) {
+        cross_validate_once(init, start);
+        revive_starved(init);
+    }
+    init_cross_validate(init, SETTLING_STEPS, start);
 }
 
 static void pick_rows(Init *init) {
@@ -105,10 +142,11 @@ static void pick_rows(Init *init) {
 /* A partition of many rows gives nearly equal components, so the number of rows is random too. */
 static void find_clusters(Init *init, InitMethod method, const Mixture *start) {
     if (!init->embedding) {
-        partition(init, 1);
+        init_partition(init, init->k, 1);
     } else if (method == INIT_PARTITION) {
         double each = 2 + sqrt((double)mixture_free_params(start) / (double)init->k + 1);
-        partition(init, (double)init->k * init_between(init, each, 8 * each) / (double)init->rows);
+        init_partition(init, init->k,
+                       (double)init->k * init_between(init, each, 8 * each) / (double)init->rows);
     } else if (method == INIT_RANDOM_ROWS) {
         pick_rows(init);
     } else {
@@ -126,7 +164,7 @@ void init_start(Init *init, InitMethod method, Mixture *start) {
     for (size_t row = 0; row < init->rows; row++)
         give_row(init, row, init->cluster[row]);
     if (!init->embedding) {
-        init_cross_validate(init, CROSS_VALIDATED_STEPS, start);
+        grow_from_partition(init, start);
     } else if (method == INIT_RANDOM_ROWS) {
         Mixture even = mixture_clone(start);
         init_maximise(init, EVERY_COMPONENT, init_between(init, 0.02, 0.5), start);

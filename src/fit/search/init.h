@@ -34,6 +34,12 @@ double init_between(Init *init, double low, double high);
 /* Shares the rows as `fit` does. */
 void init_expect(Init *init, const Mixture *fit);
 
+/* Each row joins one of k clusters at random with this chance, and otherwise none. */
+void init_partition(Init *init, size_t k, double chance);
+
+/* Gives `heir` the host's share of the rows in cluster 1. */
+void init_hand_over(Init *init, size_t host, size_t heir);
+
 /* The M-step on the shares, in place. Known labels override them. Component `smoothed` also gets a
  * little of all the rows, weighing `softness` times its own. That keeps it off the boundaries, and
  * gives it a width if it has few rows. */

@@ -25,9 +25,10 @@ enum {
     SHORT_PLAIN_RUN = 1000,
 };
 
-static const double SHORT_TOL = 1e-4;
-static const double THREADS_FROM = 3e7; /* work done, before threads are worth starting */
-static const double PATIENCE = 8;       /* starts for each component past the first */
+static const double RUNS_IN_BUDGET = 12;  /* short runs are cut to let this many fit */
+static const double MATERIAL_GAIN = 0.02; /* for each row: a round that brings it is not charged */
+static const double THREADS_FROM = 3e7;   /* work done, before threads are worth starting */
+static const double PATIENCE = 8;         /* starts for each component past the first */
 static const double PATIENT_WORK = 1e9;
 static const double HOPE = 24; /* starts, times the gap by which their K loses */
 static const double HOPE_IN_RANGE = 600;
@@ -75,6 +76,8 @@ static const Start GROWTH[] = {
 
 typedef struct {
     Runner runner;
+    Pass validation;
+    Judge judge;
     Init init;
 } Worker;
 
@@ -86,7 +89,9 @@ typedef struct {
     Embedding embedding;
     Worker workers[MAX_ROUND];
     size_t made; /* new starts */
+    double pass_cost;
     double work, work_at_lead;
+    double overtime; /* work that the budget is extended by */
     Start round[MAX_ROUND];
     Candidate outcomes[MAX_ROUND];
     size_t passes[MAX_ROUND];
@@ -97,6 +102,11 @@ static Worker *worker_of(Search *search, size_t index) {
     Worker *worker = &search->workers[index];
     if (!worker->init.pass) {
         worker->runner = runner_new(task->encoded, task->blank->k, task->options, 1);
+        worker->judge = (Judge){&worker->runner, task->whole, NULL};
+        if (task->validation) {
+            worker->validation = pass_new(task->validation, task->blank->k, 1);
+            worker->judge.validation = &worker->validation;
+        }
         worker->init = init_new(&worker->runner.state.pass,
                                 search->embedding.points ? &search->embedding : NULL);
     }
@@ -138,9 +148,12 @@ static Run make_start(const Search *search, const Start *start, Init *init) {
 static Goal short_goal(const Search *search) {
     const FitOptions *options = search->task->options;
     size_t most = options->plain ? SHORT_PLAIN_RUN : SHORT_RUN;
+    double affordable = search->task->budget / RUNS_IN_BUDGET / search->pass_cost;
+    if (!search->task->starts || search->candidates.sampled)
+        most = (size_t)fmin(fmax(affordable, CAUTIOUS_STEPS), (double)most);
     return (Goal){.textbook_steps = search->made < FEWEST_STARTS ? 0 : CAUTIOUS_STEPS,
                   .max_iter = options->max_iter < most ? options->max_iter : most,
-                  .tol = SHORT_TOL * search->candidates.unit};
+                  .tol = search->candidates.precision};
 }
 
 static void match_labels(Worker *worker, Goal goal, Candidate *outcome) {
@@ -149,7 +162,7 @@ static void match_labels(Worker *worker, Goal goal, Candidate *outcome) {
         run_free(&run);
         return;
     }
-    Candidate matched = race(&worker->runner, run, goal, outcome);
+    Candidate matched = race(&worker->judge, run, goal, outcome);
     bool better = matched.score > outcome->score;
     candidate_free(better ? outcome : &matched);
     if (better)
@@ -169,7 +182,7 @@ static void run_start(void *context, size_t number, size_t index) {
                                                          : NULL;
     Candidate *outcome = &search->outcomes[number];
     *outcome =
-        race(&worker->runner, make_start(search, start, &worker->init), short_goal(search), rival);
+        race(&worker->judge, make_start(search, start, &worker->init), short_goal(search), rival);
     match_labels(worker, short_goal(search), outcome);
     outcome->independent = start->origin != LEADER;
     search->passes[number] = worker->init.pass->count - passes_before + INIT_PASSES;
@@ -215,13 +228,19 @@ static void enter(Search *search, const Start *start, Candidate outcome) {
 
 static void run_round(Search *search, size_t size) {
     const Multistart *task = search->task;
-    double cost = pass_cost(task->encoded, task->blank->k);
-    bool threaded = search->work + 20 * cost * (double)size > THREADS_FROM;
+    double work_before = search->work;
+    double score_before =
+        search->candidates.count ? candidates_leader(&search->candidates)->score : INFINITY;
+    bool threaded = search->work + 20 * search->pass_cost * (double)size > THREADS_FROM;
     parallel_for(size, threaded ? task->options->threads : 1, run_start, search);
     for (size_t number = 0; number < size; number++) {
-        search->work += cost * (double)search->passes[number];
+        search->work += search->pass_cost * (double)search->passes[number] +
+                        (task->validation ? pass_cost(task->validation, task->blank->k) : 0);
         enter(search, &search->round[number], search->outcomes[number]);
     }
+    if (candidates_leader(&search->candidates)->score >
+        score_before + MATERIAL_GAIN * task->encoded->total)
+        search->overtime += 2 * (search->work - work_before);
     if (task->options->progress)
         task->options->progress("start", task->blank->k, search->candidates.starts);
 }
@@ -240,7 +259,8 @@ static Start scheduled(const Search *search, size_t number) {
 
 /* The leader must stand for a number of starts that grows with K, and with the number of near
  * rivals: many of those mean a rough surface, where a better maximum is likely. Where starts are
- * dear, fewer will do. A leader that is not confirmed must stand several times as long. */
+ * dear, fewer will do. A leader that is not confirmed must stand several times as long.
+ * Rivals on a sample call for more rows, and not for more starts. */
 static bool is_settled(const Search *search) {
     const Candidates *candidates = &search->candidates;
     const Mixture *blank = search->task->blank;
@@ -248,9 +268,12 @@ static bool is_settled(const Search *search) {
     double roughness = 1 + fmin((double)candidates->rivals, MOST_RIVALS);
     double standing = (double)(candidates->starts - candidates->led_since);
     double waited = standing / (each * (double)(blank->k - 1));
+    double worked = (search->work - search->work_at_lead) / PATIENT_WORK;
+    if (candidates->sampled && candidates->rivals > 0)
+        return fmax(waited, worked / 2) >= 1;
     if (candidates_leader(candidates)->independent < 2)
         return waited >= 4 * roughness;
-    return fmax(waited, (search->work - search->work_at_lead) / PATIENT_WORK) >= roughness;
+    return fmax(waited, worked) >= roughness;
 }
 
 /* The further a K is from being chosen, the sooner it is given up. The rows of a range that the
@@ -275,18 +298,14 @@ static size_t next_round(const Search *search) {
         return task->starts - made < size ? task->starts - made : size;
     if (search->candidates.starts < 2)
         return size;
-    if (search->work >= task->budget || made >= MAX_STARTS)
+    if (search->work >= task->budget + search->overtime || made >= MAX_STARTS)
         return 0;
-    return made >= FEWEST_STARTS && (is_settled(search) || is_beaten(search)) ? 0 : size;
+    return is_settled(search) || (made >= FEWEST_STARTS && is_beaten(search)) ? 0 : size;
 }
 
 bool multistart_is_contending(const Candidates *sampled, size_t place) {
-    const Candidate *leader = candidates_leader(sampled);
-    const Candidate *candidate = &sampled->best[place];
-    /* On a sample, chance alone is worth about half a unit to each parameter of a component. */
-    double chance =
-        (double)mixture_free_params(&leader->run.mixture) / (double)leader->run.mixture.k / 2;
-    return candidates_gap(sampled, leader, candidate) < CONTENDING + chance;
+    return place < sampled->count &&
+           candidates_gap(sampled, candidates_leader(sampled), &sampled->best[place]) < CONTENDING;
 }
 
 void multistart_inherit(Candidate *heir, const Candidate *earlier) {
@@ -294,32 +313,36 @@ void multistart_inherit(Candidate *heir, const Candidate *earlier) {
     heir->independent = earlier->independent;
 }
 
-/* Returns how many were run. */
+/* The leader of a smaller sample runs beside a fresh start, since that sample may have been too
+ * small to show the groups. Its rivals follow, with up to half the budget. Returns how many ran. */
 static size_t run_earlier(Search *search) {
-    const Candidates *earlier = search->task->earlier;
-    size_t size = 1;
+    const Multistart *task = search->task;
+    const Candidates *earlier = task->earlier;
     search->round[0] = (Start){EARLIER, .place = earlier->leader};
-    for (size_t place = 0; place <= earlier->count && search->work < search->task->budget;
-         place++) {
-        if (place < earlier->count && place != earlier->leader &&
-            multistart_is_contending(earlier, place))
-            search->round[size++] = (Start){EARLIER, .place = place};
-        if (size == 2 || (size == 1 && place == earlier->count)) {
-            run_round(search, size);
-            size = 0;
-        }
+    search->round[1] = SCHEDULE[0];
+    run_round(search, 2);
+    search->made++;
+    size_t count = 1;
+    for (size_t place = 1; place < earlier->count && search->work < task->budget / 2; place += 2) {
+        size_t size = 0;
+        for (; size < 2 && multistart_is_contending(earlier, place + size); size++)
+            search->round[size] = (Start){EARLIER, .place = place + size};
+        run_round(search, size);
+        count += size;
     }
-    return search->candidates.starts;
+    return count;
 }
 
 Candidates multistart(const Multistart *task, double *spent) {
-    Search search = {task, .candidates = candidates_new(task->encoded, task->options->prefer)};
+    Search search = {task, .pass_cost = pass_cost(task->encoded, task->blank->k),
+                     .candidates = candidates_new(task->encoded, task->encoded != task->whole,
+                                                  task->options->prefer)};
     if (embedding_pays(task->encoded))
         search.embedding = embedding_new(task->encoded);
     size_t carried = task->earlier ? run_earlier(&search) : 0;
     for (size_t size = next_round(&search); size > 0; size = next_round(&search)) {
         for (size_t number = 0; number < size; number++)
-            search.round[number] = scheduled(&search, search.made + number + (carried ? 2 : 0));
+            search.round[number] = scheduled(&search, search.made + number + (carried > 0));
         run_round(&search, size);
         search.made += size;
     }
@@ -329,6 +352,8 @@ Candidates multistart(const Multistart *task, double *spent) {
         if (worker->init.pass) {
             init_free(&worker->init);
             runner_free(&worker->runner);
+            if (task->validation)
+                pass_free(&worker->validation);
         }
     candidate_free(&search.challenger);
     embedding_free(&search.embedding);

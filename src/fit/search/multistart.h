@@ -10,7 +10,9 @@ typedef struct {
 } Bar;
 
 typedef struct {
-    const Encoded *encoded;
+    const Encoded *whole;
+    const Encoded *encoded;    /* the same, or a sample */
+    const Encoded *validation; /* as in Judge */
     const FitOptions *options;
     const Mixture *blank;      /* from start_new() */
     const Mixture *grown;      /* the fit of K - 1 with an empty component added, or NULL */

@@ -5,4 +5,4 @@
 
 /* Takes over the run, and advances it toward `goal` for as long as it may yet beat `rival`, which
  * may be NULL. */
-Candidate race(Runner *runner, Run run, Goal goal, const Candidate *rival);
+Candidate race(const Judge *judge, Run run, Goal goal, const Candidate *rival);

@@ -11,12 +11,12 @@
 
 /* Work is in the units of pass_cost(): about 4e10 a second on one core. A K may spend what a few
  * good fits to all the rows would cost, and a share of the command's reserve. */
-static const double RESERVE = 3e10;
-static const double BUDGET_PASSES = 60;
+static const double RESERVE = 2e10;
+static const double BUDGET_PASSES = 30;
 static const double SAMPLE_FROM = 4e6; /* a dearer pass is worth a sample */
 
 static const double ROWS_PER_COORDINATE = 12; /* in each component of the first sample */
-static const double FIRST_SHARE = 0.3;        /* of the budget, for the first sample, */
+static const double FIRST_SHARE = 0.12;       /* of the budget, for the first sample, */
 static const double SECOND_SHARE = 0.7;       /* and of the rest for the second */
 
 static const double FINAL_MARGIN = 0.05; /* candidates this close to the leader are finished too */
@@ -26,6 +26,7 @@ enum {
     MIN_SAMPLE = 3000,
     WIDENING = 8, /* from one sample to the next */
     PILOT_STARTS = 2,
+    RUN_PASSES = 50, /* of two brief runs */
 };
 
 SearchContext search_context(void) {
@@ -54,60 +55,73 @@ static bool sample_pays(const Encoded *encoded, size_t k, size_t rows) {
     return pass_cost(encoded, k) > SAMPLE_FROM && encoded->data->rows > 3 * rows;
 }
 
-/* Replaces `found` by what a search of a sample makes of it. Its leader is the sample's pilot. */
-static void search_sample(Pass *pass, Multistart task, size_t rows, Candidates *found,
-                          double *spent) {
-    const Mixture *pilot = found->count ? &candidates_leader(found)->run.mixture : task.grown;
-    Subsample *sample = subsample_new(pass, pilot, rows, task.options->seed);
+/* Replaces `found` by what a search of other rows makes of it. */
+static void search_rows(Multistart task, const Encoded *encoded, const Encoded *validation,
+                        Candidates *found, double *spent) {
     FitOptions options = *task.options;
-    options.trace = options.plain = false;
-    options.max_iter = FIT_DEFAULT_MAX_ITER;
+    if (encoded != task.whole) {
+        options.trace = options.plain = false;
+        options.max_iter = FIT_DEFAULT_MAX_ITER;
+        task.bar = NULL;
+    }
     task.options = &options;
-    task.encoded = &sample->encoded;
-    task.bar = NULL;
+    task.encoded = encoded;
+    task.validation = validation;
     task.earlier = found->count ? found : NULL;
+    task.grown = found->count ? NULL : task.grown;
     task.stream = (uint64_t)found->starts << 52;
     Candidates next = multistart(&task, spent);
     candidates_free(found);
     *found = next;
-    subsample_free(sample);
 }
 
 static bool is_evident(const Candidates *found) {
-    return found->rivals == 0 && candidates_leader(found)->independent > 1;
+    return found->count && found->rivals == 0 && candidates_leader(found)->independent > 1;
 }
 
-/* Tells whether the candidates are fits to a sample. */
-static bool explore(Pass *pass, Multistart task, Candidates *found, double *spent) {
-    size_t rows = sample_rows(pass->encoded, pass->k);
+/* A small sample of `larger`, and then if need be all of that, which is `whole` or a sample of it.
+ */
+static void search_samples(Multistart task, const Encoded *larger, const Mixture *pilot,
+                           Candidates *found, double *spent) {
     double budget = task.budget;
-    if (!sample_pays(pass->encoded, pass->k, rows)) {
-        *found = multistart(&task, spent);
-        return false;
-    }
-    if (!task.grown) {
-        Multistart pilot = task;
-        pilot.starts = task.starts == 1 ? 1 : PILOT_STARTS;
-        search_sample(pass, pilot, rows, found, spent);
-        if (task.starts == pilot.starts)
-            return true;
-        task.starts -= task.starts ? pilot.starts : 0;
-    }
+    Pass pass = pass_new(larger, task.blank->k, task.options->threads);
+    Subsample *sample =
+        subsample_new(&pass, pilot, sample_rows(task.whole, pass.k), task.options->seed);
     task.budget = (budget - *spent) * FIRST_SHARE;
-    if (task.budget > 0 || task.starts)
-        search_sample(pass, task, rows, found, spent);
+    search_rows(task, &sample->encoded, larger, found, spent);
+    subsample_free(sample);
+    pass_free(&pass);
     task.budget = (budget - *spent) * SECOND_SHARE;
-    if (task.starts || is_evident(found) || task.budget <= 0)
-        return true;
-    if (sample_pays(pass->encoded, pass->k, WIDENING * rows)) {
-        search_sample(pass, task, WIDENING * rows, found, spent);
-        return true;
+    if (!task.starts && !is_evident(found) &&
+        task.budget > RUN_PASSES * pass_cost(larger, task.blank->k))
+        search_rows(task, larger, larger == task.whole ? NULL : task.whole, found, spent);
+}
+
+/* The fit of K - 1, or else a quick pilot fit, shows which rows a sample must keep. */
+static Candidates explore(Pass *pass, Multistart task, double *spent) {
+    size_t rows = sample_rows(task.whole, pass->k);
+    Candidates found = {0};
+    if (!sample_pays(task.whole, pass->k, rows))
+        return multistart(&task, spent);
+    if (!task.grown) {
+        Multistart quick = task;
+        quick.starts = task.starts == 1 ? 1 : PILOT_STARTS;
+        quick.budget *= FIRST_SHARE;
+        Subsample *sample = subsample_new(pass, NULL, rows, task.options->seed);
+        search_rows(quick, &sample->encoded, NULL, &found, spent);
+        subsample_free(sample);
+        if (task.starts == quick.starts)
+            return found;
+        task.starts -= task.starts ? quick.starts : 0;
     }
-    Candidates sampled = *found;
-    task.earlier = &sampled;
-    *found = multistart(&task, spent);
-    candidates_free(&sampled);
-    return false;
+    const Mixture *pilot = task.grown ? task.grown : &candidates_leader(&found)->run.mixture;
+    Subsample *larger = sample_pays(task.whole, pass->k, WIDENING * rows)
+                            ? subsample_new(pass, pilot, WIDENING * rows, task.options->seed)
+                            : NULL;
+    search_samples(task, larger ? &larger->encoded : task.whole, pilot, &found, spent);
+    if (larger)
+        subsample_free(larger);
+    return found;
 }
 
 /* Takes a candidate to the user's tolerance. The trace of one from a sample begins here. */
@@ -115,8 +129,9 @@ static void finish_one(Runner *runner, Candidate *candidate, bool sampled, Candi
     Run run = sampled ? run_new(&candidate->run.mixture) : candidate->run;
     if (!sampled)
         candidate->run.mixture = (Mixture){0}, candidate->run.trace = (Trace){0};
-    Candidate outcome = race(runner, run, goal_of(runner->options),
-                             finished->count ? candidates_leader(finished) : NULL);
+    Candidate outcome =
+        race(&(Judge){runner, runner->state.pass.encoded, NULL}, run, goal_of(runner->options),
+             finished->count ? candidates_leader(finished) : NULL);
     multistart_inherit(&outcome, candidate);
     candidates_enter(finished, outcome);
 }
@@ -134,16 +149,18 @@ static Winner winner_of(Candidates *finished, size_t starts) {
 }
 
 /* Finishing can show that the leader collapses, so the others are held against what it became. */
-static Winner finish(Runner *runner, Candidates *found, bool sampled, double budget,
-                     double *spent) {
+static Winner finish(Runner *runner, Candidates *found, double budget, double *spent) {
     Pass *pass = &runner->state.pass;
-    Candidates finished = candidates_new(pass->encoded, found->prefer);
+    bool sampled = found->sampled;
+    Candidates finished = candidates_new(pass->encoded, false, found->prefer);
     finished.highest = sampled ? -INFINITY : found->highest;
+    size_t passes_before = pass->count;
     finish_one(runner, &found->best[found->leader], sampled, &finished);
+    double run_cost = (double)(pass->count - passes_before) * pass_cost(pass->encoded, pass->k);
     for (size_t place = 0; place < found->count; place++) {
         const Candidate *leader = candidates_leader(&finished);
-        bool contends = sampled ? leader->void_fit ||
-                                      (*spent < budget && multistart_is_contending(found, place))
+        bool contends = sampled ? leader->void_fit || (*spent + run_cost / 2 < budget &&
+                                                       multistart_is_contending(found, place))
                                 : candidates_gap(&finished, leader, &found->best[place]) <
                                       (*spent < budget ? FINAL_MARGIN : 0);
         size_t passes = pass->count;
@@ -193,17 +210,17 @@ Winner search(Runner *runner, const Mixture *blank, SearchContext *context) {
     const Result *smaller = context->smaller;
     Mixture grown = smaller ? grow(blank, &smaller->mixture) : (Mixture){0};
     double allowance = BUDGET_PASSES * pass_cost(pass->encoded, pass->k);
-    Multistart task = {.encoded = pass->encoded,
+    Multistart task = {.whole = pass->encoded,
+                       .encoded = pass->encoded,
                        .options = options,
                        .blank = blank,
                        .grown = smaller ? &grown : NULL,
                        .bar = smaller ? &context->bar : NULL,
                        .starts = options->starts,
                        .budget = allowance + context->reserve / (pass->k < options->k_max ? 4 : 1)};
-    Candidates found = {0};
     double spent = 0;
-    bool sampled = explore(pass, task, &found, &spent);
-    Winner winner = finish(runner, &found, sampled, task.budget, &spent);
+    Candidates found = explore(pass, task, &spent);
+    Winner winner = finish(runner, &found, task.budget, &spent);
     context->reserve -= fmin(fmax(spent - allowance, 0), task.budget - allowance);
     if (smaller && falls_short(pass, &winner.run, smaller)) {
         run_free(&winner.run);

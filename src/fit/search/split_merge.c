@@ -14,8 +14,9 @@ static const size_t MOST_SETTLING_STEPS = 8;
 static const size_t MOST_SPLITTING_STEPS = 6;
 static const size_t CROSS_VALIDATED_STEPS = 6;
 
-static const double BY_SIZE = 0.3;     /* the chance that hosts are ranked by size */
-static const double HOST_FALL = 1.5;   /* the power of its rank by which a host's odds fall */
+static const double BY_SIZE = 0.3;   /* the chance that hosts are ranked by size */
+static const double HOST_FALL = 1.5; /* the power of its rank by which a host's odds fall */
+static const double EMPTY_ODDS = 1e9;
 static const double LEAST_OWNED = 0.3; /* of an even share, so that no odds are overwhelming */
 
 /* A component is the likelier to move, the fewer rows are surely its own. */
@@ -27,7 +28,10 @@ static size_t choose_mover(Init *init, const Mixture *fit) {
     }
     for (size_t k = 0; k < init->k; k++) {
         double owned = odds[k] / init->pass->encoded->total * (double)init->k + LEAST_OWNED;
-        odds[k] = mixture_weight(fit, k) > 0 ? 1 / (owned * owned) : 1e9;
+        odds[k] = mixture_weight(fit, k) > 0 ? 1 / (owned * owned) : EMPTY_ODDS;
+        if (mixture_is_anchored(fit, k) ||
+            (mixture_holds_weight(fit, k) && mixture_weight(fit, k) == 0))
+            odds[k] = 1 / EMPTY_ODDS;
     }
     size_t mover = random_choice(init->random, odds, init->k, 1);
     free(odds);
@@ -96,18 +100,14 @@ static size_t choose_host(Init *init, const Mixture *fit) {
 }
 
 static void split(Init *init, size_t host, size_t mover) {
-    double *from = init_shares(init, host);
-    double *to = init_shares(init, mover);
-    if (init->embedding) {
-        Metric metric = (Metric)gsl_rng_uniform_int(init->random, METRIC_ONE_COLUMN + 1);
-        size_t steps = gsl_rng_uniform_int(init->random, MOST_SPLITTING_STEPS + 1);
-        kmeans(&(Clustering){init->embedding, from, 2, metric, steps}, init->random, init->cluster);
-    }
-    for (size_t row = 0; row < init->rows; row++)
-        if (init->embedding ? init->cluster[row] : random_uniform(init->random) < 0.5) {
-            to[row] = from[row];
-            from[row] = 0;
-        }
+    Clustering halves = {init->embedding, init_shares(init, host), 2,
+                         (Metric)gsl_rng_uniform_int(init->random, METRIC_ONE_COLUMN + 1),
+                         gsl_rng_uniform_int(init->random, MOST_SPLITTING_STEPS + 1)};
+    if (init->embedding)
+        kmeans(&halves, init->random, init->cluster);
+    else
+        init_partition(init, 2, 1);
+    init_hand_over(init, host, mover);
 }
 
 static size_t choose_misfit(Init *init) {

@@ -125,6 +125,7 @@ Subsample *subsample_new(Pass *pass, const Mixture *pilot, size_t rows, uint64_t
     Subsample *sample = NEW(Subsample, 1);
     sample->data = sample_rows(pass, pilot, rows, random);
     sample->encoded = encoded_new(pass->encoded->model, &sample->data, 1);
+
     sample->encoded.observations = (double)sample->data.rows;
     random_free(random);
     return sample;
