@@ -148,6 +148,10 @@ static const struct {
      "x | [abc] 1 1 x200000 | [b] line 100002, column x",
      {.by = "g"}},
     {&TRIALS, "", "3,70\n", "4,70\n", "", "successes=1 trials=2 | 3 70 x200000, 4 70"},
+    {&TRIALS,
+     "\xef\xbb\xbf"
+     "a,b\n",
+     "3,70\n", "4,69\n", "", "successes=a failures=b | 3 73 x200000, 4 73"},
     {&TRIALS, "4,69\n", "3,70\n", "", "5,70\n", "!--trials"},
     {&REALS, "x,y\n", "1.5,\n", "1,2\n", "", "!line 100002|column y|--exclude"},
     {&REALS, "", "{\"x\":1}\n", "{\"x\":1,\"y\":2}\n", "", "!line 100001|--columns"},

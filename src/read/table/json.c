@@ -235,7 +235,7 @@ static const char *read_any(JsonCursor *cursor, JsonMembers *members) {
 }
 
 const char *json_check_value(Span text) {
-    JsonCursor cursor = {text.text, span_end(text), NULL};
+    JsonCursor cursor = {text.text, span_end(text), &(Buffer){0}};
     return read_any(&cursor, NULL) ? NULL : cursor.at;
 }
 
