@@ -139,6 +139,25 @@ void matrix_solve_uphill(double *information, size_t n, const double *gradient, 
     free(scales);
 }
 
+size_t matrix_sweep(double *matrix, size_t n, size_t count) {
+    size_t dependent = count;
+    double *squares = NEW(double, n);
+    for (size_t j = 0; j < count; j++)
+        squares[j] = matrix[j * n + j];
+    for (size_t j = 0; j < count; j++) {
+        double pivot = matrix[j * n + j];
+        bool determined = !(pivot > 1e-11 * squares[j]);
+        dependent = determined && dependent == count ? j : dependent;
+        for (size_t i = j + 1; i < n; i++) {
+            double coefficient = determined ? 0 : matrix[i * n + j] / pivot;
+            vector_add(matrix + i * n, -coefficient, matrix + j * n, n);
+            matrix[i * n + j] = coefficient;
+        }
+    }
+    free(squares);
+    return dependent;
+}
+
 void matrix_mirror(double *matrix, size_t n) {
     for (size_t i = 0; i < n; i++)
         for (size_t j = 0; j < i; j++)

@@ -29,6 +29,12 @@ void matrix_eigen(double *matrix, size_t n, double *values);
  * are made so (Gill, Murray and Wright), and the step still goes uphill. Spoils the matrix. */
 void matrix_solve_uphill(double *information, size_t n, const double *gradient, double *step);
 
+/* Least squares on a matrix of cross products, by Goodnight's sweep of its first `count` columns in
+ * order. Each later row then begins with its coefficients on them, and has its residual sum of
+ * squares on the diagonal. A column that the earlier ones determine gets coefficients of 0. Returns
+ * the first such, or `count`. */
+size_t matrix_sweep(double *matrix, size_t n, size_t count);
+
 /* Copies the lower triangle over the upper. */
 void matrix_mirror(double *matrix, size_t n);
 

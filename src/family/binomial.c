@@ -4,7 +4,10 @@
 #include <math.h>
 
 #include "base/special.h"
+#include "base/tails.h"
 #include "family/shared/hooks.h"
+#include "family/shared/rowwise.h"
+#include "kernel/kernel.h"
 #include "model/estep.h"
 #include "model/prior.h"
 
@@ -66,6 +69,40 @@ static double estimate(const double *p, const double *row) {
     return *p;
 }
 
+/* ---- Row by row */
+
+static double encode_case(const double *row, double *features) {
+    features[SUCCESSES] = row[0];
+    features[FAILURES] = row[1] - row[0];
+    return log_choose(row[1], row[0]);
+}
+
+static void case_log_densities(const Cases *cases, double *out) {
+    double log_q[BLOCK_ROWS];
+    kernel->logs(&(Factors){0, 1, cases->count, cases->centre}, out);
+    kernel->logs(&(Factors){0, 1, cases->count, cases->complement}, log_q);
+    EACH_CASE (i, cases)
+        out[i] = cases->features[SUCCESSES][i] * out[i] + cases->features[FAILURES][i] * log_q[i];
+}
+
+static void derivatives(const Cases *cases, Derivatives *out) {
+    EACH_CASE (i, cases) {
+        double s = cases->features[SUCCESSES][i];
+        double f = cases->features[FAILURES][i];
+        out->score[0][i] = s * cases->complement[i] - f * cases->centre[i];
+        out->information[0][0][i] = (s + f) * cases->centre[i] * cases->complement[i];
+    }
+}
+
+/* There are more than x successes if the x + 1-th smallest of n uniform numbers is below p. */
+static double log_tail(const double *p, double x, double trials, bool upper) {
+    return log_beta_tail(x + 1, trials - x, *p, !upper);
+}
+
+static const Univariate DISTRIBUTION = {&ROWWISE_STEPS,           LINK_LOGIT,  encode_case,
+                                        case_log_densities,       derivatives, log_tail,
+                                        .working = trials_working};
+
 const Family BINOMIAL = {
     .name = "binomial",
     .summary = "successes in a number of trials",
@@ -84,6 +121,7 @@ const Family BINOMIAL = {
               .locate = trials_locate,
               .capacity = trials_capacity,
               .parameter_at = parameter_at},
+    .univariate = &DISTRIBUTION,
     .draw = draw,
     .estimate = estimate,
     .count_names = {"successes", "failures"},

@@ -6,6 +6,7 @@
 
 #include "base/matrix.h"
 #include "family/shared/covariance.h"
+#include "family/shared/normal.h"
 #include "kernel/kernel.h"
 
 enum { MEAN, COV };
@@ -203,6 +204,7 @@ const Family GAUSSIAN = {
               .collapsed = collapsed,
               .occam = occam},
     .prepare_draws = prepare_draws,
+    .univariate = &NORMAL_DISTRIBUTION,
     .draw = draw,
     .spread = spread,
     .mean = mean_of,

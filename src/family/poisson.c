@@ -4,7 +4,9 @@
 #include <math.h>
 
 #include "base/special.h"
+#include "base/tails.h"
 #include "family/shared/hooks.h"
+#include "family/shared/rowwise.h"
 #include "model/estep.h"
 #include "model/prior.h"
 
@@ -74,6 +76,40 @@ static void count(const double *row, double counts[2]) {
     counts[EXPOSURE] = row[EXPOSURE];
 }
 
+/* ---- Row by row */
+
+static double encode_case(const double *row, double *features) {
+    features[EVENTS] = row[EVENTS];
+    features[EXPOSURE] = row[EXPOSURE];
+    return row[EVENTS] * log_or_zero(row[EXPOSURE]) - log_factorial(row[EVENTS]);
+}
+
+static void case_log_densities(const Cases *cases, double *out) {
+    EACH_CASE (i, cases)
+        out[i] = cases->features[EVENTS][i] * cases->predictor[i] -
+                 cases->features[EXPOSURE][i] * cases->centre[i];
+}
+
+static void derivatives(const Cases *cases, Derivatives *out) {
+    EACH_CASE (i, cases) {
+        out->information[0][0][i] = cases->features[EXPOSURE][i] * cases->centre[i];
+        out->score[0][i] = cases->features[EVENTS][i] - out->information[0][0][i];
+    }
+}
+
+/* There are more than x events if the wait for x + 1 of them is over. */
+static double log_tail(const double *rate, double x, double exposure, bool upper) {
+    return log_gamma_tail(x + 1, *rate * exposure, !upper);
+}
+
+static double working(const double *row) {
+    return log((row[EVENTS] + 0.5) / row[EXPOSURE]);
+}
+
+static const Univariate DISTRIBUTION = {&ROWWISE_STEPS,     LINK_LOG,    encode_case,
+                                        case_log_densities, derivatives, log_tail,
+                                        .working = working};
+
 const Family POISSON = {
     .name = "poisson",
     .summary = "a count, with an optional exposure",
@@ -94,6 +130,7 @@ const Family POISSON = {
               .gradient = gradient,
               .locate = locate,
               .parameter_at = parameter_at},
+    .univariate = &DISTRIBUTION,
     .draw = draw,
     .estimate = estimate,
     .count_names = {"events", "exposure"},

@@ -60,6 +60,13 @@ typedef void AddLoop(double *to, double scale, const double *from, size_t count)
 
 typedef void ProductLoop(const Product *product);
 
+/* These work on aligned columns, of a multiple of BLOCK_STEP rows. Exponents are kept within what
+ * a double can hold. */
+typedef void ExpsLoop(size_t rows, const double *x, double *out);
+typedef void LogisticsLoop(size_t rows, const double *x, double *p, double *q); /* q = 1 - p */
+typedef void FloorLoop(size_t rows, double *logs); /* raises them, and NAN, to LOG_ZERO */
+typedef void WeighLoop(size_t rows, const double *weights, double *values); /* 0 times any is 0 */
+
 typedef struct {
     const char *name;
     DotLoop *dot;
@@ -82,6 +89,11 @@ typedef struct {
 
     DensityLoop *full_normal; /* distance = |shape (x - mean)|^2, shape lower triangular [d][d] */
     StatsLoop *full_moments;  /* the lower triangle of [d][d]; needs d * BLOCK_ROWS of scratch */
+
+    ExpsLoop *exps;
+    LogisticsLoop *logistics;
+    FloorLoop *floor_logs;
+    WeighLoop *weigh;
 
     LogsLoop *logs;
     ReciprocalsLoop *reciprocals;

@@ -39,13 +39,15 @@ static Usability usability(const Term *term, const double *values) {
         missing += isnan(values[j]) != 0;
     if (missing > (input->gaps ? term->width - 1 : 0) || input_is_empty(input, values, term->width))
         return VALUES_MISSING;
-    return support_holds(input->support, values[0]) ? VALUES_USABLE : VALUES_IMPOSSIBLE;
+    return term_is_interval(term, values) || support_holds(input->support, values[0])
+               ? VALUES_USABLE
+               : VALUES_IMPOSSIBLE;
 }
 
 /* Values that any family takes, for where no row at all is usable. */
 static void make_up_values(const Term *term, double *values) {
     const InputShape *input = &term->family->input;
-    for (size_t j = 0; j < term->width; j++)
+    for (size_t j = 0; j < term->width + term->extra_width; j++)
         values[j] = input->kind == INPUT_LEVELS ? LEVEL_MISSING : input->whole ? 1 : 0.5;
 }
 
@@ -65,25 +67,31 @@ static void mark_unusable(EncodedTerm *encoded, size_t row, Usability state) {
 static void project(EncodedTerm *encoded) {
     const Term *term = encoded->term;
     const Dataset *whole = encoded->data;
+    size_t width = term->width + term->extra_width;
     Dataset *own = encoded->copy = NEW(Dataset, 1);
     *own = (Dataset){.rows = whole->rows,
-                     .width = term->width,
-                     .values = memory_resize(NULL, whole->rows * term->width, sizeof(double)),
+                     .width = width,
+                     .values = memory_resize(NULL, (whole->rows + 1) * width, sizeof(double)),
                      .freq = memory_resize(NULL, whole->rows, sizeof(double))};
-    make_up_values(term, own->values);
-    const double *usable = own->values;
-    for (size_t row = 0; row < whole->rows && usable == own->values; row++)
-        if (usability(term, dataset_row(whole, row) + term->place) == VALUES_USABLE)
-            usable = dataset_row(whole, row) + term->place;
-    for (size_t row = 0; row < whole->rows; row++) {
-        const double *values = dataset_row(whole, row) + term->place;
+    double *usable = own->values + whole->rows * width;
+    make_up_values(term, usable);
+    for (size_t row = whole->rows; row-- > 0;) {
+        double *values = own->values + row * width;
+        memcpy(values, dataset_row(whole, row) + term->place, term->width * sizeof(double));
+        memcpy(values + term->width, dataset_row(whole, row) + term->extra_place,
+               term->extra_width * sizeof(double));
         Usability state = usability(term, values);
+        own->freq[row] = state == VALUES_USABLE ? dataset_freq(whole, row) : 0;
         if (state == VALUES_USABLE)
             usable = values;
         else
             mark_unusable(encoded, row, state);
-        memmove(own->values + row * own->width, usable, own->width * sizeof(double));
-        own->freq[row] = state == VALUES_USABLE ? dataset_freq(whole, row) : 0;
+    }
+    for (size_t row = 0; encoded->present && row < whole->rows; row++) {
+        if (encoded->present[row] > 0)
+            usable = own->values + row * width;
+        else
+            memcpy(own->values + row * width, usable, width * sizeof(double));
     }
     encoded->data = own;
     encoded->total = dataset_total(own);
@@ -144,7 +152,7 @@ void encoded_term_init(EncodedTerm *encoded, int threads) {
     const Term *term = encoded->term;
     size_t n_blocks = blocks_for(encoded->data->rows);
     size_t rows = n_blocks * BLOCK_ROWS;
-    if (term->width != encoded->data->width || !term->onward || term->first > 0)
+    if (term->width + term->extra_width != encoded->data->width || !term->onward || term->first > 0)
         project(encoded);
     term->steps->bind(encoded);
     encoded->features = memory_aligned(rows * encoded->n_features, sizeof(double));

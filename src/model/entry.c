@@ -62,10 +62,16 @@ static void list_column(Listing *listing, const Param *param, size_t column, siz
 static void list_param(Listing *listing, const Param *param) {
     const Term *term = param->term;
     size_t slot = param->offset;
-    if (param->extent != EXTENT_SCALAR)
+    bool qualified = term && term->n_columns > 0 && (term->copies > 1 || listing->several_parts);
+    if (param->extent == EXTENT_DESIGN)
+        for (size_t i = 0; i < param->size; i++)
+            add_entry(listing, param, slot++,
+                      memory_format("%s.%s%s%s", param->name, qualified ? term->columns[0] : "",
+                                    qualified ? "." : "", param_coefficient_name(param, i)));
+    else if (param->extent != EXTENT_SCALAR)
         for (size_t column = 0; column < term->n_columns; column++)
             list_column(listing, param, column, &slot);
-    else if (term && term->n_columns > 0 && (term->copies > 1 || listing->several_parts))
+    else if (qualified)
         list_column(listing, param, 0, &slot);
     else
         add_entry(listing, param, slot, memory_string(param->name));

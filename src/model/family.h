@@ -8,6 +8,10 @@
 
 enum { MAX_PARAMS = 6 }; /* blocks in a term */
 
+/* The log prior density of one component. Adds its derivatives to `slopes`. */
+typedef double PriorDensity(const EncodedTerm *encoded, const double *params,
+                            const uint8_t *freedom, double *slopes, double *scratch);
+
 /* The numbers that --prior takes. */
 struct PriorShape {
     const char *form;    /* for help and errors: "A,B" */
@@ -15,9 +19,7 @@ struct PriorShape {
     size_t count;
     size_t param;                    /* what it is a prior on: an index in Term.params */
     double lowest[MAX_PRIOR_VALUES]; /* each number is at least this */
-    /* The log prior density of one component. Adds its derivatives to `slopes`. */
-    double (*log_density)(const EncodedTerm *encoded, const double *params, const uint8_t *freedom,
-                          double *slopes, double *scratch);
+    PriorDensity *log_density;
 };
 
 /* One of the choices of --covariance. */
@@ -84,6 +86,9 @@ struct Steps {
     /* Optional. Follows maximise(), for parameters that components have in common. */
     void (*pool)(const EncodedTerm *encoded, const Update *updates, size_t count);
 
+    /* Optional. Takes the place of the family's prior, if that is on a spread. */
+    PriorDensity *spread_prior;
+
     /* ---- For the search and the diagnosis. */
 
     /* Writes encoded->n_coordinates numbers, in which near rows are alike. The search tries them
@@ -120,7 +125,9 @@ struct Family {
     const Structure *structures;
     void (*apply_structure)(Term *term);
 
+    /* A family gives either or both. Its own steps serve where they can. */
     Steps steps;
+    const Univariate *univariate;
 
     /* For a centre in DOMAIN_REAL: how widely a component's rows lie about it in a column. */
     double (*spread)(const Term *term, const double *params, size_t column);

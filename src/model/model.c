@@ -4,6 +4,7 @@
 
 #include "base/memory.h"
 #include "model/family.h"
+#include "model/univariate.h"
 
 static void add_params(Model *model, Term *term) {
     term->params = model->params + model->n_params;
@@ -13,12 +14,28 @@ static void add_params(Model *model, Term *term) {
     if (term->family->apply_structure)
         term->family->apply_structure(term);
     for (Param *param = term->params; param < term->params + term->n_params; param++) {
+        if (param->centre && term->design)
+            *param =
+                (Param){"coef", DOMAIN_REAL, EXTENT_DESIGN, .centre = true, .design = term->design};
         param->term = term;
         param->offset = model->size;
         model->size += param->size = param_count(param);
     }
     model->n_params += term->n_params;
     term->size = model->size - term->offset;
+}
+
+/* A family's own steps take only exact values, with no covariates. */
+static void choose_steps(const Schema *schema, Term *term) {
+    const Univariate *univariate = term_univariate(term);
+    if (!univariate)
+        return;
+    term->censored = schema->censored;
+    if (schema->covariates.count > 0 && term->family->params[0].name)
+        term->design = &schema->covariates;
+    term->extra_width = term->censored + (term->design ? term->design->count : 0);
+    if (term->extra_width > 0 || schema->truncated || !term->steps->bind)
+        term->steps = univariate->steps;
 }
 
 /* Adds the terms of one family, given what they have in common. */
@@ -29,6 +46,7 @@ static void add_terms(Model *model, Term common, const InputShape *part_input) {
     common.copies = by_column && common.n_columns > 1 ? common.n_columns : 1;
     common.n_columns /= common.copies;
     common.width = input_width(input, common.n_columns);
+    choose_steps(model->schema, &common);
     for (; common.copy < common.copies; common.copy++) {
         Term *term = &model->terms[model->n_terms++];
         *term = common;
@@ -75,6 +93,9 @@ void model_init(Model *model) {
         add_part(model, part, column, count);
         column += count;
     }
+    for (size_t t = 0; t < model->n_terms; t++)
+        model->terms[t].extra_place = model->width;
+    model->width += schema->censored + schema->covariates.count;
     for (Param *param = model->params; param < model->params + model->n_params; param++)
         for (size_t i = 0; param->shared && model->size <= MAX_MODEL_VALUES && i < param->size; i++)
             model_tie(model, param, param->offset + i, (Tie){true, param->term->first, NULL});

@@ -18,6 +18,7 @@ typedef struct {
 } Prior;
 
 typedef struct Steps Steps;
+typedef struct Univariate Univariate;
 typedef struct Constraint Constraint;
 
 /* One family on some of a row's values, in some of the components. */
@@ -37,6 +38,10 @@ struct Term {
     char *const *columns; /* [n_columns] */
     const Names *levels;  /* [n_columns], or NULL */
     size_t place, width;  /* its values within a row */
+    /* It may read more, from `extra_place` on: an upper bound, and then covariates. */
+    bool censored;
+    const Design *design; /* or NULL */
+    size_t extra_place, extra_width;
 
     size_t n_params;
     Param *params;       /* in the family's order */
@@ -112,6 +117,23 @@ static inline bool term_covers(const Term *term, size_t k) {
 /* One past the last of k components that it covers. */
 static inline size_t term_end(const Term *term, size_t k) {
     return term->onward ? k : term->first + 1;
+}
+
+/* These read a term's own row, which is its values and then its extras. */
+static inline double term_size_of(const Term *term, const double *row) {
+    return term->width > 1 ? row[1] : 1;
+}
+
+static inline double term_upper(const Term *term, const double *row) {
+    return row[term->censored ? term->width : 0];
+}
+
+static inline bool term_is_interval(const Term *term, const double *row) {
+    return term->censored && term_upper(term, row) != row[0];
+}
+
+static inline const double *term_covariates(const Term *term, const double *row) {
+    return row + term->width + term->censored;
 }
 
 /* The parameter that says where a component lies, or NULL if the family has none. */

@@ -15,6 +15,8 @@ const char *domain_demand(Domain domain, double value) {
 size_t param_count(const Param *param) {
     if (param->extent == EXTENT_SCALAR || param->extent == EXTENT_IDENTITY)
         return 1;
+    if (param->extent == EXTENT_DESIGN)
+        return 1 + param->design->count;
     size_t count = 0;
     for (size_t span = 0; span < param_spans(param); span++)
         count += param_span_size(param, span);
@@ -45,9 +47,23 @@ size_t param_span_size(const Param *param, size_t span) {
     return param->extent == EXTENT_LEVELS ? term->levels[span].count : term->n_columns;
 }
 
+const char *param_coefficient_name(const Param *param, size_t i) {
+    return i == 0 ? "intercept" : param->design->names[i - 1];
+}
+
+/* Only under the identity link has a predictor units. */
+static double coefficient_scale(const Param *param, const double *component, size_t i) {
+    const Term *term = param->term;
+    double scale =
+        term->family->spread ? term->family->spread(term, component + term->offset, 0) : 1;
+    return i == 0 ? scale : scale / param->design->deviations[i - 1];
+}
+
 double param_scale(const Param *param, const double *component, size_t slot) {
     const Term *term = param->term;
     size_t i = slot - param->offset;
+    if (param->extent == EXTENT_DESIGN)
+        return coefficient_scale(param, component, i);
     if (param->domain == DOMAIN_REAL)
         return term->family->spread(term, component + term->offset, i);
     if (param->domain != DOMAIN_DEFINITE)

@@ -6,6 +6,8 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#include "model/schema.h"
+
 typedef enum {
     DOMAIN_WEIGHT,      /* the mixing weight: sums to 1 over the components */
     DOMAIN_UNIT,        /* from 0 to 1 */
@@ -20,6 +22,7 @@ typedef enum {
     EXTENT_SCALAR,
     EXTENT_COLUMNS, /* one number a column; in JSON an array */
     EXTENT_LEVELS,  /* one a level, column after column; in JSON {column: {level: x}} */
+    EXTENT_DESIGN,  /* an intercept, then one a covariate; in JSON {name: x} */
     /* These are all shown as a matrix of columns by columns. */
     EXTENT_MATRIX,   /* stored whole, by rows */
     EXTENT_DIAGONAL, /* stored as its diagonal */
@@ -37,8 +40,9 @@ typedef struct {
     bool shared;    /* equal in every component */
 
     /* Set by model_init(). */
-    const Term *term; /* NULL for the weight */
-    size_t offset;    /* its first slot. A slot is a place among a component's values */
+    const Term *term;     /* NULL for the weight */
+    const Design *design; /* for EXTENT_DESIGN */
+    size_t offset;        /* its first slot. A slot is a place among a component's values */
     size_t size;
     bool has_ties;
 } Param;
@@ -69,6 +73,9 @@ size_t param_mirror(const Param *param, size_t slot);
 /* A simplex parameter is a run of spans that each sum to 1: one a column for EXTENT_LEVELS. */
 size_t param_spans(const Param *param);
 size_t param_span_size(const Param *param, size_t span);
+
+/* Of EXTENT_DESIGN: the name of coefficient i. */
+const char *param_coefficient_name(const Param *param, size_t i);
 
 /* The size against which the value in `slot` is known: a mean's is a standard deviation. */
 double param_scale(const Param *param, const double *component, size_t slot);

@@ -78,9 +78,10 @@ double prior_on_term(const EncodedTerm *encoded, const Mixture *mixture, size_t 
     const Term *term = encoded->term;
     if (!term->prior.given || mixture_holds(mixture, k, subject_of(term)))
         return 0;
-    return term->family->prior.log_density(encoded, mixture_params(mixture, k, term),
-                                           mixture_freedom(mixture, k) + term->offset,
-                                           slopes + term->offset, scratch);
+    bool replaced = term->steps->spread_prior && !subject_of(term)->centre;
+    return (replaced ? term->steps->spread_prior : term->family->prior.log_density)(
+        encoded, mixture_params(mixture, k, term), mixture_freedom(mixture, k) + term->offset,
+        slopes + term->offset, scratch);
 }
 
 void shares_from_counts(const double *counts, size_t count, double pseudo_count, double *shares) {

@@ -5,12 +5,7 @@
 #include "model/family.h"
 
 /* As PriorShape hooks: Beta(A,B), Gamma(shape,rate), and a symmetric Dirichlet(A) on each span. */
-double prior_beta(const EncodedTerm *encoded, const double *params, const uint8_t *freedom,
-                  double *slopes, double *scratch);
-double prior_gamma(const EncodedTerm *encoded, const double *params, const uint8_t *freedom,
-                   double *slopes, double *scratch);
-double prior_dirichlet(const EncodedTerm *encoded, const double *params, const uint8_t *freedom,
-                       double *slopes, double *scratch);
+PriorDensity prior_beta, prior_gamma, prior_dirichlet;
 
 /* Symmetric Dirichlet(shape) on how the shares that are not held divide what is left to them. There
  * are `count` in all, and they stand `stride` apart. */

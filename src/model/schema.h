@@ -57,6 +57,19 @@ typedef enum {
 /* "successes", "failures" and so on: the key under `columns` in JSON. */
 extern const char *const ROLE_NAMES[N_ROLES];
 
+/* The covariates of a linear predictor, apart from its intercept. A factor has one for each level
+ * but its first. */
+typedef struct {
+    size_t count;
+    char **names;               /* "age", "sex=male" */
+    double *means, *deviations; /* over the rows, or 0 and 1 if none has been read */
+} Design;
+
+/* The values from `low` to `high`, ends included. */
+typedef struct {
+    double low, high;
+} Bounds;
+
 /* Owns its strings. Columns of a file without a header are named by their number from 1. */
 typedef struct {
     char *roles[N_ROLES]; /* the column in each role, or NULL */
@@ -67,6 +80,13 @@ typedef struct {
     bool unnamed;   /* a hand-written model gave no names, so `columns` are placeholders */
     Names *levels;  /* [n_columns] for INPUT_LEVELS, else NULL */
     Names labels;   /* the labels of the first components */
+
+    /* These values follow the parts' in a row, in this order. */
+    bool censored;     /* the one data column holds lower bounds, and this value the upper */
+    Design covariates; /* none if its count is 0 */
+
+    bool truncated; /* only values within `seen` could be in the data */
+    Bounds seen;
 } Schema;
 
 /* How many of the data columns a part has. */

@@ -44,7 +44,17 @@ static cJSON *array_of(const Numbers *numbers, const Param *param) {
     return node_raw(&text);
 }
 
+static cJSON *coefficients_of(const Numbers *numbers, const Param *param) {
+    cJSON *object = cJSON_CreateObject();
+    for (size_t i = 0; i < param->size; i++)
+        node_put(object, param_coefficient_name(param, i),
+                 node_number(number_at(numbers, param->offset + i)));
+    return object;
+}
+
 static cJSON *value_of(const Numbers *numbers, const Param *param) {
+    if (param->extent == EXTENT_DESIGN)
+        return coefficients_of(numbers, param);
     if (param->extent == EXTENT_SCALAR)
         return node_number(number_at(numbers, param->offset));
     return param->extent == EXTENT_LEVELS ? levels_of(numbers, param) : array_of(numbers, param);

@@ -49,6 +49,10 @@ double trials_capacity(const EncodedTerm *encoded, size_t k) {
     return encoded->largest_size;
 }
 
+double trials_working(const double *row) {
+    return log((row[0] + 0.5) / (row[1] - row[0] + 0.5));
+}
+
 void trials_count(const double *row, double counts[2]) {
     counts[0] = row[0];
     counts[1] = row[1] - row[0];

@@ -18,6 +18,7 @@ void lookup_accumulate(const EncodedTerm *encoded, const Block *block, const Til
 /* For rows of {successes, trials}. */
 void trials_locate(const EncodedTerm *encoded, const double *row, double *coordinates);
 double trials_capacity(const EncodedTerm *encoded, size_t k);
+double trials_working(const double *row);
 void trials_count(const double *row, double counts[2]);
 
 double column_largest(const Dataset *data, size_t column);

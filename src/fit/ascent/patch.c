@@ -38,7 +38,29 @@ static double linear_unit(const Patch *patch, const double *u, size_t i) {
     return fmax(1, 1e-9 * fabs(patch->origin) / patch->scale[i]);
 }
 
-const PatchKind PATCH_LINEAR = {linear_pack, linear_unpack, linear_gradient, linear_unit};
+const PatchKind PATCH_LINEAR = {linear_pack, linear_unpack, linear_gradient, .unit = linear_unit};
+
+static double predictor_offset(const Patch *patch, const double *values) {
+    return vector_dot(values + *patch->index + 1, patch->design->means, patch->design->count);
+}
+
+static void intercept_pack(const Patch *patch, const double *values, const double *near,
+                           double *u) {
+    (void)near;
+    *u = (values[*patch->index] + predictor_offset(patch, values) - patch->origin) / *patch->scale;
+}
+
+static void intercept_finish(const Patch *patch, double *values) {
+    values[*patch->index] -= predictor_offset(patch, values);
+}
+
+static void intercept_begin(const Patch *patch, double *slopes) {
+    vector_add(slopes + *patch->index + 1, -slopes[*patch->index], patch->design->means,
+               patch->design->count);
+}
+
+const PatchKind PATCH_INTERCEPT = {intercept_pack, linear_unpack,    linear_gradient,
+                                   linear_unit,    intercept_finish, intercept_begin};
 
 /* ---- Positive numbers */
 
@@ -57,7 +79,7 @@ static void log_gradient(const Patch *patch, const double *values, const double 
     *gradient = slopes[*patch->index] * (2 * values[*patch->index]);
 }
 
-const PatchKind PATCH_LOG = {log_pack, log_unpack, log_gradient, unit_of_one};
+const PatchKind PATCH_LOG = {log_pack, log_unpack, log_gradient, .unit = unit_of_one};
 
 /* ---- Numbers from 0 */
 
@@ -75,7 +97,7 @@ static void root_gradient(const Patch *patch, const double *values, const double
     *gradient = slopes[*patch->index] * (2 * *patch->scale * *u);
 }
 
-const PatchKind PATCH_ROOT = {root_pack, root_unpack, root_gradient, unit_of_root};
+const PatchKind PATCH_ROOT = {root_pack, root_unpack, root_gradient, .unit = unit_of_root};
 
 /* ---- Chances */
 
@@ -95,7 +117,7 @@ static void odds_gradient(const Patch *patch, const double *values, const double
     *gradient = slopes[*patch->index] * ((patch->flipped ? -2 : 2) * *u / (sum * sum));
 }
 
-const PatchKind PATCH_ODDS = {odds_pack, odds_unpack, odds_gradient, unit_of_root};
+const PatchKind PATCH_ODDS = {odds_pack, odds_unpack, odds_gradient, .unit = unit_of_root};
 
 /* ---- Shares */
 
@@ -124,7 +146,7 @@ static void shares_gradient(const Patch *patch, const double *values, const doub
         gradient[i] = 2 * u[i] * values[patch->anchor] * (slopes[patch->index[i]] - mean);
 }
 
-const PatchKind PATCH_SHARES = {shares_pack, shares_unpack, shares_gradient, unit_of_root};
+const PatchKind PATCH_SHARES = {shares_pack, shares_unpack, shares_gradient, .unit = unit_of_root};
 
 /* ---- Positive definite matrices, which begin at the first coordinate's index */
 
@@ -171,4 +193,5 @@ static void cholesky_gradient(const Patch *patch, const double *values, const do
                 2 * product[i * d + j] * patch->scale[axis] * (i == j ? exp(u[axis]) : 1);
 }
 
-const PatchKind PATCH_CHOLESKY = {cholesky_pack, cholesky_unpack, cholesky_gradient, unit_of_one};
+const PatchKind PATCH_CHOLESKY = {cholesky_pack, cholesky_unpack, cholesky_gradient,
+                                  .unit = unit_of_one};

@@ -4,6 +4,8 @@
 #include <stdbool.h>
 #include <stddef.h>
 
+#include "model/schema.h"
+
 typedef struct Patch Patch;
 
 /* `u` and `gradient` are the patch's own coordinates. `values` and `slopes` are a whole mixture's.
@@ -16,22 +18,30 @@ typedef struct {
                      const double *slopes, double *gradient);
     /* A change in coordinate i that is moderate. */
     double (*unit)(const Patch *patch, const double *u, size_t i);
+    /* Optional, for a value that depends on tied ones. These follow the ties when unpacking, and
+     * precede them in the chain rule. */
+    void (*finish_unpacking)(const Patch *patch, double *values);
+    void (*begin_gradient)(const Patch *patch, double *slopes);
 } PatchKind;
 
 struct Patch {
     const PatchKind *kind;
-    size_t first, count; /* its coordinates */
-    size_t *index;       /* [count]: the value in Mixture.values that each stands for */
-    double *scale;       /* [count] */
-    double origin;       /* PATCH_LINEAR: the value at 0. PATCH_SHARES: their sum */
-    size_t anchor;       /* PATCH_SHARES: the largest share's index */
-    size_t order;        /* PATCH_CHOLESKY: the matrix's rows */
-    bool flipped;        /* PATCH_ODDS */
-    double *scratch;     /* for two matrices */
+    size_t first, count;  /* its coordinates */
+    size_t *index;        /* [count]: the value in Mixture.values that each stands for */
+    double *scale;        /* [count] */
+    double origin;        /* PATCH_LINEAR: the value at 0. PATCH_SHARES: their sum */
+    size_t anchor;        /* PATCH_SHARES: the largest share's index */
+    size_t order;         /* PATCH_CHOLESKY: the matrix's rows */
+    const Design *design; /* PATCH_INTERCEPT */
+    bool flipped;         /* PATCH_ODDS */
+    double *scratch;      /* for two matrices */
 };
 
 /* value = origin + scale * u */
 extern const PatchKind PATCH_LINEAR;
+/* The same for the predictor at the covariates' means, which is nearly independent of the slopes.
+ * The intercept takes what is left. */
+extern const PatchKind PATCH_INTERCEPT;
 /* value = scale * exp(2u) */
 extern const PatchKind PATCH_LOG;
 /* value = scale * u^2 */

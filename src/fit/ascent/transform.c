@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/matrix.h"
 #include "base/memory.h"
 #include "fit/ascent/distance.h"
 #include "model/entry.h"
@@ -79,7 +80,12 @@ static void add_number(Transform *transform, const Mixture *mixture, size_t k, c
                        size_t slot) {
     size_t index = k * mixture->model->size + slot;
     double value = mixture->values[index];
-    if (!domain_is_closed(param->domain)) {
+    if (param->design && slot == param->offset && mixture->freedom[index] == VALUE_FREE) {
+        const Design *design = param->design;
+        value += vector_dot(mixture->values + index + 1, design->means, design->count);
+        open_patch(transform, (Patch){.kind = &PATCH_INTERCEPT, .origin = value, .design = design});
+        add_axis(transform, index, param_scale(param, mixture_component(mixture, k), slot));
+    } else if (!domain_is_closed(param->domain)) {
         bool positive = param->domain == DOMAIN_POSITIVE ||
                         (param->domain == DOMAIN_DEFINITE && slot == param_mirror(param, slot));
         open_patch(transform,
@@ -180,11 +186,17 @@ void transform_unpack(const Transform *transform, const double *coordinates, Mix
         mirror_elements(scope, mixture, param, NULL);
         ties_follow(mixture, param);
     }
+    for (const Patch *patch = transform->patches; patch < patches_end(transform); patch++)
+        if (patch->kind->finish_unpacking)
+            patch->kind->finish_unpacking(patch, mixture->values);
 }
 
 void transform_gradient(const Transform *transform, const Mixture *mixture,
                         const double *coordinates, double *slopes, double *gradient) {
     const Scope *scope = &transform->scope;
+    for (const Patch *patch = transform->patches; patch < patches_end(transform); patch++)
+        if (patch->kind->begin_gradient)
+            patch->kind->begin_gradient(patch, slopes);
     for (const Param *param = scope->params; param < scope->params + scope->n_params; param++) {
         ties_gather(mixture, param, slopes);
         mirror_elements(scope, mixture, param, slopes);

@@ -20,6 +20,10 @@ const Kernel LOOP(kernel) = {
     .diagonal_moments = LOOP(diagonal_moments),
     .full_normal = LOOP(full_normal),
     .full_moments = LOOP(full_moments),
+    .exps = LOOP(exps),
+    .logistics = LOOP(logistics),
+    .floor_logs = LOOP(floor_logs),
+    .weigh = LOOP(weigh),
     .logs = LOOP(logs),
     .reciprocals = LOOP(reciprocals),
 };

@@ -1,0 +1,14 @@
+/* The steps of any one-number family where no few sums stand for the data: in a regression, with
+ * values known only roughly, or in a family that has no sufficient statistics. A pass gathers the
+ * score and the information, which give the general M-step a quadratic in place of Q. */
+#pragma once
+
+#include "model/family.h"
+#include "model/univariate.h"
+
+extern const Steps ROWWISE_STEPS;
+
+/* The initialiser of a PriorShape, for a family with a free spread. `param` is the spread's index.
+ */
+#define PRIOR_ROWS_ON(name, param)                                                                 \
+    { "A", "A rows of a tenth of the data's variance, on " name, 1, param, {0}, NULL }
