@@ -5,7 +5,7 @@
 #include "read/stream.h"
 
 /* Statistics come in a block, in which some have labels that no list could hold. */
-enum { BLOCK_ROWS = 6, LAST_ROWS = 16, LAST_BYTES = 1 << 12, MOST_TEXTS = 3 };
+enum { BLOCK_ROWS = 6, LAST_ROWS = 16, LAST_BYTES = 1 << 10, MOST_TEXTS = 3 };
 
 typedef struct {
     SummaryLabel kind;
@@ -68,12 +68,12 @@ static double rounding_of(Span number) {
 /* Whether this is the last row of a short table, and has the figure that its label begins with. */
 static bool adds_up(const ColumnPlan *plan, const Records *records, size_t row, size_t label) {
     const Profile *profile = &plan->columns.profile;
-    Words words = words_of(cell_at(records, row, label));
-    if (!profile->complete || records->earlier + row + 1 != profile->rows || words.count == 0)
+    if (!profile->complete || records->earlier + row + 1 != profile->rows)
         return false;
+    Words words = words_of(cell_at(records, row, label));
     size_t matches = 0;
     size_t numbers = 0;
-    for (size_t column = 0; column < records->width; column++) {
+    for (size_t column = 0; column < records->width && words.count > 0; column++) {
         Span cell = cell_at(records, row, column);
         if (column == label || cell.length == 0)
             continue;
@@ -155,7 +155,8 @@ static void note_row(Footer *footer, const ColumnPlan *plan, const Records *reco
 void footer_note_batch(Footer *footer, const ColumnPlan *plan, const Records *records,
                        const uint8_t *state) {
     ptrdiff_t left = span_end(records->chunk) - records->at;
-    bool near_end = left <= LAST_BYTES || left <= records->at - records->starts[0];
+    bool near_end = left <= LAST_BYTES || left <= (records->at - records->starts[0]) /
+                                                      (ptrdiff_t)records->rows * LAST_ROWS;
     size_t first = records->rows;
     for (size_t data = 0; near_end && first > 0 && data < LAST_ROWS;)
         data += is_data(state[--first]);
