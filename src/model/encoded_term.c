@@ -34,10 +34,7 @@ typedef enum { VALUES_USABLE, VALUES_MISSING, VALUES_IMPOSSIBLE } Usability;
 
 static Usability usability(const Term *term, const double *values) {
     const InputShape *input = &term->family->input;
-    size_t missing = 0;
-    for (size_t j = 0; j < term->width; j++)
-        missing += isnan(values[j]) != 0;
-    if (missing > (input->gaps ? term->width - 1 : 0) || input_is_empty(input, values, term->width))
+    if (input_is_missing(input, values, term->width) || input_is_empty(input, values, term->width))
         return VALUES_MISSING;
     return term_is_interval(term, values) || support_holds(input->support, values[0])
                ? VALUES_USABLE

@@ -78,18 +78,26 @@ size_t formula_fewest_components(const Formula *formula) {
 }
 
 InputShape formula_input(const Formula *formula, size_t part) {
-    InputShape merged = {.kind = INPUT_LEVELS, .support = SUPPORT_ZERO};
+    InputShape merged = {.kind = INPUT_LEVELS, .support = SUPPORT_ZERO, .gaps = true};
     for (size_t i = 0; i < formula->count; i++) {
         const InputShape *input = &formula->families[i]->input;
         if (formula->parts[i] != part)
             continue;
         merged.kind = input->kind < merged.kind ? input->kind : merged.kind;
         merged.support = input->support < merged.support ? input->support : merged.support;
+        merged.gaps &= input->gaps;
         merged.whole |= input->whole;
         merged.exposure |= input->exposure;
         merged.sized |= input->sized;
     }
     return merged;
+}
+
+bool formula_is_sized(const Formula *formula) {
+    bool sized = false;
+    for (size_t i = 0; i < formula->count; i++)
+        sized |= formula->families[i]->input.sized;
+    return sized;
 }
 
 const PriorShape *formula_prior(const Formula *formula) {

@@ -47,6 +47,9 @@ size_t formula_fewest_components(const Formula *formula);
 /* What a part asks of a file: whatever any of its alternatives can explain. */
 InputShape formula_input(const Formula *formula, size_t part);
 
+/* Whether some part shares out a number of trials. */
+bool formula_is_sized(const Formula *formula);
+
 /* What --prior means: the prior of every family that has one. NULL if none has, or they differ. */
 const PriorShape *formula_prior(const Formula *formula);
 

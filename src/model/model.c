@@ -39,10 +39,10 @@ static void choose_steps(const Schema *schema, Term *term) {
 }
 
 /* Adds the terms of one family, given what they have in common. */
-static void add_terms(Model *model, Term common, const InputShape *part_input) {
+static void add_terms(Model *model, Term common) {
     const InputShape *input = &common.family->input;
-    bool by_column = input_is_one_number(part_input);
-    size_t stride = input_width(part_input, 1);
+    bool by_column = input_is_one_number(&common.input);
+    size_t stride = input_width(&common.input, 1);
     common.copies = by_column && common.n_columns > 1 ? common.n_columns : 1;
     common.n_columns /= common.copies;
     common.width = input_width(input, common.n_columns);
@@ -62,19 +62,18 @@ static void add_part(Model *model, size_t part, size_t first_column, size_t n_co
     for (size_t i = 0, first = 0; i < model->formula.count; i++) {
         const Family *family = model->formula.families[i];
         if (model->formula.parts[i] == part)
-            add_terms(model,
-                      (Term){.family = family,
-                             .steps = &family->steps,
-                             .structure = family->structures ? model->structure : 0,
-                             .prior = family->prior.count ? model->prior : (Prior){0},
-                             .first = first++,
-                             .onward = formula_ends_part(&model->formula, i),
-                             .part = part,
-                             .n_columns = n_columns,
-                             .columns = n_columns ? schema->columns + first_column : NULL,
-                             .levels = schema->levels ? schema->levels + first_column : NULL,
-                             .place = model->width},
-                      &input);
+            add_terms(model, (Term){.family = family,
+                                    .steps = &family->steps,
+                                    .structure = family->structures ? model->structure : 0,
+                                    .prior = family->prior.count ? model->prior : (Prior){0},
+                                    .first = first++,
+                                    .onward = formula_ends_part(&model->formula, i),
+                                    .part = part,
+                                    .input = input,
+                                    .n_columns = n_columns,
+                                    .columns = n_columns ? schema->columns + first_column : NULL,
+                                    .levels = schema->levels ? schema->levels + first_column : NULL,
+                                    .place = model->width});
     }
     model->width += input_width(&input, n_columns);
 }

@@ -32,6 +32,7 @@ struct Term {
     bool onward;  /* and whether it covers all later ones too */
 
     size_t part;
+    InputShape input; /* that of the whole part, which sets the form of its values */
     /* A one-number family has a term for each of its part's columns. They stand together. */
     size_t copy, copies;
     size_t n_columns;

@@ -6,6 +6,7 @@
 
 typedef struct {
     Mixture prepared;
+    bool sized; /* some part has trials, so the size is not an exposure */
 } Sampler;
 
 Sampler sampler_new(const Mixture *mixture);

@@ -1,9 +1,11 @@
 #include "model/schema.h"
 
+#include <math.h>
 #include <stdlib.h>
 
 #include "base/memory.h"
 #include "base/text.h"
+#include "model/dataset.h"
 
 const char *const ROLE_NAMES[N_ROLES] = {
     [ROLE_SUCCESSES] = "successes", [ROLE_FAILURES] = "failures", [ROLE_TRIALS] = "trials",
@@ -25,13 +27,21 @@ size_t input_width(const InputShape *shape, size_t n_columns) {
     return (shape->kind == INPUT_TRIALS || shape->exposure ? 2 : 1) * (n_columns ? n_columns : 1);
 }
 
+bool input_is_missing(const InputShape *shape, const double *values, size_t width) {
+    size_t missing = 0;
+    for (size_t j = 0; j < width; j++)
+        missing += isnan(values[j]) != 0;
+    return missing > (shape->gaps ? width - 1 : 0);
+}
+
 bool input_is_empty(const InputShape *shape, const double *values, size_t width) {
     if (shape->kind == INPUT_TRIALS || shape->exposure)
         return values[1] == 0;
-    size_t zeros = 0;
-    while (zeros < width && values[zeros] == 0)
-        zeros++;
-    return shape->sized && zeros == width;
+    bool levels = shape->kind == INPUT_LEVELS;
+    size_t blanks = 0;
+    while (blanks < width && values[blanks] == (levels ? LEVEL_MISSING : 0))
+        blanks++;
+    return (shape->sized || levels) && blanks == width;
 }
 
 size_t schema_part_columns(const Schema *schema, size_t part) {
@@ -76,6 +86,8 @@ void schema_free(Schema *schema) {
         if (schema->levels)
             names_free(&schema->levels[column]);
     }
+    for (size_t role = 0; role < N_PAIR_ROLES; role++)
+        names_free(&schema->pairs[role]);
     free(schema->columns);
     free(schema->parts);
     free(schema->levels);

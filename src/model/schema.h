@@ -40,7 +40,10 @@ static inline bool input_is_one_number(const InputShape *shape) {
 /* The values that so many columns give a row. A one-number shape repeats for each column. */
 size_t input_width(const InputShape *shape, size_t n_columns);
 
-/* Whether the values tell nothing: there is no trial, or no exposure. */
+/* Whether too many of the values are NAN for the rest to be used. */
+bool input_is_missing(const InputShape *shape, const double *values, size_t width);
+
+/* Whether the values tell nothing: there is no trial, no exposure, or no answer. */
 bool input_is_empty(const InputShape *shape, const double *values, size_t width);
 
 typedef enum {
@@ -53,6 +56,8 @@ typedef enum {
     ROLE_LABEL,
     N_ROLES,
 } Role;
+
+enum { N_PAIR_ROLES = ROLE_TRIALS + 1 }; /* the roles that make up a pair of counts */
 
 /* "successes", "failures" and so on: the key under `columns` in JSON. */
 extern const char *const ROLE_NAMES[N_ROLES];
@@ -76,9 +81,12 @@ typedef struct {
     double size;          /* the trials of every row if no column gives them, else 0 */
     size_t n_columns;     /* the data columns; none for a single pair of INPUT_TRIALS */
     char **columns;       /* [n_columns] */
+    /* Where pairs of counts are among the data columns, these stand in for their `roles`. A pair
+     * goes by the name of its successes, or else of its failures. */
+    Names pairs[N_PAIR_ROLES];
     uint8_t *parts; /* [n_columns], ascending: the part of each; or NULL if there is only one */
     bool unnamed;   /* a hand-written model gave no names, so `columns` are placeholders */
-    Names *levels;  /* [n_columns] for INPUT_LEVELS, else NULL */
+    Names *levels;  /* [n_columns] if any part is INPUT_LEVELS, else NULL */
     Names labels;   /* the labels of the first components */
 
     /* These values follow the parts' in a row, in this order. */

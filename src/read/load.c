@@ -57,15 +57,16 @@ static int32_t *sort_names(Names *names) {
     return map;
 }
 
-static void sort_codes(Schema *schema, RowBuffer *buffer) {
+static void sort_codes(const ColumnPlan *plan, Schema *schema, RowBuffer *buffer) {
     Recoding recoding = {.labels = sort_names(&schema->labels)};
     size_t count = schema->levels ? schema->n_columns : 0;
-    recoding.levels = count ? NEW(int32_t *, count) : NULL;
+    recoding.levels = count ? NEW(int32_t *, plan->width) : NULL;
     for (size_t i = 0; i < count; i++)
-        recoding.levels[i] = sort_names(&schema->levels[i]);
+        if (schema->levels[i].count > 0)
+            recoding.levels[plan->place[i]] = sort_names(&schema->levels[i]);
     gather_recode(buffer, &recoding);
     for (size_t i = 0; i < count; i++)
-        free(recoding.levels[i]);
+        free(recoding.levels[plan->place[i]]);
     free(recoding.levels);
     free(recoding.labels);
 }
@@ -89,8 +90,8 @@ static void share_out(RowBuffer *buffer, Loaded *loaded) {
 
 static bool finish(const ColumnPlan *plan, RowBuffer *buffer, Loaded *loaded, Error *error) {
     Dataset *data = &buffer->data;
-    sort_codes(&loaded->schema, buffer);
-    if (gather_is_discrete(&plan->shape) || data->rows * data->width <= MOST_MERGED_REALS)
+    sort_codes(plan, &loaded->schema, buffer);
+    if (gather_is_discrete(plan) || data->rows * data->width <= MOST_MERGED_REALS)
         sort_and_merge(buffer, plan->columns.parser->options->threads);
     else if (buffer->group)
         sort_by_group(buffer, loaded->groups.keys.count);
@@ -115,7 +116,7 @@ static bool load_planned(Parser *parser, const ColumnPlan *plan, Loaded *loaded,
     return done;
 }
 
-bool load_table(Source *source, const ReadOptions *options, const InputShape *shape, Loaded *loaded,
+bool load_table(Source *source, const ReadOptions *options, const RowShape *shape, Loaded *loaded,
                 Error *error) {
     Parser parser;
     ColumnPlan plan = {0};

@@ -21,6 +21,6 @@ typedef struct {
 } Loaded;
 
 /* On failure there is nothing to free. */
-MUST_USE bool load_table(Source *source, const ReadOptions *options, const InputShape *shape,
+MUST_USE bool load_table(Source *source, const ReadOptions *options, const RowShape *shape,
                          Loaded *loaded, Error *error);
 void load_free(Loaded *loaded);

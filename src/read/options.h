@@ -1,7 +1,7 @@
 /* What the user, or a saved model, says about a file. {0} leaves everything to be inferred. */
 #pragma once
 
-#include "model/schema.h"
+#include "model/formula.h"
 #include "read/groups.h"
 
 /* The level of an empty cell in a column of --tick-boxes. By it a saved model knows such a column.
@@ -12,6 +12,15 @@ static inline bool has_unticked(const Names *levels) {
     return names_find(levels, UNTICKED, strlen(UNTICKED)) != NAMES_ABSENT;
 }
 
+/* What a model asks of a row. */
+typedef struct {
+    size_t n_parts;
+    struct {
+        InputShape input;
+        const char *columns; /* the LIST of its --part, or NULL */
+    } parts[MAX_FAMILIES];
+} RowShape;
+
 typedef enum {
     QUOTES_LIKELY, /* they enclose cells, but one that seems to swallow rows is an error */
     QUOTES_YES,
@@ -19,7 +28,7 @@ typedef enum {
 } Quotes;
 
 typedef struct {
-    const char *roles[N_ROLES];              /* each a COL, or NULL */
+    const char *roles[N_ROLES];              /* each a COL, a LIST of pairs, or NULL */
     double size;                             /* --size, or 0 */
     const char *columns, *exclude, *na, *by; /* each a LIST as it was typed, or NULL */
     const char *tick_boxes;                  /* likewise */

@@ -26,9 +26,16 @@ static bool read_roles(const cJSON *columns, Schema *schema, Error *error) {
         return error_set(error, "\"columns\" must be an object, such as {\"data\": [\"x\"]}");
     for (Role role = 0; role < N_ROLES; role++) {
         const cJSON *name = saved_field(columns, ROLE_NAMES[role]);
-        if (name && !cJSON_IsString(name))
-            return error_set(error, "\"columns\": \"%s\" must be a string", ROLE_NAMES[role]);
-        schema->roles[role] = name ? memory_string(name->valuestring) : NULL;
+        bool listed = (int)role < N_PAIR_ROLES && cJSON_IsArray(name);
+        for (const cJSON *item = listed ? name->child : name; item;
+             item = listed ? item->next : NULL) {
+            if (!cJSON_IsString(item))
+                return error_set(error, "\"columns\": \"%s\" must be a string", ROLE_NAMES[role]);
+            if (listed)
+                names_add(&schema->pairs[role], item->valuestring, strlen(item->valuestring));
+            else
+                schema->roles[role] = memory_string(item->valuestring);
+        }
     }
     return true;
 }
@@ -93,8 +100,7 @@ static bool read_parts(const cJSON *parts, const Formula *formula, Schema *schem
         schema->parts[i] = sound ? (uint8_t)part : 0;
     }
     for (size_t part = 0; sound && part < count; part++)
-        sound = schema_part_columns(schema, part) > 0 ||
-                formula_input(formula, part).kind == INPUT_TRIALS;
+        sound = schema_part_columns(schema, part) > 0;
     return sound || error_set(error, "\"columns\": \"parts\" must give each data column the number "
                                      "of its part, in order");
 }
@@ -106,7 +112,9 @@ static bool read_columns(const cJSON *object, const Formula *formula, Schema *sc
     const cJSON *data = saved_field(columns, "data");
     const cJSON *components = saved_field(object, "components");
     bool one_part = formula_parts(formula) == 1;
-    if (!data && one_part && formula_input(formula, 0).kind == INPUT_TRIALS)
+    if (!data && one_part && formula_input(formula, 0).kind == INPUT_TRIALS &&
+        cJSON_GetArraySize(saved_field(components->child->prev,
+                                       formula->families[formula->count - 1]->params->name)) < 2)
         return true;
     if (!data && one_part)
         return deduce_columns(formula->count > 1 ? components->child->prev : components->child,

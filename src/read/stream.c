@@ -36,8 +36,11 @@ struct Stream {
  * column that nobody answered has no levels. */
 static void blank_row(Converter *converter, size_t row) {
     Dataset *data = &converter->data;
-    for (size_t i = 0; i < data->width; i++)
-        data->values[row * data->width + i] = converter->levels ? LEVEL_MISSING : 0;
+    const ColumnPlan *plan = converter->plan;
+    double *values = memset(data->values + row * data->width, 0, data->width * sizeof(double));
+    for (size_t i = 0; i < plan->data.count; i++)
+        if (plan_shape(plan, i)->kind == INPUT_LEVELS)
+            values[plan->place[i]] = LEVEL_MISSING;
     if (data->freq)
         data->freq[row] = 0;
     if (data->label)
@@ -131,16 +134,19 @@ static bool match_schema(ColumnPlan *plan, const Schema *schema, Error *error) {
                             "with --columns",
                             schema->n_columns, schema->n_columns == 1 ? "" : "s", data->count,
                             columns_describe(&plan->columns, data).text);
-    bool *unmatched = NEW(bool, plan->columns.width);
+    if (schema->parts && memcmp(schema->parts, plan->part, data->count) != 0)
+        return columns_fail(&plan->columns, error,
+                            "the model's parts have other numbers of columns");
+    uint8_t *unmatched = NEW(uint8_t, plan->columns.width); /* its part, from 1 */
     size_t *order = NEW(size_t, data->count);
     for (size_t i = 0; i < data->count; i++)
-        unmatched[data->at[i]] = true;
+        unmatched[data->at[i]] = plan->part[i] + 1;
     size_t matched = 0;
     for (; matched < data->count && !schema->unnamed; matched++) {
         order[matched] = columns_named(&plan->columns, span_of(schema->columns[matched]));
-        if (order[matched] == NO_COLUMN || !unmatched[order[matched]])
+        if (order[matched] == NO_COLUMN || unmatched[order[matched]] != plan->part[matched] + 1)
             break;
-        unmatched[order[matched]] = false;
+        unmatched[order[matched]] = 0;
     }
     if (matched > 0 && matched == data->count)
         memcpy(data->at, order, data->count * sizeof *order);
@@ -179,7 +185,7 @@ static Names number_components(void) {
 }
 
 /* Every column is passed on, so a key of JSON needs its own however late it first comes. */
-Stream *stream_open(Source *source, const ReadOptions *options, const InputShape *shape,
+Stream *stream_open(Source *source, const ReadOptions *options, const RowShape *shape,
                     Error *error) {
     Stream *stream = NEW(Stream, 1);
     Parser *parser = &stream->parser;

@@ -47,7 +47,7 @@ typedef struct Stream Stream;
 
 /* Reads the head. options->schema is required. After load_table(), pass the same options with the
  * loaded schema and groups, and a source that was kept. Returns NULL on failure. */
-MUST_USE Stream *stream_open(Source *source, const ReadOptions *options, const InputShape *shape,
+MUST_USE Stream *stream_open(Source *source, const ReadOptions *options, const RowShape *shape,
                              Error *error);
 
 /* Accepts NULL. */

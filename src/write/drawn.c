@@ -18,27 +18,66 @@ static void add_column_name(Buffer *out, Format format, const char *name) {
     buffer_free(&title);
 }
 
-void drawn_header(Buffer *out, Format format, const Model *model) {
-    const char *const trial_names[] = {ROLE_NAMES[ROLE_SUCCESSES], ROLE_NAMES[ROLE_TRIALS]};
-    bool trials = formula_input(&model->formula, 0).kind == INPUT_TRIALS;
-    for (size_t i = 0; i < (trials ? 2 : model->schema->n_columns); i++) {
-        add_column_name(out, format, trials ? trial_names[i] : model->schema->columns[i]);
+/* The column that has a role in pair i of the model's, or NULL. Shared trials go with the first. */
+static const char *pair_column(const Schema *schema, Role role, size_t i) {
+    const Names *names = &schema->pairs[role];
+    return i < names->count ? names->text[i] : NULL;
+}
+
+/* A NULL `values` gives the names. Pairs whose columns are not listed get the usual ones. */
+static void add_pair(Buffer *out, Format format, const Schema *schema, size_t i,
+                     const double *values) {
+    bool listed = pair_column(schema, ROLE_SUCCESSES, i) || pair_column(schema, ROLE_FAILURES, i);
+    for (Role role = 0; (int)role < N_PAIR_ROLES; role++) {
+        if (listed ? !pair_column(schema, role, i) : role == ROLE_FAILURES)
+            continue;
+        if (values) {
+            cell_number(out, format,
+                        role == ROLE_FAILURES ? values[1] - values[0] : values[role == ROLE_TRIALS],
+                        CELL_AS_READ);
+        } else if (listed) {
+            add_column_name(out, format, pair_column(schema, role, i));
+        } else {
+            buffer_add_text(out, ROLE_NAMES[role]);
+            if (schema->n_columns > 1)
+                buffer_format(out, "%zu", i + 1);
+        }
         buffer_add_byte(out, cell_separator(format));
     }
+}
+
+static void add_columns(Buffer *out, Format format, const Term *term, const double *values) {
+    for (size_t i = 0; i < term->n_columns; i++) {
+        if (!values)
+            add_column_name(out, format, term->columns[i]);
+        else if (term->input.kind != INPUT_LEVELS)
+            cell_number(out, format, values[i], CELL_AS_READ);
+        else if (values[i] != LEVEL_MISSING)
+            cell_text(out, format, span_of(term->levels[i].text[(size_t)values[i]]));
+        buffer_add_byte(out, cell_separator(format));
+    }
+}
+
+/* Of alternatives, the last stands for all. */
+static void add_cells(Buffer *out, Format format, const Model *model, const double *row) {
+    size_t pairs = 0;
+    for (const Term *term = model->terms; term < model->terms + model->n_terms; term++) {
+        const double *values = row ? row + term->place : NULL;
+        if (term->onward && term->input.kind == INPUT_TRIALS)
+            add_pair(out, format, model->schema, pairs++, values);
+        else if (term->onward)
+            add_columns(out, format, term, values);
+    }
+}
+
+void drawn_header(Buffer *out, Format format, const Model *model) {
+    add_cells(out, format, model, NULL);
     buffer_add_text(out, SOURCE);
     buffer_add_byte(out, '\n');
 }
 
 void drawn_row(Buffer *out, Format format, const Model *model, const double *row, size_t source) {
-    const Schema *schema = model->schema;
-    bool trials = formula_input(&model->formula, 0).kind == INPUT_TRIALS;
-    for (size_t i = 0; i < (trials ? 2 : schema->n_columns); i++) {
-        if (!schema->levels)
-            cell_number(out, format, row[i], CELL_AS_READ);
-        else if (row[i] != LEVEL_MISSING)
-            cell_text(out, format, span_of(schema->levels[i].text[(size_t)row[i]]));
-        buffer_add_byte(out, cell_separator(format));
-    }
-    report_write_label(out, format, &schema->labels, source);
+    add_cells(out, format, model, row);
+    report_write_label(out, format, &model->schema->labels, source);
     buffer_add_byte(out, '\n');
 }

@@ -29,6 +29,13 @@ static void put_columns(cJSON *fit, const Schema *schema) {
     for (size_t role = 0; role < N_ROLES; role++)
         if (schema->roles[role])
             node_put(columns, ROLE_NAMES[role], node_string(schema->roles[role]));
+    for (size_t role = 0; role < N_PAIR_ROLES; role++) {
+        const Names *names = &schema->pairs[role];
+        cJSON *list =
+            names->count ? node_put(columns, ROLE_NAMES[role], cJSON_CreateArray()) : NULL;
+        for (size_t i = 0; i < names->count; i++)
+            node_push(list, node_string(names->text[i]));
+    }
     node_put(fit, "size", node_number(schema->size > 0 ? schema->size : NAN));
 }
 

@@ -74,7 +74,8 @@ static void check_stream(Source *source, ReadOptions options, const InputShape *
     Error error;
     options.schema = &loaded->schema;
     options.groups = &loaded->groups;
-    Stream *stream = stream_open(source, &options, shape, &error);
+    RowShape row = {1, {{*shape, NULL}}};
+    Stream *stream = stream_open(source, &options, &row, &error);
     if (!stream ||
         !stream_run(stream, &(StreamSink){&total, add_up, deliver, true}, &report, &error)) {
         fprintf(stderr, "%s\n", error.message);
@@ -94,7 +95,7 @@ void harness_read_table(const char *opening, const uint8_t *data, size_t size) {
     Source *source = source_open(
         harness_file(span_of(opening), (Span){(const char *)data + 2, size - 2}), &error);
     REQUIRE(source);
-    if (load_table(source, &options, shape, &loaded, &error)) {
+    if (load_table(source, &options, &(RowShape){1, {{*shape, NULL}}}, &loaded, &error)) {
         for (size_t row = 0; row < loaded.all.rows; row++)
             check_row(&loaded, shape, row);
         check_stream(source, options, shape, &loaded);

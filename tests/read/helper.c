@@ -20,7 +20,7 @@ bool helper_load(Span bytes, const ReadOptions *options, const InputShape *shape
     command_write_bytes("in", bytes.text, bytes.length);
     Source *source = source_open(command_path("in"), error);
     ck_assert_ptr_nonnull(source);
-    bool done = load_table(source, options, shape, loaded, error);
+    bool done = load_table(source, options, &(RowShape){1, {{*shape, NULL}}}, loaded, error);
     source_close(source);
     return done;
 }

@@ -62,7 +62,8 @@ static const char *stream(const char *text, ReadOptions options, const InputShap
     Source *source = source_open(command_path("in"), &copy.error);
     StreamSink sink = {&copy, format, deliver, false};
     copy.out.length = 0;
-    Stream *opened = stream_open(source, &options, shape, &copy.error);
+    RowShape row = {1, {{*shape, NULL}}};
+    Stream *opened = stream_open(source, &options, &row, &copy.error);
     if (opened)
         copy_names(&copy, opened);
     bool done = opened && stream_run(opened, &sink, &copy.report, &copy.error);

@@ -35,6 +35,9 @@ static bool check_for_json(const FileJob *file, Error *error) {
     for (size_t i = 0; schema->levels && i < schema->n_columns; i++)
         if (!check_all_utf8(file, schema->levels[i].text, NULL, schema->levels[i].count, error))
             return false;
+    for (size_t role = 0; role < N_PAIR_ROLES; role++)
+        if (!check_all_utf8(file, schema->pairs[role].text, NULL, schema->pairs[role].count, error))
+            return false;
     return check_all_utf8(file, schema->roles, NULL, N_ROLES, error) &&
            check_all_utf8(file, schema->columns, NULL, schema->n_columns, error) &&
            check_all_utf8(file, schema->labels.text, NULL, schema->labels.count, error) &&

@@ -126,9 +126,12 @@ static bool take_option(Arguments *arguments, size_t id, const char *value, bool
                            "value, write --%s=%.40s",
                            spec->name, value, spec->name, value);
     if (arguments->given[id] && option_takes_column(spec))
-        return error_usage(error, "--%s is given twice, but takes one column", spec->name);
+        return error_usage(error, "--%s is given twice, but takes one %s", spec->name,
+                           strcmp(spec->argument, "COL") == 0 ? "column" : "column, or one list");
     if (spec->argument && !*value)
         return error_usage(error, "--%s has an empty value", spec->name);
+    if (id == OPTION_PART)
+        arguments->parts[arguments->n_parts++] = value;
     char *earlier = arguments->given[id];
     arguments->given[id] = earlier && option_takes_list(spec)
                                ? memory_format("%s,%s", earlier, value)
@@ -183,7 +186,8 @@ static bool check_command(const Arguments *arguments, Error *error) {
 }
 
 bool arguments_parse(int argc, char *const *argv, Arguments *arguments, Error *error) {
-    *arguments = (Arguments){.files = NEW(const char *, (size_t)argc + 1)};
+    *arguments = (Arguments){.files = NEW(const char *, (size_t)argc + 1),
+                             .parts = NEW(const char *, (size_t)argc)};
     GetoptTables tables = getopt_tables();
     optind = 0; /* starts getopt afresh */
     for (int code; (code = getopt_long(argc, argv, tables.letters, tables.longs, NULL)) != -1;) {
@@ -206,6 +210,7 @@ void arguments_free(Arguments *arguments) {
     for (size_t id = 0; id < N_OPTIONS; id++)
         free(arguments->given[id]);
     free(arguments->files);
+    free(arguments->parts);
     *arguments = (Arguments){0};
 }
 

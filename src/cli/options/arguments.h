@@ -7,6 +7,8 @@
 typedef struct {
     CommandId command;
     char *given[N_OPTIONS]; /* NULL if absent, and "" for an option that takes no value */
+    size_t n_parts;
+    const char **parts;     /* the value of each --part */
     const char *model_path; /* the MODEL of predict, sample or --init-from; or NULL */
     size_t n_files;
     const char **files; /* "-" alone if none was named */

@@ -92,6 +92,9 @@ enum {
 const OptionSpec OPTION_TABLE[N_OPTIONS] = {
     [OPTION_MODEL] = {"model", FIT, 'm', "NAME", "the family of the components",
                       .section = "The mixture", .choices = models},
+    [OPTION_PART] = {"part", FIT, 0, "NAME:LIST",
+                     .help =
+                         "a family for these columns; repeat it, in place of -m, to mix families"},
     [OPTION_COMPONENTS] = {"components", FIT, 'k', "K",
                            .help = "how many (default 2); a range A-B, or auto, tries each and "
                                    "reports the best"},
@@ -131,12 +134,13 @@ const OptionSpec OPTION_TABLE[N_OPTIONS] = {
                          .help = "stop after N iterations (default 10000)"},
     [OPTION_PLAIN] = {"plain", FIT, 0, NULL, .help = "take only textbook EM steps"},
 
-    [OPTION_SUCCESSES] = {"successes", READING, 0, "COL", "the count of successes",
+    [OPTION_SUCCESSES] = {"successes", READING, 0, "COLS",
+                          "the count of successes, or a list of such counts",
                           .section = "Columns (a COL is a name, or a number from 1)",
                           .applies = has_trials},
-    [OPTION_FAILURES] = {"failures", READING, 0, "COL", "the count of failures",
+    [OPTION_FAILURES] = {"failures", READING, 0, "COLS", "the count of failures",
                          .applies = has_trials},
-    [OPTION_TRIALS] = {"trials", READING, 0, "COL", "the count of trials", .applies = has_trials},
+    [OPTION_TRIALS] = {"trials", READING, 0, "COLS", "the count of trials", .applies = has_trials},
     [OPTION_SIZE] = {"size", ALL, 0, "N", "every row has N trials", .applies = has_size},
     [OPTION_COLUMNS] = {"columns", READING, 'c', "LIST",
                         "the data of the other models, such as x,y or 2-9", .applies = has_columns},
@@ -188,7 +192,7 @@ bool option_takes_list(const OptionSpec *spec) {
 }
 
 bool option_takes_column(const OptionSpec *spec) {
-    return spec->argument && strcmp(spec->argument, "COL") == 0;
+    return spec->argument && strncmp(spec->argument, "COL", strlen("COL")) == 0;
 }
 
 bool option_takes_path(const OptionSpec *spec) {

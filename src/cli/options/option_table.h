@@ -16,6 +16,7 @@ typedef enum { SHELL_BASH, SHELL_ZSH, N_SHELLS } Shell;
 
 typedef enum {
     OPTION_MODEL,
+    OPTION_PART,
     OPTION_COMPONENTS,
     OPTION_CRITERION,
     OPTION_COVARIANCE,

@@ -28,7 +28,8 @@ static bool take_whole(const Options *options, OptionId id, uint64_t lowest, uin
 
 /* What to do instead of giving an option that the family does not take. */
 static const char *advice(const Options *options, size_t id) {
-    bool defaulted = !options->saved && !options->arguments->given[OPTION_MODEL];
+    bool defaulted = !options->saved && !options->arguments->given[OPTION_MODEL] &&
+                     !options->arguments->given[OPTION_PART];
     if (id == OPTION_COLUMNS || id == OPTION_EXCLUDE)
         return defaulted ? ", which is the default; name its counts with --successes and --trials "
                            "or --failures, or choose another with -m"
@@ -36,6 +37,35 @@ static const char *advice(const Options *options, size_t id) {
     if (defaulted)
         return ", which is the default; choose another with -m";
     return id == OPTION_SUCCESSES ? "; name its data with --columns" : "";
+}
+
+/* Each is FAMILY:COLUMNS. A saved model knows its columns, and the roles give those of counts. */
+static bool read_parts(Options *options, Error *error) {
+    const Arguments *arguments = options->arguments;
+    Formula *formula = &options->model.formula;
+    if (arguments->n_parts > 0 &&
+        (arguments->given[OPTION_MODEL] || arguments->given[OPTION_COLUMNS]))
+        return error_usage(error,
+                           "--part names both the family and its columns, so it clashes with --%s",
+                           arguments->given[OPTION_MODEL] ? "model" : "columns");
+    for (size_t part = 0; part < arguments->n_parts; part++) {
+        const char *text = arguments->parts[part];
+        Span family = {text, strcspn(text, ":")};
+        const char *columns =
+            text[family.length] && text[family.length + 1] ? span_end(family) + 1 : NULL;
+        if (!formula_extend(formula, family, family_named, error))
+            return false;
+        bool counts = formula_input(formula, part).kind == INPUT_TRIALS;
+        if (formula_parts(formula) != part + 1 || (!columns && !counts && !options->saved))
+            return error_usage(error, "--part: '%s' is not FAMILY:COLUMNS, such as gaussian:x,y",
+                               text_excerpt(span_of(text)).text);
+        if (columns && counts && arguments->given[OPTION_SUCCESSES])
+            return error_usage(error,
+                               "--part %s and --successes both name the successes; use one of them",
+                               text_excerpt(span_of(text)).text);
+        options->input.parts[part].columns = columns;
+    }
+    return true;
 }
 
 static bool read_formula(Options *options, Error *error) {
@@ -47,11 +77,12 @@ static bool read_formula(Options *options, Error *error) {
         return false;
     if (text && !formula_extend(formula, span_of(text), family_named, error))
         return false;
-    if (text && options->saved && !formula_equal(formula, &options->saved->model.formula))
-        return error_usage(error, "--model is %s, but %s holds a %s model",
-                           text_excerpt(span_of(text)).text, arguments->model_path,
+    if (formula->count && options->saved && !formula_equal(formula, &options->saved->model.formula))
+        return error_usage(error, "%s%s, but %s holds a %s model",
+                           text ? "--model is " : "--part names other families",
+                           text ? text_excerpt(span_of(text)).text : "", arguments->model_path,
                            options->saved->model.name);
-    if (!text)
+    if (formula->count == 0)
         *formula = options->saved ? options->saved->model.formula : formula_of(FAMILIES[0]);
     return true;
 }
@@ -66,11 +97,13 @@ static bool applies(const Options *options, const OptionSpec *spec) {
 
 static bool settle_model(Options *options, Error *error) {
     static const Schema NO_COLUMNS;
-    if (!read_formula(options, error))
+    if (!read_parts(options, error) || !read_formula(options, error))
         return false;
     options->model.schema = &NO_COLUMNS;
     options->model.structure = options->saved ? options->saved->model.structure : 0;
-    options->input = formula_input(&options->model.formula, 0);
+    options->input.n_parts = formula_parts(&options->model.formula);
+    for (size_t part = 0; part < options->input.n_parts; part++)
+        options->input.parts[part].input = formula_input(&options->model.formula, part);
     if (!take_choice(options, OPTION_COVARIANCE, &options->model.structure, error))
         return false;
     model_init(&options->model);
@@ -172,6 +205,9 @@ static bool settle_reading(Options *options, Error *error) {
                                   .tick_boxes = given[OPTION_TICK_BOXES],
                                   .schema = options->saved ? &options->saved->schema : NULL,
                                   .groups = options->saved ? &options->saved->groups : NULL};
+    if (options->input.n_parts == 1 && options->input.parts->input.kind != INPUT_TRIALS &&
+        !options->read.columns)
+        options->read.columns = options->input.parts->columns;
     return settle_layout(options, error);
 }
 
@@ -219,7 +255,8 @@ static bool settle_sample(Options *options, Error *error) {
     if (!options->arguments->given[OPTION_ROWS])
         return error_usage(error, "sample needs the number of rows: -n ROWS");
     if (options->read.size == 0)
-        options->read.size = options->input.sized ? options->saved->schema.size : 1;
+        options->read.size =
+            formula_is_sized(&options->model.formula) ? options->saved->schema.size : 1;
     if (options->read.size == 0)
         return error_usage(error, "%s does not say how many trials a row has; give --size N",
                            options->arguments->model_path);

@@ -13,7 +13,7 @@ typedef struct {
     const Arguments *arguments;
     const Saved *saved; /* or NULL */
     Model model;        /* laid out for no columns; each file supplies its own */
-    InputShape input;   /* what the model asks of a file */
+    RowShape input;     /* what the model asks of a file */
     size_t n_constraints;
     Constraint *constraints;
     ReadOptions read;

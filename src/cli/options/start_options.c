@@ -86,7 +86,7 @@ static bool check_conflicts(const Options *options, Error *error) {
     if (given[start] && options->fit.starts > 1)
         return error_usage(error, "--%s gives the one start, so --starts does not apply",
                            OPTION_TABLE[start].name);
-    if (given[OPTION_INIT] && options->input.kind == INPUT_NUMBERS && columns &&
+    if (given[OPTION_INIT] && options->input.parts->input.kind == INPUT_NUMBERS && columns &&
         strchr(columns, ',') && !given[OPTION_EXCLUDE])
         return error_usage(error,
                            "--init needs a model of one column; for several, use --init-from");

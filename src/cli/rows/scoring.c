@@ -48,11 +48,19 @@ static void place_columns(Scoring *scoring, const char *const *names, size_t cou
     buffer_free(&key);
 }
 
+/* That of the options has no columns, but serves a file whose fits all failed. */
+static const Model *model_of(const Scoring *scoring) {
+    for (size_t group = 0; group < scoring->file->n_groups; group++)
+        if (scoring->file->mixtures[group].k > 0)
+            return scoring->file->mixtures[group].model;
+    return &scoring->options->model;
+}
+
 static void lay_out(Scoring *scoring, const char *const *names, size_t count) {
     RowsColumns *columns = scoring->columns;
     if (!columns->shape.titles)
         columns->shape = rows_shape_new(scoring->options->output.format, &columns->inputs,
-                                        columns->k, &scoring->options->model);
+                                        columns->k, model_of(scoring));
     scoring->in_place &= count == columns->shape.n_inputs;
     for (size_t i = 0; columns->shape.format == FORMAT_JSON && i < count; i++)
         scoring->header_not_utf8 |= !utf8_is_valid(span_of(names[i]));

@@ -8,6 +8,8 @@
 #include "base/text.h"
 #include "read/bytes/words.h"
 
+static const char EXCLUDE[] = "exclude";
+
 void columns_append(ColumnList *list, size_t column) {
     if ((list->count & (list->count - 1)) == 0)
         list->at = memory_resize(list->at, 2 * list->count, sizeof *list->at);
@@ -151,6 +153,16 @@ size_t columns_named(const Columns *columns, Span name) {
     return by_name(columns, text_unguarded(text_trim(name)), &shared);
 }
 
+bool columns_find_saved(const Columns *columns, const char *name, const char *option,
+                        size_t *column, Error *error) {
+    *column = columns_named(columns, span_of(name));
+    return *column != NO_COLUMN ||
+           columns_fail(
+               columns, error,
+               "the model's column \"%s\" is not among %s; if it has another name here, give --%s",
+               text_excerpt(span_of(name)).text, columns_describe(columns, NULL).text, option);
+}
+
 static size_t by_name_or_number(const Columns *columns, Span col, bool *shared) {
     col = text_unguarded(text_trim(col));
     size_t column = col.length > 0 ? by_name(columns, col, shared) : NO_COLUMN;
@@ -233,6 +245,28 @@ bool columns_take(Columns *columns, size_t column, const char *option, Error *er
                             text_excerpt(span_of(columns->names[column])).text,
                             columns->taken_by[column], option);
     columns->taken_by[column] = option;
+    return true;
+}
+
+bool columns_exclude(Columns *columns, const char *items, Error *error) {
+    ColumnList excluded = {0};
+    bool found = columns_find_list(columns, EXCLUDE, items, &excluded, error);
+    for (size_t i = 0; i < excluded.count; i++)
+        if (!columns->taken_by[excluded.at[i]])
+            columns->taken_by[excluded.at[i]] = EXCLUDE;
+    free(excluded.at);
+    return found;
+}
+
+bool columns_take_list(Columns *columns, ColumnList *list, const char *option, Error *error) {
+    size_t kept = 0;
+    for (size_t i = 0; i < list->count; i++)
+        if (columns->taken_by[list->at[i]] != EXCLUDE)
+            list->at[kept++] = list->at[i];
+    list->count = kept;
+    for (size_t i = 0; i < kept; i++)
+        if (!columns_take(columns, list->at[i], option, error))
+            return false;
     return true;
 }
 

@@ -49,6 +49,10 @@ MUST_USE bool columns_doubt(const Columns *columns, ColumnList *doubted, const c
 /* The column that a saved model calls `name`, or NO_COLUMN. */
 size_t columns_named(const Columns *columns, Span name);
 
+/* The same, but its absence is an error, which `option` could mend. */
+MUST_USE bool columns_find_saved(const Columns *columns, const char *name, const char *option,
+                                 size_t *column, Error *error);
+
 /* Finds the COL of `option`. */
 MUST_USE bool columns_find(const Columns *columns, const char *option, Span col, size_t *column,
                            Error *error);
@@ -59,6 +63,13 @@ MUST_USE bool columns_find_list(const Columns *columns, const char *option, cons
 
 /* Refuses a column that is taken already. */
 MUST_USE bool columns_take(Columns *columns, size_t column, const char *option, Error *error);
+
+/* Takes the columns of --exclude, but for those that have a role. */
+MUST_USE bool columns_exclude(Columns *columns, const char *items, Error *error);
+
+/* Drops what is excluded from the list, so that -c 2-9 --exclude 5 works, and takes the rest. */
+MUST_USE bool columns_take_list(Columns *columns, ColumnList *list, const char *option,
+                                Error *error);
 
 /* Whether it has whole numbers, and a name such as record_id. */
 bool columns_is_identifier(const Columns *columns, size_t column);

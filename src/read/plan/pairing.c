@@ -99,7 +99,7 @@ static bool only_pair(const ColumnPlan *plan, const RoleName *names, const char 
 bool pairing_find_roles(const ColumnPlan *plan, Role *roles, Error *error) {
     const Columns *columns = &plan->columns;
     size_t given = NO_COLUMN;
-    for (Role role = 0; (int)role < N_COUNT_ROLES && given == NO_COLUMN; role++)
+    for (Role role = 0; (int)role < N_PAIR_ROLES && given == NO_COLUMN; role++)
         given = plan->role[role];
     RoleName *names = NEW(RoleName, columns->width);
     for (size_t column = 0; column < columns->width; column++)

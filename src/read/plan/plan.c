@@ -6,25 +6,8 @@
 #include "base/text.h"
 #include "read/plan/bare_pair.h"
 #include "read/plan/column_checks.h"
+#include "read/plan/parts.h"
 #include "read/plan/roles.h"
-
-static const char EXCLUDE[] = "exclude";
-
-static bool take_all(Columns *columns, const ColumnList *list, const char *option, Error *error) {
-    for (size_t i = 0; i < list->count; i++)
-        if (!columns_take(columns, list->at[i], option, error))
-            return false;
-    return true;
-}
-
-static bool find_saved(const Columns *columns, const char *name, const char *remedy, size_t *column,
-                       Error *error) {
-    *column = columns_named(columns, span_of(name));
-    return *column != NO_COLUMN ||
-           columns_fail(columns, error, "the model's column \"%s\" is not among %s%s",
-                        text_excerpt(span_of(name)).text, columns_describe(columns, NULL).text,
-                        remedy);
-}
 
 /* A column may be a group and have a role too, so groups take theirs last. */
 static bool take_groups(ColumnPlan *plan, const ReadOptions *options, Error *error) {
@@ -33,8 +16,7 @@ static bool take_groups(ColumnPlan *plan, const ReadOptions *options, Error *err
         return false;
     for (size_t i = 0; !options->by && options->groups && i < options->groups->n_columns; i++) {
         size_t column = 0;
-        if (!find_saved(columns, options->groups->columns[i], "; its fits are grouped by it",
-                        &column, error))
+        if (!columns_find_saved(columns, options->groups->columns[i], "by", &column, error))
             return false;
         columns_append(&plan->by, column);
     }
@@ -48,44 +30,38 @@ static bool take_groups(ColumnPlan *plan, const ReadOptions *options, Error *err
 }
 
 static bool take_named_roles(ColumnPlan *plan, const ReadOptions *options, Error *error) {
-    for (Role role = 0; role < N_ROLES; role++)
-        if (options->roles[role] &&
-            (!columns_find(&plan->columns, ROLE_NAMES[role], span_of(options->roles[role]),
-                           &plan->role[role], error) ||
-             !columns_take(&plan->columns, plan->role[role], ROLE_NAMES[role], error)))
+    Columns *columns = &plan->columns;
+    for (Role role = 0; role < N_ROLES; role++) {
+        const char *name = ROLE_NAMES[role];
+        const char *given = options->roles[role];
+        bool taken = (int)role < N_PAIR_ROLES
+                         ? columns_find_list(columns, name, given, &plan->pairs[role], error) &&
+                               columns_take_list(columns, &plan->pairs[role], name, error)
+                         : !given || (columns_find(columns, name, span_of(given), &plan->role[role],
+                                                   error) &&
+                                      columns_take(columns, plan->role[role], name, error));
+        if (!taken)
             return false;
+    }
     return true;
 }
 
-static bool take_excluded(Columns *columns, const char *items, Error *error) {
-    ColumnList excluded = {0};
-    bool found = columns_find_list(columns, EXCLUDE, items, &excluded, error);
-    for (size_t i = 0; i < excluded.count; i++)
-        if (!columns->taken_by[excluded.at[i]])
-            columns->taken_by[excluded.at[i]] = EXCLUDE;
-    free(excluded.at);
-    return found;
-}
-
-/* Leaves out what is excluded, so that -c 2-9 --exclude 5 works. */
 static bool take_data(ColumnPlan *plan, Error *error) {
-    size_t kept = 0;
-    for (size_t i = 0; i < plan->data.count; i++)
-        if (plan->columns.taken_by[plan->data.at[i]] != EXCLUDE)
-            plan->data.at[kept++] = plan->data.at[i];
-    plan->data.count = kept;
-    return take_all(&plan->columns, &plan->data, "columns", error);
+    return columns_take_list(&plan->columns, &plan->data, "columns", error);
 }
 
 /* New data may lack a model's frequencies and labels, but a rate is nothing without exposure. */
 static bool adopt_side_roles(ColumnPlan *plan, const Schema *schema, Error *error) {
     Columns *columns = &plan->columns;
-    for (Role role = plan->shape.exposure ? ROLE_EXPOSURE : ROLE_FREQ; role < N_ROLES; role++) {
+    bool exposure = false;
+    for (size_t part = 0; part < plan->row->n_parts; part++)
+        exposure |= plan->row->parts[part].input.exposure;
+    for (Role role = exposure ? ROLE_EXPOSURE : ROLE_FREQ; role < N_ROLES; role++) {
         if (plan->role[role] != NO_COLUMN || !schema->roles[role])
             continue;
         size_t column = columns_named(columns, span_of(schema->roles[role]));
         if (role == ROLE_EXPOSURE &&
-            !find_saved(columns, schema->roles[role], "; give --exposure COL", &column, error))
+            !columns_find_saved(columns, schema->roles[role], "exposure", &column, error))
             return false;
         if (column != NO_COLUMN && !columns->taken_by[column]) {
             plan->role[role] = column;
@@ -101,8 +77,7 @@ static bool adopt_data(ColumnPlan *plan, const Schema *schema, Error *error) {
     for (size_t i = 0; i < schema->n_columns; i++) {
         const char *name = schema->columns[i];
         size_t column = 0;
-        if (!find_saved(&plan->columns, name, "; name its columns with --columns", &column,
-                        error)) {
+        if (!columns_find_saved(&plan->columns, name, "columns", &column, error)) {
             plan->data.count = 0;
             return nameless || strspn(name, "0123456789") == strlen(name);
         }
@@ -142,10 +117,12 @@ static bool check_data(const ColumnPlan *plan, Error *error) {
                             plan->shape.kind == INPUT_LEVELS ? "column of answers"
                                                              : "numeric column",
                             columns_describe(columns, NULL).text);
-    if (plan->shape.kind == INPUT_NUMBER && plan->data.count > 1)
+    const Schema *schema = columns->parser->options->schema;
+    if (plan->shape.kind == INPUT_NUMBER && plan->inferred && plan->data.count > 1 &&
+        !(schema && schema->n_columns == plan->data.count))
         return columns_fail(columns, error,
-                            "this model takes one column, but it could be any of %s; choose with "
-                            "--columns COL (-c), and give another its role with %s--freq or --by",
+                            "the data could be any of %s; choose one or more with "
+                            "--columns LIST (-c), and give another its role with %s--freq or --by",
                             columns_describe(columns, &plan->data).text,
                             plan->shape.exposure ? "--exposure, " : "");
     return true;
@@ -160,6 +137,8 @@ static bool check_delimiter(const Columns *columns, const ReadOptions *options, 
 
 static bool choose_data(ColumnPlan *plan, const ReadOptions *options, Error *error) {
     const Schema *schema = options->schema;
+    if (plan->part)
+        return column_checks_freq(plan, error);
     if (plan->shape.kind == INPUT_TRIALS) {
         bool complete = roles_complete(plan, error); /* a frequency may be what confused it */
         return column_checks_freq(plan, error) && complete;
@@ -193,14 +172,25 @@ static bool find_tick_boxes(ColumnPlan *plan, const ReadOptions *options, Error 
     return found;
 }
 
+/* A lone pair of counts has roles instead, which may be completed from the file. */
+static bool take_lists(ColumnPlan *plan, Error *error) {
+    if (parts_are_listed(plan))
+        return parts_take_columns(plan, error);
+    for (size_t role = 0; role < N_PAIR_ROLES; role++) {
+        plan->role[role] = plan->pairs[role].count ? *plan->pairs[role].at : NO_COLUMN;
+        plan->pairs[role].count = 0;
+    }
+    return true;
+}
+
 static bool choose_columns(ColumnPlan *plan, const ReadOptions *options, Error *error) {
     Columns *columns = &plan->columns;
     for (Role role = 0; role < N_ROLES; role++)
         plan->role[role] = NO_COLUMN;
     return check_delimiter(columns, options, error) && take_named_roles(plan, options, error) &&
-           take_excluded(columns, options->exclude, error) &&
+           columns_exclude(columns, options->exclude, error) &&
            columns_find_list(columns, "columns", options->columns, &plan->data, error) &&
-           take_data(plan, error) && take_groups(plan, options, error) &&
+           take_data(plan, error) && take_lists(plan, error) && take_groups(plan, options, error) &&
            (!options->schema || adopt_side_roles(plan, options->schema, error)) &&
            choose_data(plan, options, error) && find_tick_boxes(plan, options, error);
 }
@@ -208,7 +198,10 @@ static bool choose_columns(ColumnPlan *plan, const ReadOptions *options, Error *
 static void choose_notation(ColumnPlan *plan) {
     bool *numeric = NEW(bool, plan->columns.width);
     for (size_t i = 0; i < plan->data.count; i++)
-        numeric[plan->data.at[i]] = plan->shape.kind != INPUT_LEVELS;
+        numeric[plan->data.at[i]] = plan_shape(plan, i)->kind != INPUT_LEVELS;
+    for (size_t role = 0; role < N_PAIR_ROLES; role++)
+        for (size_t i = 0; i < plan->pairs[role].count; i++)
+            numeric[plan->pairs[role].at[i]] = true;
     for (Role role = 0; role < N_ROLES; role++)
         if (plan->role[role] != NO_COLUMN)
             numeric[plan->role[role]] = role != ROLE_LABEL;
@@ -219,10 +212,11 @@ static void choose_notation(ColumnPlan *plan) {
             plan->shape.kind == INPUT_LEVELS ? ~(1U << KIND_MISSING) : 1U << KIND_NUMBER;
 }
 
-static bool try_plan(const Parser *parser, const InputShape *shape, ColumnPlan *plan,
-                     Error *error) {
-    *plan = (ColumnPlan){
-        .shape = *shape, .columns = columns_new(parser), .size = parser->options->size};
+static bool try_plan(const Parser *parser, ColumnPlan *plan, Error *error) {
+    *plan = (ColumnPlan){.row = parser->shape,
+                         .shape = parser->shape->parts->input,
+                         .columns = columns_new(parser),
+                         .size = parser->options->size};
     if (choose_columns(plan, parser->options, error))
         return true;
     const Profile *profile = &plan->columns.profile;
@@ -236,14 +230,15 @@ static bool try_plan(const Parser *parser, const InputShape *shape, ColumnPlan *
 }
 
 bool plan_make(Parser *parser, ColumnPlan *plan, Error *error) {
-    const InputShape *shape = parser->shape;
-    bool made = try_plan(parser, shape, plan, error);
-    if (parser_may_widen(parser) && (!made || (plan->inferred && shape->kind == INPUT_LEVELS))) {
+    bool made = try_plan(parser, plan, error);
+    if (parser_may_widen(parser) &&
+        (!made || (plan->inferred && plan->shape.kind == INPUT_LEVELS))) {
         plan_free(plan);
-        made = parser_widen(parser, error) && try_plan(parser, shape, plan, error);
+        made = parser_widen(parser, error) && try_plan(parser, plan, error);
     }
     if (!made)
         return false;
+    parts_lay_out(plan);
     choose_notation(plan);
     return !plan->pair || bare_pair_settle(plan, parser, error);
 }
@@ -251,15 +246,17 @@ bool plan_make(Parser *parser, ColumnPlan *plan, Error *error) {
 void plan_free(ColumnPlan *plan) {
     columns_free(&plan->columns);
     free(plan->data.at);
+    for (size_t role = 0; role < N_PAIR_ROLES; role++)
+        free(plan->pairs[role].at);
+    free(plan->pair_roles);
+    free(plan->fields);
+    free(plan->part);
+    free(plan->place);
     free(plan->by.at);
     free(plan->watched.at);
     free(plan->tick_box);
     free(plan->unused_freq);
     *plan = (ColumnPlan){0};
-}
-
-size_t plan_width(const ColumnPlan *plan) {
-    return input_width(&plan->shape, plan->data.count);
 }
 
 static char **copy_names(const ColumnPlan *plan, const ColumnList *list) {
@@ -276,7 +273,14 @@ Schema plan_schema(const ColumnPlan *plan) {
     for (Role role = 0; role < N_ROLES; role++)
         if (plan->role[role] != NO_COLUMN)
             schema.roles[role] = memory_string(plan->columns.names[plan->role[role]]);
-    if (plan->shape.kind == INPUT_LEVELS)
+    for (size_t role = 0; role < N_PAIR_ROLES; role++)
+        for (size_t i = 0; i < plan->pairs[role].count; i++) {
+            const char *name = plan->columns.names[plan->pairs[role].at[i]];
+            names_add(&schema.pairs[role], name, strlen(name));
+        }
+    if (plan->row->n_parts > 1)
+        schema.parts = memory_copy(plan->part, schema.n_columns, sizeof *plan->part);
+    if (plan->has_levels)
         schema.levels = NEW(Names, schema.n_columns);
     return schema;
 }

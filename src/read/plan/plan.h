@@ -3,14 +3,36 @@
 
 #include "read/plan/columns.h"
 
+/* A run of a row's values that one factor of the likelihood takes: a number, a pair of counts, or
+ * all the columns of a part that has several in one. It is there or missing on its own. */
 typedef struct {
-    InputShape shape;
+    const InputShape *shape;
+    size_t first, count; /* its columns, in ColumnPlan.data. A lone pair has only its roles */
+    size_t place, width; /* its values */
+} Field;
+
+typedef size_t PairRoles[N_PAIR_ROLES];
+
+typedef struct {
+    const RowShape *row;
+    InputShape shape; /* of the first part. Columns are inferred only where that is the only one */
     Columns columns;
     size_t role[N_ROLES]; /* or NO_COLUMN */
     double size;          /* the trials of every row, or 0 */
     ColumnList data, by;
     Notation notation;
     bool *tick_box; /* [columns.width]: an empty cell is an answer */
+
+    /* Where pairs of counts are listed, each has one column among the data, and `role` has none. */
+    ColumnList pairs[N_PAIR_ROLES];
+    PairRoles *pair_roles; /* [columns.width], by that column; or NULL */
+
+    /* A row of a Dataset. */
+    size_t n_fields, width;
+    Field *fields;
+    uint8_t *part; /* [data.count] */
+    size_t *place; /* [data.count] */
+    bool has_levels;
 
     bool inferred;        /* nothing named the data columns */
     bool binary;          /* the size is 1 only because none was given */
@@ -25,8 +47,15 @@ typedef struct {
 MUST_USE bool plan_make(Parser *parser, ColumnPlan *plan, Error *error);
 void plan_free(ColumnPlan *plan);
 
-/* The values in a row of a Dataset. */
-size_t plan_width(const ColumnPlan *plan);
+/* Of data column i. */
+static inline const InputShape *plan_shape(const ColumnPlan *plan, size_t i) {
+    return &plan->row->parts[plan->part[i]].input;
+}
+
+/* The columns of a field of INPUT_TRIALS, by role. */
+static inline const size_t *plan_pair(const ColumnPlan *plan, const Field *field) {
+    return plan->pair_roles ? plan->pair_roles[plan->data.at[field->first]] : plan->role;
+}
 
 /* A schema with no levels or labels yet, and groups with no keys. */
 Schema plan_schema(const ColumnPlan *plan);

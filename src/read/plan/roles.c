@@ -71,7 +71,7 @@ static bool take_by_name(ColumnPlan *plan, const Role *roles, Role role, unsigne
 /* All three are taken, to be checked against each other, unless options have settled the trials. */
 static bool take_of_kind(ColumnPlan *plan, const Role *roles, unsigned kinds, Error *error) {
     bool sized = plan->size > 0 || has(plan, ROLE_TRIALS) || has(plan, ROLE_FAILURES);
-    for (Role role = 0; (int)role < N_COUNT_ROLES && !(sized && is_settled(plan)); role++)
+    for (Role role = 0; (int)role < N_PAIR_ROLES && !(sized && is_settled(plan)); role++)
         if (!has(plan, role) && !(role == ROLE_TRIALS && plan->size > 0) &&
             !take_by_name(plan, roles, role, kinds, error))
             return false;

@@ -24,8 +24,7 @@ static RowLabel label_of(const ColumnPlan *plan, const Records *records, size_t 
         Span cell = cell_at(records, row, column);
         if (cell.length == 0 || text_is_digit(*cell.text))
             continue;
-        if (plan->shape.kind == INPUT_LEVELS &&
-            profile_recurs(&plan->columns.profile.columns[column], cell)) {
+        if (plan->has_levels && profile_recurs(&plan->columns.profile.columns[column], cell)) {
             texts++; /* an answer, which need not be looked up */
             continue;
         }

@@ -146,8 +146,8 @@ static bool share_levels(const Gathering *gathering, Partial *partial,
     for (size_t i = 0; i < schema->n_columns; i++) {
         if (dictionaries[i].met.count == partial->n_levels[i])
             continue;
-        share_names(&dictionaries[i].met, &schema->levels[i], &partial->shared.levels[i],
-                    &partial->n_levels[i]);
+        share_names(&dictionaries[i].met, &schema->levels[i],
+                    &partial->shared.levels[plan->place[i]], &partial->n_levels[i]);
         if (plan->inferred && schema->levels[i].count > MOST_INFERRED_LEVELS)
             columns_append(&doubted, plan->data.at[i]);
         if (!plan->inferred && schema->levels[i].count > MAX_LEVELS)
@@ -192,7 +192,7 @@ void gather_recode(RowBuffer *buffer, const Recoding *recoding) {
     double *value = data->values;
     for (size_t row = 0; recoding->levels && row < data->rows; row++)
         for (size_t i = 0; i < data->width; i++, value++)
-            if (*value != LEVEL_MISSING)
+            if (recoding->levels[i] && *value != LEVEL_MISSING)
                 *value = recoding->levels[i][(int32_t)*value];
 }
 
@@ -258,11 +258,19 @@ static void pour(Gathering *gathering, Partial *partial) {
             .rows_skipped += partial->skipped[group];
 }
 
+bool gather_is_discrete(const ColumnPlan *plan) {
+    for (size_t part = 0; part < plan->row->n_parts; part++) {
+        const InputShape *shape = &plan->row->parts[part].input;
+        if (!shape->whole && shape->kind != INPUT_TRIALS && shape->kind != INPUT_LEVELS)
+            return false;
+    }
+    return true;
+}
+
 bool gather_rows(Parser *parser, const ColumnPlan *plan, Loaded *loaded, RowBuffer *buffer,
                  Error *error) {
-    bool discrete = gather_is_discrete(&plan->shape);
-    *buffer =
-        row_buffer_new(plan_width(plan), plan->role[ROLE_LABEL] != NO_COLUMN, plan->by.count > 0);
+    bool discrete = gather_is_discrete(plan);
+    *buffer = row_buffer_new(plan->width, plan->role[ROLE_LABEL] != NO_COLUMN, plan->by.count > 0);
     Gathering gathering = {.plan = plan,
                            .loaded = loaded,
                            .buffer = buffer,

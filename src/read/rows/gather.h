@@ -11,14 +11,12 @@
 MUST_USE bool gather_rows(Parser *parser, const ColumnPlan *plan, Loaded *loaded, RowBuffer *buffer,
                           Error *error);
 
-/* Whether rows of this shape are likely to repeat. */
-static inline bool gather_is_discrete(const InputShape *shape) {
-    return shape->whole || shape->kind == INPUT_TRIALS || shape->kind == INPUT_LEVELS;
-}
+/* Whether its rows are likely to repeat. */
+bool gather_is_discrete(const ColumnPlan *plan);
 
 /* Gives each row new codes. A map is NULL, or has the new code for each old one. */
 typedef struct {
-    int32_t **levels; /* [width], or NULL */
+    int32_t **levels; /* [width]: a map for each place in a row; or NULL */
     int32_t *labels, *groups;
 } Recoding;
 void gather_recode(RowBuffer *buffer, const Recoding *recoding);

@@ -11,8 +11,9 @@ static bool check_repeats(const ColumnPlan *plan, const Schema *schema, const Da
         size_t levels = schema->levels[i].count;
         double answers = 0;
         for (size_t row = 0; row < data->rows && answers <= (double)levels; row++)
-            answers +=
-                dataset_row(data, row)[i] == LEVEL_MISSING ? 0 : ceil(dataset_freq(data, row));
+            answers += dataset_row(data, row)[plan->place[i]] == LEVEL_MISSING
+                           ? 0
+                           : ceil(dataset_freq(data, row));
         if (levels > 1 && answers <= (double)levels)
             columns_append(&doubted, plan->data.at[i]);
     }

@@ -151,9 +151,9 @@ static void work(void *context, size_t thread, size_t unused) {
                              .error = pipeline->error,
                              .pipeline = pipeline};
     worker.records.vital_kinds = pipeline->plan->vital_kinds;
-    worker.converter = convert_new(pipeline->plan, worker.records.capacity, pipeline->scoring);
+    worker.converter = converter_new(pipeline->plan, worker.records.capacity, pipeline->scoring);
     pipeline->loop(pipeline->context, &worker);
-    convert_free(worker.converter);
+    converter_free(worker.converter);
     records_free(&worker.records);
     buffer_free(&worker.chunk.text);
 }

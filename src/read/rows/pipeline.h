@@ -31,7 +31,7 @@ typedef struct {
 
 typedef void PipelineLoop(void *context, PipelineWorker *worker);
 
-/* Runs `loop` on each thread. For `scoring`, see convert_new(). */
+/* Runs `loop` on each thread. For `scoring`, see converter_new(). */
 MUST_USE bool pipeline_run(Parser *parser, const ColumnPlan *plan, bool scoring, PipelineLoop *loop,
                            void *context, Error *error);
 

@@ -12,6 +12,7 @@ typedef struct {
     const Records *records;
     size_t row;
     Fault *fault;
+    const Field *field;
 } BadRow;
 
 static Span cell_of(const BadRow *c, size_t column) {
@@ -96,7 +97,9 @@ static void blame_number(const BadRow *c, size_t column, const char *what) {
     char packing = token_packing(cell_of(c, column));
     Error advised;
     error_set(&advised, "%s; %s", what, token_unpacking_advice(packing));
-    blame(c, column, packing == ' ' || (packing && c->plan->shape.whole) ? advised.message : what);
+    blame(c, column,
+          packing == ' ' || (packing && c->field && c->field->shape->whole) ? advised.message
+                                                                            : what);
 }
 
 static void blame_cell(const BadRow *c, size_t column, Verdict verdict) {
@@ -120,25 +123,38 @@ static void blame_cell(const BadRow *c, size_t column, Verdict verdict) {
 
 static void blame_trials(const BadRow *c, RowError error) {
     const ColumnPlan *plan = c->plan;
+    const size_t *role = plan_pair(plan, c->field);
     Excerpt trials;
-    if (plan->role[ROLE_TRIALS] == NO_COLUMN)
+    if (role[ROLE_TRIALS] == NO_COLUMN)
         snprintf(trials.text, sizeof trials.text, "%.0f", plan->size);
     else
-        trials = text_excerpt(cell_of(c, plan->role[ROLE_TRIALS]));
+        trials = text_excerpt(cell_of(c, role[ROLE_TRIALS]));
     Error what;
     if (error.cause == CAUSE_TRIALS_DISAGREE)
         error_set(&what, "successes and %s failures do not add up to the %s trials",
-                  text_excerpt(cell_of(c, plan->role[ROLE_FAILURES])).text, trials.text);
+                  text_excerpt(cell_of(c, role[ROLE_FAILURES])).text, trials.text);
     else if (plan->binary)
         error_set(&what,
                   "is more than 1, and no column gives the trials; give --size N or --trials "
                   "COL, or another --model such as poisson");
     else
-        error_set(
-            &what, "is more %s than the %s trials%s",
-            ROLE_NAMES[error.column == plan->role[ROLE_FAILURES] ? ROLE_FAILURES : ROLE_SUCCESSES],
-            trials.text, plan->pair ? "; " BARE_PAIR_ADVICE : "");
+        error_set(&what, "is more %s than the %s trials%s",
+                  ROLE_NAMES[error.column == role[ROLE_FAILURES] ? ROLE_FAILURES : ROLE_SUCCESSES],
+                  trials.text, plan->pair ? "; " BARE_PAIR_ADVICE : "");
     blame(c, error.column, what.message);
+}
+
+static void blame_support(const BadRow *c, size_t column) {
+    static const char *const RANGES[] = {[SUPPORT_NONNEGATIVE] = "numbers from 0",
+                                         [SUPPORT_POSITIVE] = "numbers above 0",
+                                         [SUPPORT_UNIT] = "numbers above 0 and below 1",
+                                         [SUPPORT_ZERO] = "0"};
+    Error what;
+    error_set(&what,
+              "is outside the model's support, which is only %s; choose another model, or if it "
+              "means a missing value, list it in --na",
+              RANGES[c->field->shape->support]);
+    blame(c, column, what.message);
 }
 
 void row_error_explain(const Converter *converter, const Records *records, size_t row,
@@ -154,12 +170,14 @@ void row_error_explain(const Converter *converter, const Records *records, size_
         [CAUSE_UNSEEN_LEVEL] = "is not a level that the model knows",
         [CAUSE_UNSEEN_LABEL] = "is not a label that the model knows",
     };
-    const BadRow c = {converter->plan, records, row, fault};
+    const BadRow c = {converter->plan, records, row, fault, converter->error[row].field};
     const RowError error = converter->error[row];
     if (converter->state[row] == ROW_BAD && footer_blame_row(c.plan, records, row, fault))
         return;
     if (error.cause == CAUSE_CELL)
         blame_cell(&c, error.column, error.verdict);
+    else if (error.cause == CAUSE_OUTSIDE_SUPPORT)
+        blame_support(&c, error.column);
     else if (error.cause == CAUSE_EXCEEDS_TRIALS || error.cause == CAUSE_TRIALS_DISAGREE)
         blame_trials(&c, error);
     else

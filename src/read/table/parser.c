@@ -126,8 +126,8 @@ static bool start_reading(Parser *parser, Error *error) {
         return false;
     Fault fault = {0};
     bool found = dialect_is_json(head_of(parser), options)
-                     ? dialect_of_json(head_of(parser), options, parser->shape, &parser->notation,
-                                       &parser->dialect, &fault)
+                     ? dialect_of_json(head_of(parser), options, &parser->shape->parts->input,
+                                       &parser->notation, &parser->dialect, &fault)
                      : find_csv_dialect(parser, &fault);
     if (!found) {
         dialect_free(&parser->dialect);
@@ -138,8 +138,8 @@ static bool start_reading(Parser *parser, Error *error) {
     return check_width(parser, error);
 }
 
-bool parser_open(Parser *parser, Source *source, const ReadOptions *options,
-                 const InputShape *shape, Error *error) {
+bool parser_open(Parser *parser, Source *source, const ReadOptions *options, const RowShape *shape,
+                 Error *error) {
     *parser = (Parser){.source = source,
                        .options = options,
                        .shape = shape,

@@ -8,7 +8,7 @@
 typedef struct {
     Source *source;
     const ReadOptions *options;
-    const InputShape *shape;
+    const RowShape *shape;
     Notation notation; /* with the missing values; a plan chooses the decimal marks */
     Dialect dialect;
     size_t first_line; /* of the first chunk */
@@ -28,7 +28,7 @@ typedef struct {
 
 /* Reads the head. Call parser_close() whether or not it succeeds. */
 MUST_USE bool parser_open(Parser *parser, Source *source, const ReadOptions *options,
-                          const InputShape *shape, Error *error);
+                          const RowShape *shape, Error *error);
 void parser_close(Parser *parser);
 
 /* Do not call again after the last chunk. */

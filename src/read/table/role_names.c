@@ -7,7 +7,7 @@
 enum { MOST_ROLE_WORDS = 4 }; /* number of alt reads */
 
 /* In lower case, with only their letters. */
-static const char *const USUAL_NAMES[N_COUNT_ROLES] = {
+static const char *const USUAL_NAMES[N_PAIR_ROLES] = {
     [ROLE_SUCCESSES] = "successes success heads head hits hit alt alts wins correct positives "
                        "methylated meth conversions",
     [ROLE_FAILURES] = "failures failure fails tails tail misses miss ref refs losses incorrect "
@@ -19,9 +19,9 @@ static const char *const SUFFIXES[] = {"", "count", "counts", "reads", "depth"};
 
 static Role role_of_stem(Span stem) {
     Role role = 0;
-    while ((int)role < N_COUNT_ROLES && !text_is_any(stem, USUAL_NAMES[role]))
+    while ((int)role < N_PAIR_ROLES && !text_is_any(stem, USUAL_NAMES[role]))
         role++;
-    return (int)role < N_COUNT_ROLES ? role : N_ROLES;
+    return (int)role < N_PAIR_ROLES ? role : N_ROLES;
 }
 
 /* n_heads, altCount and "Total reads" are all usual names. */

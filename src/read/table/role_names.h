@@ -4,8 +4,6 @@
 #include "base/span.h"
 #include "model/schema.h"
 
-enum { N_COUNT_ROLES = ROLE_TRIALS + 1 };
-
 /* A name such as t_alt_count: a role, and the words beside it, which tell whose counts these are.
  */
 typedef struct {
