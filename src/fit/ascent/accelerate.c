@@ -70,7 +70,7 @@ void accelerator_measure(Accelerator *accelerator, State *state) {
                         accelerator->here.gradient,
                         &state->probe};
     hessian_free(&accelerator->hessian);
-    if (!hessian_measure(&accelerator->hessian, &site)) {
+    if (!hessian_measure(&accelerator->hessian, &site, hessian_differences)) {
         accelerator_restart(accelerator, state, false);
         return;
     }

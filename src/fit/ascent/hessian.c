@@ -7,9 +7,8 @@
 #include "base/matrix.h"
 #include "base/memory.h"
 
-/* Near the square and the cube root of the gradient's precision. */
+/* Near the square root of the gradient's precision. */
 static const double FORWARD_STEP = 1e-6;
-static const double CENTRAL_STEP = 2e-5;
 
 static void gradient_beside(const HessianSite *site, size_t axis, double step, double *moved,
                             double *gradient) {
@@ -22,48 +21,74 @@ static void gradient_beside(const HessianSite *site, size_t axis, double step, d
     transform_gradient(site->transform, &site->probe->at, moved, site->probe->slopes, gradient);
 }
 
-static void difference(const HessianSite *site, double *information) {
+void hessian_row(const HessianSite *site, size_t axis, double step, double *row) {
     size_t n = site->transform->size;
-    double *units = NEW(double, 3 * n);
-    double *moved = units + n;
+    double *moved = memory_resize(NULL, 2 * n, sizeof(double));
     double *behind = moved + n;
-    transform_units(site->transform, site->coordinates, units);
-    for (size_t axis = 0; axis < n; axis++) {
-        double *row = information + axis * n;
-        double step = units[axis] * (site->gradient ? FORWARD_STEP : CENTRAL_STEP);
-        gradient_beside(site, axis, step, moved, row);
-        if (!site->gradient)
-            gradient_beside(site, axis, -step, moved, behind);
-        for (size_t j = 0; j < n; j++)
-            row[j] = site->gradient ? (site->gradient[j] - row[j]) / step
-                                    : (behind[j] - row[j]) / (2 * step);
-    }
-    /* Of the two estimates of an element, the one with the longer step has less rounding. */
+    gradient_beside(site, axis, step, moved, row);
+    if (!site->gradient)
+        gradient_beside(site, axis, -step, moved, behind);
+    for (size_t j = 0; j < n; j++)
+        row[j] = site->gradient ? (site->gradient[j] - row[j]) / step
+                                : (behind[j] - row[j]) / (2 * step);
+    free(moved);
+}
+
+/* Of the two estimates of an element, the one with the longer step has less rounding. */
+void hessian_symmetrise(double *information, size_t n, const double *steps) {
     for (size_t i = 0; i < n; i++)
         for (size_t j = 0; j < i; j++)
             information[i * n + j] = information[j * n + i] =
-                (units[i] * information[i * n + j] + units[j] * information[j * n + i]) /
-                (units[i] + units[j]);
-    free(units);
+                (steps[i] * information[i * n + j] + steps[j] * information[j * n + i]) /
+                (steps[i] + steps[j]);
 }
 
-bool hessian_measure(Hessian *hessian, const HessianSite *site) {
+void hessian_differences(const HessianSite *site, double *information) {
+    size_t n = site->transform->size;
+    double *steps = NEW(double, n);
+    transform_units(site->transform, site->coordinates, steps);
+    for (size_t axis = 0; axis < n; axis++) {
+        steps[axis] *= site->gradient ? FORWARD_STEP : CENTRAL_STEP;
+        hessian_row(site, axis, steps[axis], information + axis * n);
+    }
+    hessian_symmetrise(information, n, steps);
+    free(steps);
+}
+
+/* The rows of the inverse Cholesky factor serve as directions, at a fraction of the work, if no
+ * eigenvalue is flat. Their squares sum to the inverses of all the eigenvalues. */
+static bool split_definite(Hessian *hessian) {
+    size_t n = hessian->size;
+    double *factor = memory_copy(hessian->directions, n * n, sizeof(double));
+    bool definite = matrix_cholesky(factor, n);
+    if (definite)
+        matrix_invert_lower(factor, n);
+    definite = definite && vector_dot(factor, factor, n * n) < 1 / HESSIAN_FLAT;
+    if (definite)
+        memcpy(hessian->directions, factor, n * n * sizeof(double));
+    for (size_t i = 0; i < n; i++)
+        hessian->values[i] = 1;
+    free(factor);
+    return definite;
+}
+
+bool hessian_measure(Hessian *hessian, const HessianSite *site, InformationMethod *method) {
     size_t n = site->transform->size;
     *hessian = (Hessian){n, NEW(double, n *n), NEW(double, 2 * n)};
     double *matrix = hessian->directions;
     double *scales = hessian->values + n;
-    difference(site, matrix);
+    method(site, matrix);
     for (size_t i = 0; i < n; i++)
         scales[i] = matrix[i * n + i] != 0 ? 1 / sqrt(fabs(matrix[i * n + i])) : 1;
-    for (size_t i = 0; i < n * n; i++) {
-        matrix[i] *= scales[i / n] * scales[i % n];
-        if (!isfinite(matrix[i]))
-            return false;
-    }
-    if (n > 0)
+    for (size_t i = 0; i < n; i++)
+        for (size_t j = 0; j < n; j++)
+            if (!isfinite(matrix[i * n + j] *= scales[i] * scales[j]))
+                return false;
+    if (!split_definite(hessian))
         matrix_eigen(matrix, n, hessian->values);
-    for (size_t i = 0; i < n * n; i++)
-        matrix[i] *= scales[i % n];
+    for (size_t i = 0; i < n; i++)
+        for (size_t j = 0; j < n; j++)
+            matrix[i * n + j] *= scales[j];
     return true;
 }
 

@@ -49,6 +49,7 @@ void iterate_maximise(Iterate *iterate, const Pass *pass) {
 typedef struct {
     Iterate *iterate;
     const Pass *pass;
+    bool moved;
 } Differentiation;
 
 static void differentiate_component(void *context, size_t k, size_t worker) {
@@ -62,15 +63,23 @@ static void differentiate_component(void *context, size_t k, size_t worker) {
         if (!term_covers(term, k) || term->size == 0)
             continue;
         Statistics statistics = pass_statistics(job->pass, encoded, k, worker);
+        statistics.moved = job->moved;
         term->steps->gradient(encoded, &statistics, mixture_params(mixture, k, term),
                               slopes + term->offset);
     }
 }
 
+static void differentiate(Differentiation job) {
+    parallel_for(job.iterate->at.k, job.pass->component_threads, differentiate_component, &job);
+    log_prior(job.iterate, job.pass);
+}
+
 void iterate_differentiate(Iterate *iterate, const Pass *pass) {
-    parallel_for(iterate->at.k, pass->component_threads, differentiate_component,
-                 &(Differentiation){iterate, pass});
-    log_prior(iterate, pass);
+    differentiate((Differentiation){iterate, pass, false});
+}
+
+void iterate_differentiate_q(Iterate *iterate, const Pass *pass) {
+    differentiate((Differentiation){iterate, pass, true});
 }
 
 double iterate_noise(const Iterate *iterate, const Pass *pass) {

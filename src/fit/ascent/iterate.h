@@ -22,5 +22,8 @@ void iterate_expect(Iterate *iterate, Pass *pass);
 void iterate_maximise(Iterate *iterate, const Pass *pass);
 void iterate_differentiate(Iterate *iterate, const Pass *pass);
 
+/* Sets `slopes` to those of Q, from statistics that were gathered at another mixture. */
+void iterate_differentiate_q(Iterate *iterate, const Pass *pass);
+
 /* How much the objective can differ by rounding alone. */
 double iterate_noise(const Iterate *iterate, const Pass *pass);

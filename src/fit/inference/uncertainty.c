@@ -8,7 +8,7 @@
 #include "base/matrix.h"
 #include "base/memory.h"
 #include "fit/ascent/distance.h"
-#include "fit/ascent/hessian.h"
+#include "fit/inference/louis.h"
 
 /* A value with more than this share of its variation in flat directions is not identified. */
 static const double FLAT_SHARE = 1e-4;
@@ -35,7 +35,7 @@ static void differentiate_along(const HessianSite *site, const double *direction
         rates[i] /= 2 * step;
 }
 
-/* The delta method, an eigenvector at a time. Returns whether every direction was curved. */
+/* The delta method, a direction at a time. Returns whether every direction was curved. */
 static bool propagate(const HessianSite *site, const Hessian *hessian, double *se) {
     size_t n = hessian->size;
     size_t count = site->at->k * site->at->model->size;
@@ -46,6 +46,8 @@ static bool propagate(const HessianSite *site, const Hessian *hessian, double *s
     for (size_t e = 0; e < n; e++) {
         differentiate_along(site, hessian->directions + e * n, flat + count, rates);
         for (size_t i = 0; i < count; i++) {
+            if (rates[i] == 0)
+                continue;
             variation[i] = hypot(variation[i], rates[i]);
             if (hessian->values[e] > HESSIAN_FLAT)
                 deviation[i] = hypot(deviation[i], rates[i] / sqrt(hessian->values[e]));
@@ -79,7 +81,9 @@ static bool estimate_errors(Result *result, State *state) {
     transform_centre(&transform, fit, coordinates);
     HessianSite site = {&state->pass, &transform, fit, coordinates, NULL, &state->probe};
     Hessian hessian;
-    bool complete = hessian_measure(&hessian, &site) && propagate(&site, &hessian, result->se);
+    InformationMethod *method = louis_pays(&site) ? louis_information : hessian_differences;
+    bool complete =
+        hessian_measure(&hessian, &site, method) && propagate(&site, &hessian, result->se);
     hessian_free(&hessian);
     free(coordinates);
     transform_free(&transform);

@@ -1,0 +1,89 @@
+/* Scores and Louis's information, against the exact gradient and its plain differences. */
+#include <math.h>
+#include <stdlib.h>
+
+#include "base/matrix.h"
+#include "base/memory.h"
+#include "family/table.h"
+#include "fit/ascent/state.h"
+#include "fit/inference/louis.h"
+#include "fit/inference/scores.h"
+#include "support/simulate.h"
+#include "support/suite.h"
+
+static const struct {
+    const char *family;
+    size_t structure;
+    double spread;
+} CASES[] = {{"gaussian", 0, 1},     {"gaussian", 0, 4},   {"gaussian", 1, 1},
+             {"gaussian", 2, 1},     {"gaussian", 3, 2},   {"binomial", 0, 1},
+             {"betabinomial", 0, 1}, {"poisson", 0, 3},    {"negbinomial", 0, 1},
+             {"multinomial", 0, 1},  {"categorical", 0, 2}};
+
+typedef struct {
+    Problem *problem;
+    Encoded encoded;
+    State state;
+    Transform transform;
+    double *coordinates, *sum;
+    HessianSite site;
+} Fixture;
+
+static void set_up(Fixture *f, int number) {
+    f->problem = problem_new((Recipe){family_named(CASES[number].family), CASES[number].structure,
+                                      .k = 3, .rows = 700, .columns = 6, .levels = 3, .size = 30,
+                                      .spread = CASES[number].spread, .seed = (uint64_t)number});
+    const Model *model = &f->problem->model;
+    f->encoded = encoded_new(model, &f->problem->data, 1);
+    f->state = state_new(&f->encoded, 3, 1);
+    f->transform = transform_new(model, 3);
+    f->coordinates = NEW(double, transform_capacity(model, 3));
+    state_begin(&f->state, &f->problem->truth);
+    transform_centre(&f->transform, &f->problem->truth, f->coordinates);
+    f->sum = NEW(double, f->transform.size);
+    f->site = (HessianSite){&f->state.pass, &f->transform, &f->problem->truth,
+                            f->coordinates, NULL,          &f->state.probe};
+}
+
+static void tear_down(Fixture *f) {
+    free(f->sum);
+    free(f->coordinates);
+    transform_free(&f->transform);
+    state_free(&f->state);
+    encoded_free(&f->encoded);
+    problem_free(f->problem);
+}
+
+TEST_EACH(louis_agrees_with_differences, LENGTH(CASES)) {
+    Fixture f;
+    set_up(&f, _i);
+    size_t n = f.transform.size;
+    double *want = NEW(double, 2 * n * n);
+    double *got = want + n * n;
+    hessian_differences(&f.site, want);
+    louis_information(&f.site, got);
+    for (size_t i = 0; i < n; i++)
+        for (size_t j = 0; j < n; j++)
+            ASSERT_NEAR(got[i * n + j], want[i * n + j],
+                        1e-6 * sqrt(fabs(want[i * (n + 1)] * want[j * (n + 1)])));
+    free(want);
+    tear_down(&f);
+}
+
+static void add_score(void *context, size_t row, const double *score) {
+    Fixture *f = context;
+    vector_add(f->sum, dataset_freq(&f->problem->data, row), score, f->transform.size);
+}
+
+TEST_EACH(scores_sum_to_the_gradient, LENGTH(CASES)) {
+    Fixture f;
+    set_up(&f, _i);
+    double *gradient = NEW(double, f.transform.size);
+    iterate_differentiate(&f.state.here, &f.state.pass);
+    transform_gradient(&f.transform, f.site.at, f.coordinates, f.state.here.slopes, gradient);
+    scores_visit(&f.site, add_score, &f);
+    for (size_t i = 0; i < f.transform.size; i++)
+        ASSERT_NEAR(f.sum[i], gradient[i], 1e-5);
+    free(gradient);
+    tear_down(&f);
+}
