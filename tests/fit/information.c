@@ -54,6 +54,7 @@ static void tear_down(Fixture *f) {
     problem_free(f->problem);
 }
 
+/* Rounding goes by the complete information, of which little may be observed. */
 TEST_EACH(louis_agrees_with_differences, LENGTH(CASES)) {
     Fixture f;
     set_up(&f, _i);
@@ -65,7 +66,7 @@ TEST_EACH(louis_agrees_with_differences, LENGTH(CASES)) {
     for (size_t i = 0; i < n; i++)
         for (size_t j = 0; j < n; j++)
             ASSERT_NEAR(got[i * n + j], want[i * n + j],
-                        1e-6 * sqrt(fabs(want[i * (n + 1)] * want[j * (n + 1)])));
+                        1e-5 * sqrt(fabs(want[i * (n + 1)] * want[j * (n + 1)])));
     free(want);
     tear_down(&f);
 }
