@@ -76,8 +76,8 @@ static ExitStatus print_rows(const FitCommand *command) {
 
 static void print_table(const FitCommand *command, TableId id) {
     const Options *options = command->options;
-    /* A trace that was asked for by name is more likely for awk than for the eye. */
-    bool keep = options->batch || (id == TABLE_TRACE && !options->output.by_default);
+    /* The trace is more likely for awk than for the eye. */
+    bool keep = options->batch || id == TABLE_TRACE;
     Layout layout = {.header = options->output.header,
                      .bold = options->output.format == FORMAT_TEXT && output_is_decorated(),
                      .wide = keep ? WIDE_KEEP : TABLE_KINDS[id].wide,
@@ -85,10 +85,19 @@ static void print_table(const FitCommand *command, TableId id) {
     layout_print(output_stream(), &command->buffer.tables[id], &layout);
 }
 
-static ExitStatus print_shown(const FitCommand *command) {
+static void print_report(FitCommand *command) {
+    Buffer text = {0};
+    text_report_print(&text, &command->buffer.report, output_is_decorated());
+    output_write(buffer_span(&text));
+    buffer_free(&text);
+}
+
+static ExitStatus print_shown(FitCommand *command) {
     const OutputOptions *output = &command->options->output;
     if (output->format == FORMAT_JSON)
         return options_show(command->options, SHOW_ROWS) ? print_rows(command) : EXIT_OK;
+    if (output->report)
+        print_report(command);
     ExitStatus status = EXIT_OK;
     Span plots = buffer_span(&command->buffer.plots);
     for (size_t i = 0; i < output->n_shown && output_ok(); i++) {

@@ -35,9 +35,10 @@ typedef struct {
     const char *name;
     Domain domain;
     Extent extent;
-    bool centre;    /* it says where a component lies, and so is the one that --init gives */
-    bool can_share; /* Steps.pool() estimates it if it is shared */
-    bool shared;    /* equal in every component */
+    bool centre;      /* it says where a component lies, and so is the one that --init gives */
+    bool can_share;   /* Steps.pool() estimates it if it is shared */
+    bool shared;      /* equal in every component */
+    const char *root; /* of a matrix: what people call the square roots of its diagonal, or NULL */
 
     /* Set by model_init(). */
     const Term *term;     /* NULL for the weight */

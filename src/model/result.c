@@ -18,6 +18,7 @@ const char *const CRITERION_NAMES[N_CRITERIA] = {
     [CRITERION_BIC] = "bic",
     [CRITERION_AIC] = "aic",
     [CRITERION_ICL] = "icl",
+    [CRITERION_SABIC] = "sabic",
 };
 
 const char *const STEP_NAMES[N_STEPS] = {
@@ -44,10 +45,14 @@ Result result_failed(const char *message) {
     Summary summary = {.status = STATUS_FAILED,
                        .loglik = NAN,
                        .objective = NAN,
-                       .criteria = {NAN, NAN, NAN},
+                       .criteria = {NAN, NAN, NAN, NAN},
                        .evidence = NAN,
                        .passed_over = NAN,
-                       .max_gain = NAN};
+                       .max_gain = NAN,
+                       .entropy = NAN,
+                       .smallest = NAN,
+                       .lrt = NAN,
+                       .p_value = NAN};
     return (Result){.summary = summary, .error = memory_string(message), .n = NAN};
 }
 
@@ -63,6 +68,9 @@ void result_free(Result *result) {
     free(result->se);
     free(result->lower);
     free(result->upper);
+    free(result->correlations.se);
+    free(result->correlations.lower);
+    free(result->correlations.upper);
     trace_free(&result->trace);
     for (size_t i = 0; i < result->n_selection; i++)
         summary_free(&result->selection[i]);

@@ -6,7 +6,7 @@
 typedef enum { STATUS_CONVERGED, STATUS_MAX_ITER, STATUS_FAILED, N_STATUSES } Status;
 extern const char *const STATUS_NAMES[N_STATUSES];
 
-typedef enum { CRITERION_BIC, CRITERION_AIC, CRITERION_ICL, N_CRITERIA } Criterion;
+typedef enum { CRITERION_BIC, CRITERION_AIC, CRITERION_ICL, CRITERION_SABIC, N_CRITERIA } Criterion;
 extern const char *const CRITERION_NAMES[N_CRITERIA];
 
 typedef enum { STEP_START, STEP_EM, STEP_BFGS, STEP_NEWTON, STEP_BOUNDARY, N_STEPS } Step;
@@ -40,6 +40,9 @@ typedef struct {
     double evidence;    /* its logarithm, where components have a free spread */
     double passed_over; /* the highest log-likelihood that was rejected as spurious */
     double max_gain;
+    double entropy;  /* relative: 1 if every row's component is certain, 0 if none is favoured */
+    double smallest; /* of the weights */
+    double lrt, p_value; /* of --test-k, against one component fewer */
     size_t iterations, passes, starts, starts_agreeing;
     char *warnings[N_WARNINGS]; /* the message of each warning that applies, else NULL */
 } Summary;
@@ -67,6 +70,10 @@ typedef struct {
     double n;
     Mixture mixture;
     double *se, *lower, *upper; /* each laid out as mixture.values; NULL without --se */
+    /* Likewise, in place of each element off the diagonal of a matrix, those of its correlation. */
+    struct {
+        double *se, *lower, *upper;
+    } correlations;
     Trace trace;
     size_t n_selection; /* 0 unless K was chosen */
     Summary *selection;

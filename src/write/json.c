@@ -97,6 +97,9 @@ static void put_figures(cJSON *fit, const Report *report) {
     node_put(fit, "aic", node_number(summary->criteria[CRITERION_AIC]));
     node_put(fit, "bic", node_number(summary->criteria[CRITERION_BIC]));
     node_put(fit, "icl", node_number(summary->criteria[CRITERION_ICL]));
+    node_put(fit, "sabic", node_number(summary->criteria[CRITERION_SABIC]));
+    node_put(fit, "entropy", node_number(summary->entropy));
+    node_put(fit, "smallest", node_number(summary->smallest));
     node_put(fit, "max_gain", node_number(summary->max_gain));
     node_put(fit, "passed_over", node_number(summary->passed_over));
     node_put(fit, "iterations", node_number(exists * (double)summary->iterations));

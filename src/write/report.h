@@ -24,7 +24,9 @@ typedef struct {
 
     Criterion criterion;
     bool se, bound;
-    bool thin_trace; /* a long trace is cut down to a screenful */
+    bool given_start; /* the user chose where the fit began */
+    bool tested;      /* there was --test-k */
+    bool bold;        /* titles may be, in text */
 } Report;
 
 static inline bool report_failed(const Report *report) {

@@ -6,9 +6,6 @@
 #include "write/context.h"
 #include "write/estep.h"
 
-/* The steps from a start that the user chose are of more interest than those of a search. */
-enum { LONGEST_WHOLE_TRACE = 100, LONGEST_WHOLE_SEARCH = 20 };
-
 /* The scale of log-likelihoods and of all that is measured against them. */
 static const double NATS = 1;
 
@@ -42,23 +39,11 @@ static void put_trace_row(Table *table, const Report *report, size_t iteration) 
     table_end_row(table);
 }
 
-/* 0 to 10, then 20, 30 ... 100, 200 and so on. */
-static bool is_round(size_t iteration) {
-    while (iteration >= 10 && iteration % 10 == 0)
-        iteration /= 10;
-    return iteration < 10;
-}
-
 static void fill_trace(Table *table, const Report *report) {
-    size_t length = report->result->trace.length;
-    size_t longest =
-        report->result->summary.starts > 1 ? LONGEST_WHOLE_SEARCH : LONGEST_WHOLE_TRACE;
-    bool thin = report->thin_trace && length > longest + 1;
     if (report_failed(report))
         context_failed_row(table, report);
-    for (size_t iteration = 0; iteration < length; iteration++)
-        if (!thin || is_round(iteration) || iteration == length - 1)
-            put_trace_row(table, report, iteration);
+    for (size_t iteration = 0; iteration < report->result->trace.length; iteration++)
+        put_trace_row(table, report, iteration);
 }
 
 /* A limit has the decimals of its estimate, or more if it takes more to show the interval. */
@@ -136,9 +121,12 @@ static void put_figures(Table *table, const Report *report, const Summary *summa
     context_status(table, summary);
 }
 
-static void put_passed_over(Table *table, const Summary *summary) {
-    if (table->format != FORMAT_TEXT)
-        table_number(table, NAMED("passed_over"), summary->passed_over, NATS);
+/* These come last, because scripts pick the other columns by position. */
+static void put_further_figures(Table *table, const Summary *summary) {
+    table_number(table, NAMED("passed_over"), summary->passed_over, NATS);
+    table_number(table, NAMED("sabic"), summary->criteria[CRITERION_SABIC], NATS);
+    table_number(table, NAMED("entropy"), summary->entropy, 1);
+    table_number(table, NAMED("smallest"), summary->smallest, summary->smallest);
 }
 
 static void fill_summary(Table *table, const Report *report) {
@@ -151,7 +139,7 @@ static void fill_summary(Table *table, const Report *report) {
     }
     context_columns(table, report);
     context_error(table, report);
-    put_passed_over(table, &report->result->summary);
+    put_further_figures(table, &report->result->summary);
     table_end_row(table);
 }
 
@@ -167,7 +155,7 @@ static void put_candidate(Table *table, const Report *report, const Summary *sum
         put_figures(table, report, summary);
         table_flag(table, NAMED("chosen"), chosen);
     }
-    put_passed_over(table, summary);
+    put_further_figures(table, summary);
     table_end_row(table);
 }
 

@@ -86,7 +86,7 @@ TEST(the_default_text_fits_a_screen) {
     ck_assert_str_eq(done.err, "");
     ASSERT_CONTAINS(done.out, "   0  start  ");
     ASSERT_CONTAINS(done.out, "  -11.3206    0.5000  0.6000    0.5000  0.5000\n");
-    ASSERT_CONTAINS(done.out, "1          0.5228  0.7934  converged");
-    ASSERT_CONTAINS(done.out, "heads      tails\n");
+    ASSERT_CONTAINS(done.out, "1          0.5228  0.7934\n");
+    ASSERT_CONTAINS(done.out, "heads and tails");
     ck_assert_str_eq(command_output(COINS " | awk 'length > 80 || NR > 30'"), "");
 }

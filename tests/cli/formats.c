@@ -43,12 +43,12 @@ static const char *const VIEWS[] = {
     "data/housing.csv -m multinomial",
 };
 
-TEST_EACH(text_is_narrow_and_each_block_splits_evenly, LENGTH(VIEWS)) {
-    ck_assert_str_eq(
-        command_output("emfit %s >out && awk 'length > 80 || (NF && last && NF != last)"
-                       "{ print } { last = NF }' out",
-                       VIEWS[_i]),
-        "");
+TEST_EACH(text_tables_are_narrow_and_each_block_splits_evenly, LENGTH(VIEWS)) {
+    ck_assert_str_eq(command_output("emfit %s --show params,summary,selection >out && awk 'length "
+                                    "> 80 || (NF && last && NF != last)"
+                                    "{ print } { last = NF }' out",
+                                    VIEWS[_i]),
+                     "");
 }
 
 TEST(csv_and_json_carry_the_same_doubles) {
@@ -67,7 +67,7 @@ TEST(a_long_trace_is_thinned_only_by_default) {
 
 TEST(the_trace_of_a_search_is_thinned_sooner) {
 #define COUNT_STEPS "emfit data/coins.csv --plain --tol 0 --max-iter 45 %s | grep -c ' em '"
-    ck_assert_str_eq(command_output(COUNT_STEPS, "--starts 4"), "14\n");
+    ck_assert_str_eq(command_output(COUNT_STEPS, "--starts 4"), "3\n");
     ck_assert_str_eq(command_output(COUNT_STEPS, "--init 0.6,0.5"), "45\n");
 }
 

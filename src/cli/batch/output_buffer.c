@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "cli/process/output.h"
 #include "write/json.h"
 #include "write/plot/plot.h"
 
@@ -19,6 +20,7 @@ void output_buffer_free(OutputBuffer *buffer) {
         table_free(&buffer->tables[id]);
         table_free(&buffer->json_scratch[id]);
     }
+    text_report_free(&buffer->report);
     buffer_free(&buffer->json);
     buffer_free(&buffer->plots);
 }
@@ -43,6 +45,15 @@ static void add_plot(Buffer *plots, const FitJob *fit, bool named) {
     plot_text(plots, &fit->result, &fit_job_group(fit)->data);
 }
 
+static void add_report(TextReport *text, Report *report, const FitJob *fit,
+                       const Options *options) {
+    char *name = options->batch ? fit_job_name(fit) : NULL;
+    report->given_start = options->fit.init || options->saved;
+    report->bold = output_is_decorated();
+    text_report_add(text, report, name);
+    free(name);
+}
+
 void output_buffer_add(OutputBuffer *buffer, const FitJob *fit, const Options *options) {
     const OutputOptions *output = &options->output;
     Report report = fit_job_report(fit, options);
@@ -52,7 +63,8 @@ void output_buffer_add(OutputBuffer *buffer, const FitJob *fit, const Options *o
         return;
     if (output->format == FORMAT_TEXT && options->arguments->n_files == 1)
         report.file = NULL;
-    report.thin_trace = output->by_default;
+    if (output->report)
+        add_report(&buffer->report, &report, fit, options);
     for (size_t id = 0; id < N_TABLES; id++)
         if (options_show(options, id))
             TABLE_KINDS[id].fill(&buffer->tables[id], &report);
@@ -66,6 +78,7 @@ void output_buffer_join(OutputBuffer *buffer, OutputBuffer *part) {
             table_append(&buffer->tables[id], &part->tables[id]);
         table_clear(&part->tables[id]);
     }
+    text_report_join(&buffer->report, &part->report);
     buffer_add(&buffer->plots, buffer_span(&part->plots));
     part->plots.length = 0;
 }

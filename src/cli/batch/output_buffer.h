@@ -4,9 +4,11 @@
 
 #include "cli/batch/fit_job.h"
 #include "write/tables.h"
+#include "write/text/text_report.h"
 
 typedef struct {
     Table tables[N_TABLES];
+    TextReport report;
     Buffer json;  /* a line a fit */
     Buffer plots; /* of --show plot */
     Table json_scratch[N_TABLES];
@@ -17,5 +19,6 @@ void output_buffer_free(OutputBuffer *buffer);
 
 void output_buffer_add(OutputBuffer *buffer, const FitJob *fit, const Options *options);
 
-/* Moves the tables and plots of `part` to the end of `buffer`. Its JSON is left to the caller. */
+/* Moves the tables, report and plots of `part` to the end of `buffer`. Its JSON is left to the
+ * caller. */
 void output_buffer_join(OutputBuffer *buffer, OutputBuffer *part);

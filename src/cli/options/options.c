@@ -243,10 +243,11 @@ static bool settle_running(Options *options, Error *error) {
 
 static bool settle_output(Options *options, Error *error) {
     OutputOptions *output = &options->output;
-    if (!output_options_settle(options->arguments, options->batch, output, error))
+    if (!output_options_settle(options->arguments, output, error))
         return false;
     options->fit.bound = output->bound;
-    options->fit.trace = options_show(options, TABLE_TRACE) || output->format == FORMAT_JSON ||
+    options->fit.trace = options_show(options, TABLE_TRACE) ||
+                         (output->report && !options->batch) || output->format == FORMAT_JSON ||
                          output->save || output->plot;
     return true;
 }

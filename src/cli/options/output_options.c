@@ -16,30 +16,21 @@ static void show(OutputOptions *output, size_t id) {
         output->shown[output->n_shown++] = id;
 }
 
-static void show_defaults(const Arguments *arguments, bool batch, OutputOptions *output) {
-    Format format = output->format;
-    const char *k = arguments->given[OPTION_COMPONENTS];
-    bool choosing = k && (strchr(k, '-') || strcasecmp(k, "auto") == 0);
-    if (arguments->command != COMMAND_FIT) {
+/* Text without titles is for a script, and so is no report. */
+static void show_defaults(const Arguments *arguments, OutputOptions *output) {
+    if (arguments->command != COMMAND_FIT)
         show(output, SHOW_ROWS);
-        return;
-    }
-    if (format == FORMAT_TEXT && !batch)
-        show(output, TABLE_TRACE);
-    if (format != FORMAT_JSON)
+    else if (output->format == FORMAT_TEXT && output->header)
+        output->report = true;
+    else if (output->format != FORMAT_JSON)
         show(output, TABLE_PARAMS);
-    if (format == FORMAT_TEXT)
-        show(output, TABLE_SUMMARY);
-    if (choosing && format == FORMAT_TEXT && !batch)
-        show(output, TABLE_SELECTION);
 }
 
-static bool settle_shown(const Arguments *arguments, bool batch, OutputOptions *output,
-                         Error *error) {
+static bool settle_shown(const Arguments *arguments, OutputOptions *output, Error *error) {
     const char *list = arguments->given[OPTION_SHOW];
     output->by_default = !list;
     if (output->by_default)
-        show_defaults(arguments, batch, output);
+        show_defaults(arguments, output);
     for (Span item; text_next_item(&list, &item);) {
         size_t id = 0;
         if (!value_choice(OPTION_SHOW, item, &id, error))
@@ -74,8 +65,7 @@ static bool settle_files(OutputOptions *output, Error *error) {
     return true;
 }
 
-bool output_options_settle(const Arguments *arguments, bool batch, OutputOptions *output,
-                           Error *error) {
+bool output_options_settle(const Arguments *arguments, OutputOptions *output, Error *error) {
     const char *name = arguments->given[OPTION_FORMAT];
     size_t format = arguments->command == COMMAND_FIT ? FORMAT_TEXT : FORMAT_CSV;
     if (name && !value_choice(OPTION_FORMAT, span_of(name), &format, error))
@@ -86,5 +76,5 @@ bool output_options_settle(const Arguments *arguments, bool batch, OutputOptions
                               .header = !arguments->given[OPTION_OMIT_HEADER],
                               .save = arguments->given[OPTION_SAVE],
                               .plot = arguments->given[OPTION_PLOT]};
-    return settle_shown(arguments, batch, output, error) && settle_files(output, error);
+    return settle_shown(arguments, output, error) && settle_files(output, error);
 }

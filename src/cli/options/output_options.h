@@ -8,13 +8,13 @@ typedef struct {
     size_t n_shown;
     size_t shown[N_SHOWS]; /* in the order of printing; never SHOW_BOUND */
     bool by_default;       /* there was no --show */
+    bool report;           /* the text for people, in place of any table */
     bool bound;
     bool header;
     const char *save, *plot; /* paths, or NULL */
 } OutputOptions;
 
-/* `batch` tells that there may be several fits. */
-MUST_USE bool output_options_settle(const Arguments *arguments, bool batch, OutputOptions *output,
+MUST_USE bool output_options_settle(const Arguments *arguments, OutputOptions *output,
                                     Error *error);
 
 bool output_options_show(const OutputOptions *output, size_t show);

@@ -85,7 +85,18 @@ static void check_gain(Summary *summary, Runner *runner, const Run *run, bool ch
 }
 
 double criterion_penalty(Criterion criterion, size_t n_params, double n) {
-    return (double)n_params * (criterion == CRITERION_AIC ? 2 : log(n));
+    double size = criterion == CRITERION_SABIC ? (n + 2) / 24 : n; /* Sclove (1987) */
+    return (double)n_params * (criterion == CRITERION_AIC ? 2 : log(size));
+}
+
+static void describe_classes(Summary *summary, Pass *pass, const Mixture *fit) {
+    double entropy = bound_entropy(pass, fit);
+    summary->criteria[CRITERION_ICL] += 2 * entropy;
+    summary->entropy =
+        fit->k > 1 ? 1 - entropy / (pass->encoded->total * log((double)fit->k)) : NAN;
+    summary->smallest = 1;
+    for (size_t k = 0; k < fit->k; k++)
+        summary->smallest = fmin(summary->smallest, mixture_weight(fit, k));
 }
 
 Summary diagnose(Runner *runner, const Winner *winner, bool chosen_k) {
@@ -99,6 +110,8 @@ Summary diagnose(Runner *runner, const Winner *winner, bool chosen_k) {
                        .evidence = evidence_of(pass->encoded, run),
                        .passed_over = winner->passed_over,
                        .max_gain = NAN,
+                       .lrt = NAN,
+                       .p_value = NAN,
                        .iterations = run->iterations,
                        .passes = run->passes,
                        .starts = winner->starts,
@@ -107,7 +120,7 @@ Summary diagnose(Runner *runner, const Winner *winner, bool chosen_k) {
         summary.criteria[criterion] =
             criterion_penalty(criterion, summary.n_params, pass->encoded->total) -
             2 * summary.loglik;
-    summary.criteria[CRITERION_ICL] += 2 * bound_entropy(pass, &run->mixture);
+    describe_classes(&summary, pass, &run->mixture);
     warn_if_unidentifiable(&summary, pass->encoded);
     warn_of_degeneracy(&summary, pass, &run->mixture);
     warn_if_redundant(&summary, pass, run);

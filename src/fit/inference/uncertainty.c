@@ -9,6 +9,7 @@
 #include "base/memory.h"
 #include "fit/ascent/distance.h"
 #include "fit/inference/louis.h"
+#include "model/correlation.h"
 
 /* A value with more than this share of its variation in flat directions is not identified. */
 static const double FLAT_SHARE = 1e-4;
@@ -45,6 +46,7 @@ static bool propagate(const HessianSite *site, const Hessian *hessian, double *s
     double *flat = variation + count;
     for (size_t e = 0; e < n; e++) {
         differentiate_along(site, hessian->directions + e * n, flat + count, rates);
+        correlations_put_rates(site->at, rates);
         for (size_t i = 0; i < count; i++) {
             if (rates[i] == 0)
                 continue;
@@ -133,5 +135,6 @@ void uncertainty_add(Result *result, State *state) {
                      "errors; try a smaller -k");
     if (summary->warnings[WARNING_REDUNDANT_COMPONENT])
         drop_twins(&result->mixture, result->se);
+    correlations_take_errors(result);
     add_intervals(result);
 }

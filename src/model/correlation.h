@@ -1,0 +1,13 @@
+/* The uncertainty of the correlations in a positive definite matrix. Such a matrix is stored whole,
+ * so its lower triangle is free to carry the correlations through any method that finds the errors
+ * of a mixture's values. */
+#pragma once
+
+#include "model/result.h"
+
+/* In the rates at which a mixture's values change, puts those of the correlations there. */
+void correlations_put_rates(const Mixture *mixture, double *rates);
+
+/* Moves the lower triangles of result->se to result->correlations, with intervals from Fisher's z,
+ * and mirrors the upper ones. */
+void correlations_take_errors(Result *result);
