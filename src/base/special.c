@@ -1,7 +1,6 @@
 #include "base/special.h"
 
 #include <gsl/gsl_math.h>
-#include <gsl/gsl_sf_log.h>
 #include <math.h>
 
 static const double LOG_ROOT_2PI = (M_LN2 + M_LNPI) / 2;
@@ -51,17 +50,22 @@ double log_choose(double n, double k) {
     return falling + stirling_error(n) - stirling_error(many) - log_factorial(few);
 }
 
+/* (atanh v - v) / v^3, from v^2, for v up to 1/9. */
+static double atanh_tail(double square) {
+    double series = 0;
+#pragma GCC unroll 9
+    for (int odd = 19; odd >= 3; odd -= 2)
+        series = series * square + 1.0 / odd;
+    return series;
+}
+
 /* count log(count / mean) + mean - count. Near the mean its terms cancel, and a series serves. */
 static double deviance(double count, double mean) {
     double excess = count - mean;
     double v = excess / (count + mean);
     if (!(fabs(v) < 0.1))
         return count * log(count / mean) - excess;
-    double series = 0;
-#pragma GCC unroll 9
-    for (int odd = 19; odd >= 3; odd -= 2)
-        series = (series + 1.0 / odd) * (v * v);
-    return v * (excess + 2 * count * series);
+    return v * (excess + 2 * count * v * v * atanh_tail(v * v));
 }
 
 double log_poisson(double count, double mean) {
@@ -83,6 +87,11 @@ double log_binomial(double successes, double failures, double p, double q) {
            log(successes * (failures / trials)) / 2;
 }
 
+/* With v = y / (2 + y), log(1 + y) = 2 atanh v, and y - 2 v = y v. */
 double log1p_remainder(double y) {
-    return y < 1e-8 ? 0.5 - y / 3 : -gsl_sf_log_1plusx_mx(y) / (y * y);
+    if (!(fabs(y) < 0.2))
+        return (y - log1p(y)) / y / y;
+    double inverse = 1 / (2 + y);
+    double v = y * inverse;
+    return inverse * (1 - 2 * v * inverse * atanh_tail(v * v));
 }

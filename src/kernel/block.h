@@ -26,6 +26,18 @@ typedef struct {
     const double *next;    /* the features that will be read next, or NULL */
 } Block;
 
+typedef struct {
+    size_t index;
+    double value;
+} Nonzero;
+
+/* A block's features as lists of those that are not 0. Rows past the data's end have none. */
+typedef struct {
+    size_t rows;
+    const size_t *starts; /* [rows + 1]: where each row's list begins */
+    const Nonzero *nonzeros;
+} SparseBlock;
+
 /* One number for each component and row of a block: first log densities, then posteriors. */
 typedef struct {
     size_t k;

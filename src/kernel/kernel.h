@@ -12,6 +12,10 @@ typedef void DensityLoop(const Block *block, const Tile *tile);
 /* Adds the rows, weighted by the tile's cells, to stats[tile->k][n_stats]. */
 typedef void StatsLoop(const Block *block, const Tile *tile, double *stats, size_t n_stats);
 
+typedef void SparseDensityLoop(const SparseBlock *block, const Tile *tile);
+typedef void SparseStatsLoop(const SparseBlock *block, const Tile *tile, double *stats,
+                             size_t n_stats);
+
 /* Adds log_weights[k] to the cells and turns them into frequency times posterior. Adds their sums
  * to rows[k], writes each row's loglik[BLOCK_ROWS], and returns the block's log-likelihood. */
 typedef double PosteriorLoop(const Block *block, const Tile *tile, const double *log_weights,
@@ -80,6 +84,8 @@ typedef struct {
 
     DensityLoop *linear; /* the sum of constants[j] * feature[j] */
     StatsLoop *sums;     /* stats[j] += feature[j] */
+    SparseDensityLoop *sparse_linear;
+    SparseStatsLoop *sparse_sums;
 
     DensityLoop *lookup;  /* the sum of constants[code[j]] */
     StatsLoop *histogram; /* stats[code[j]] += 1 */

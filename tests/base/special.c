@@ -1,5 +1,6 @@
 #include "base/special.h"
 
+#include <gsl/gsl_sf_log.h>
 #include <math.h>
 
 #include "base/climb.h"
@@ -24,6 +25,14 @@ TEST(densities_keep_their_precision_at_huge_counts) {
     ASSERT_NEAR(log_binomial(1e15, 3e15, 0.25, 0.75), -log(2 * M_PI * 4e15 * 0.25 * 0.75) / 2,
                 1e-13);
     ASSERT_NEAR(log_poisson(1e14 + 1e7, 1e14), -log(2 * M_PI * 1e14) / 2 - 0.5, 1e-7);
+}
+
+TEST(the_remainder_of_log1p_matches_gsl) {
+    for (int i = -60; i < 80; i++) {
+        double y = pow(1.3, i);
+        ASSERT_NEAR(log1p_remainder(y) * y * y / -gsl_sf_log_1plusx_mx(y), 1, 3e-15);
+    }
+    ASSERT_NEAR(log1p_remainder(0), 0.5, 0);
 }
 
 TEST(impossible_and_certain_counts) {

@@ -168,6 +168,43 @@ TEST_EACH(statistics, N_SHAPES) {
     }
 }
 
+/* Zeroes most features, some rows' all, and lists the rest. */
+static SparseBlock thin_out(void) {
+    static size_t starts[BLOCK_ROWS + 1];
+    static Nonzero nonzeros[MOST_D * BLOCK_ROWS];
+    for (size_t row = 0; row < bench.block.rows; row++) {
+        starts[row + 1] = starts[row];
+        for (size_t j = 0; j < bench.d; j++)
+            if (feature(j, row) > 1)
+                nonzeros[starts[row + 1]++] = (Nonzero){j, feature(j, row)};
+            else
+                bench.features[j * BLOCK_ROWS + row] = 0;
+    }
+    return (SparseBlock){bench.block.rows, starts, nonzeros};
+}
+
+static const Kernel *sparse_variant;
+
+static void thinned_linear(const Block *block, const Tile *tile) {
+    (void)block;
+    SparseBlock rows = thin_out();
+    sparse_variant->sparse_linear(&rows, tile);
+}
+
+static void thinned_sums(const Block *block, const Tile *tile, double *stats, size_t n_stats) {
+    (void)block;
+    SparseBlock rows = thin_out();
+    sparse_variant->sparse_sums(&rows, tile, stats, n_stats);
+}
+
+TEST_EACH(sparse_rows, N_SHAPES) {
+    FOR_EACH_KERNEL(variant) {
+        sparse_variant = variant;
+        check_density(thinned_linear, plain_linear, _i);
+        check_stats(thinned_sums, plain_sums, _i);
+    }
+}
+
 static long double joint(size_t k, size_t row) {
     return expl((long double)bench.before[k * BLOCK_ROWS + row] + bench.log_weights[k]);
 }

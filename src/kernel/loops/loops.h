@@ -15,6 +15,8 @@ DotLoop LOOP(dot);
 AddLoop LOOP(add);
 ProductLoop LOOP(product);
 PosteriorLoop LOOP(posteriors);
+SparseDensityLoop LOOP(sparse_linear);
+SparseStatsLoop LOOP(sparse_sums);
 RatioLoop LOOP(ratios);
 AddTermLoop LOOP(add_term);
 WeighTermLoop LOOP(weigh_term);
