@@ -92,8 +92,21 @@ static bool tie_slot(Model *model, const Constraint *constraint, Param *param, s
     return true;
 }
 
+static bool holds_whole(const Constraint *constraint, const Param *param) {
+    return constraint->kind == CONSTRAINT_FIX && constraint->count == 0 &&
+           constraint->component == EVERY_COMPONENT &&
+           span_equal(constraint->name, span_of(param->name));
+}
+
 static bool apply_to_slot(Model *model, const Constraint *constraint, size_t slot, Error *error) {
     Param *param = (Param *)model_param_at(model, slot);
+    if (param->manifold && !holds_whole(constraint, param))
+        return error_usage(
+            error,
+            "--%s %s clashes with --covariance %s, which joins the components' %s in its own way; "
+            "hold all of it with --fix %s, or choose another structure",
+            CONSTRAINT_NAMES[constraint->kind], text_excerpt(constraint->name).text,
+            model_structure_name(model), param->name, param->name);
     if (constraint->kind == CONSTRAINT_FIX)
         return fix_slot(model, constraint, param, slot, error);
     return param->term ? tie_slot(model, constraint, param, slot, error)

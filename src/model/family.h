@@ -24,8 +24,9 @@ struct PriorShape {
 
 /* One of the choices of --covariance. */
 typedef struct {
-    const char *name;
-    const void *own; /* what it means to the family */
+    const char *name, *alias;
+    unsigned freedoms; /* the family's own bits. It is nested in any structure that has them all */
+    bool in_format_1;
 } Structure;
 
 /* What the E-step gathered for one term in one component. */
@@ -146,5 +147,5 @@ struct Family {
     void (*count)(const double *row, double counts[2]);
 };
 
-/* Finds one of the family's structures by name, in either case. */
+/* Finds one of the family's structures by name or alias, in either case. */
 MUST_USE bool family_find_structure(const Family *family, Span name, size_t *structure);

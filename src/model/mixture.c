@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "base/memory.h"
+#include "model/manifold.h"
 
 static void mark_block(const Mixture *mixture, size_t k, const Param *param) {
     uint8_t *freedom = mixture_freedom(mixture, k) + param->offset;
@@ -129,6 +130,8 @@ size_t mixture_free_in_block(const Mixture *mixture, size_t k, const Param *para
     size_t count = 0;
     if (!param->has_ties && is_idle(mixture, k, param))
         return 0;
+    if (param->manifold && !mixture_holds(mixture, k, param))
+        return param->manifold->dimension(param, 1) - param->manifold->dimension(param, 0);
     if (param->domain == DOMAIN_SIMPLEX)
         for (size_t span = 0, slot = param->offset; span < param_spans(param);
              slot += param_span_size(param, span++))
@@ -142,8 +145,11 @@ size_t mixture_free_in_block(const Mixture *mixture, size_t k, const Param *para
 size_t mixture_free_params(const Mixture *mixture) {
     const Model *model = mixture->model;
     size_t total = free_shares(mixture->freedom, mixture->k, model->size);
-    for (const Param *param = model->params; param < model->params + model->n_params; param++)
+    for (const Param *param = model->params; param < model->params + model->n_params; param++) {
         for (size_t k = 0; param->term && k < mixture->k; k++)
             total += mixture_free_in_block(mixture, k, param);
+        if (param->term && param->manifold && !mixture_holds(mixture, param->term->first, param))
+            total += param->manifold->dimension(param, 0);
+    }
     return total;
 }

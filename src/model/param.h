@@ -30,6 +30,7 @@ typedef enum {
 } Extent;
 
 typedef struct Term Term;
+typedef struct Manifold Manifold;
 
 typedef struct {
     const char *name;
@@ -39,6 +40,7 @@ typedef struct {
     bool can_share;   /* Steps.pool() estimates it if it is shared */
     bool shared;      /* equal in every component */
     const char *root; /* of a matrix: what people call the square roots of its diagonal, or NULL */
+    const Manifold *manifold; /* or NULL. Steps.pool() estimates it if it has one */
 
     /* Set by model_init(). */
     const Term *term;     /* NULL for the weight */

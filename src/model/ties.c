@@ -2,6 +2,8 @@
 
 #include <math.h>
 
+#include "model/manifold.h"
+
 void ties_follow(Mixture *mixture, const Param *param) {
     for (size_t k = 0; param->has_ties && k < mixture->k; k++) {
         double *values = mixture_component(mixture, k);
@@ -67,6 +69,8 @@ static void pool_slot(Mixture *mixture, size_t slot) {
 void ties_pool(Mixture *mixture) {
     const Model *model = mixture->model;
     for (const Param *param = model->params; param < model->params + model->n_params; param++) {
+        if (param->manifold && !mixture_holds(mixture, param->term->first, param))
+            param->manifold->project(mixture, param);
         if (!param->has_ties)
             continue;
         for (size_t slot = param->offset; slot < param->offset + param->size; slot++)

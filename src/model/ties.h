@@ -15,5 +15,6 @@ void ties_follow(Mixture *mixture, const Param *param);
 void ties_gather(const Mixture *mixture, const Param *param, double *slopes);
 
 /* For values that were made without regard to the ties: each leader becomes the weighted mean of
- * what the components imply, and the rest follow. Values that obey their ties stay exact. */
+ * what the components imply, and the rest follow. Values that obey their ties stay exact.
+ * A parameter with a manifold is moved onto it. */
 void ties_pool(Mixture *mixture);

@@ -8,11 +8,14 @@
 #include "base/text.h"
 #include "model/constraint.h"
 #include "model/entry.h"
+#include "model/manifold.h"
 #include "read/saved_schema.h"
 
 #define COMPONENT_FIELDS "label family weight se lower upper"
 
 /* A sum this near 1 differs by rounding alone, and is left so that values load exactly. */
+static const char UNSTRUCTURED[] = "does not have the structure that \"covariance\" names";
+static const double OFF_MANIFOLD = 0.1;
 static const double ROUNDING = 1e-12;
 
 /* Each function that reads a parameter returns what is wrong with it, or NULL. */
@@ -79,7 +82,7 @@ static const char *store_matrix(const Param *param, double *matrix, double *comp
             if (index == NO_SLOT
                     ? value != 0
                     : param->extent == EXTENT_IDENTITY && !nearly_equal(value, matrix[0], scale))
-                return "does not have the structure that \"covariance\" names";
+                return UNSTRUCTURED;
             if (index != NO_SLOT)
                 component[index] = component[param_matrix_slot(param, j, i)] = value;
         }
@@ -161,7 +164,7 @@ static const char *read_copy(const cJSON *item, const Param *param, const Mixtur
     if (!problem && param->shared &&
         memcmp(component + param->offset, mixture_component(mixture, term->first) + param->offset,
                param->size * sizeof(double)) != 0)
-        return "must be the same in every component, as \"covariance\" is tied";
+        return "must be the same in every component, as \"covariance\" is tied, EEI or EII";
     return problem;
 }
 
@@ -250,6 +253,21 @@ static bool read_holds(const cJSON *held, Mixture *mixture, Error *error) {
                      "\"held\" must be an array of the model's parameters, such as \"weight.1\"");
 }
 
+/* The values stay as they were written, which may be rounded. */
+static bool check_manifolds(const Mixture *mixture, Error *error) {
+    const Model *model = mixture->model;
+    for (const Param *param = model->params; param < model->params + model->n_params; param++) {
+        if (!param->manifold)
+            continue;
+        Mixture nearest = mixture_clone(mixture);
+        double distance = param->manifold->project(&nearest, param);
+        mixture_free(&nearest);
+        if (distance > OFF_MANIFOLD)
+            return error_set(error, "\"%s\" %s", param->name, UNSTRUCTURED);
+    }
+    return true;
+}
+
 bool saved_values_read(const cJSON *object, Mixture *mixture, Error *error) {
     const cJSON *first = saved_field(object, "components")->child;
     bool weighted = false;
@@ -261,5 +279,6 @@ bool saved_values_read(const cJSON *object, Mixture *mixture, Error *error) {
             return false;
     if (!normalise(mixture->values, mixture->k, mixture->model->size))
         return error_set(error, "the components' \"weight\" must have a sum above 0");
-    return read_holds(saved_field(object, "held"), mixture, error);
+    return check_manifolds(mixture, error) &&
+           read_holds(saved_field(object, "held"), mixture, error);
 }

@@ -156,7 +156,9 @@ static void put_warnings(cJSON *fit, const Summary *summary) {
 /* Whether a reader of the first format would take the model for what it is. */
 static bool fits_format_1(const Report *report) {
     const Model *model = report->model;
-    return model->n_terms == 1 && model->terms->family->in_format_1 &&
+    const Family *structured = formula_structured(&model->formula);
+    return (!structured || structured->structures[model->structure].in_format_1) &&
+           model->n_terms == 1 && model->terms->family->in_format_1 &&
            model->terms->steps == &model->terms->family->steps && !holds_are_partial(report);
 }
 

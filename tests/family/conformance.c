@@ -188,7 +188,7 @@ TEST_EACH(held_values_stay_and_the_rest_reach_a_fixed_point, N_CASES) {
     Model *model = &problem->model;
     const Param *param = &model->params[(size_t)_i % model->n_params];
     Constraint hold = {CONSTRAINT_FIX, span_of(param->name),
-                       .component = param->shared ? EVERY_COMPONENT : 1};
+                       .component = param->shared || param->manifold ? EVERY_COMPONENT : 1};
     Error error;
     ck_assert(model_constrain(model, &hold, 1, &error));
     FitOptions options = default_options(3);

@@ -70,6 +70,8 @@ static void random_covariance(const Param *param, Random *random, double *cov) {
         loading[i] = gsl_ran_gaussian(random, 0.7);
     for (size_t i = 0; i < d * d; i++)
         cov[i] = scale * (loading[i / d] * loading[i % d] + (i / d == i % d ? 0.5 : 0));
+    for (size_t i = 0; param->manifold && i < d; i++)
+        cov[i * (d + 1)] += gsl_ran_flat(random, 0, scale); /* equal lengths leave axes undefined */
     free(loading);
 }
 

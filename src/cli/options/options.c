@@ -104,8 +104,11 @@ static bool settle_model(Options *options, Error *error) {
     options->input.n_parts = formula_parts(&options->model.formula);
     for (size_t part = 0; part < options->input.n_parts; part++)
         options->input.parts[part].input = formula_input(&options->model.formula, part);
-    if (!take_choice(options, OPTION_COVARIANCE, &options->model.structure, error))
-        return false;
+    const Family *structured = formula_structured(&options->model.formula);
+    const char *name = options->arguments->given[OPTION_COVARIANCE];
+    if (name && structured &&
+        !family_find_structure(structured, span_of(name), &options->model.structure))
+        return take_choice(options, OPTION_COVARIANCE, &options->model.structure, error);
     model_init(&options->model);
     for (size_t id = 0; id < N_OPTIONS; id++)
         if (options->arguments->given[id] && !applies(options, &OPTION_TABLE[id]))

@@ -6,6 +6,7 @@
 
 #include "base/matrix.h"
 #include "base/memory.h"
+#include "family/shared/axes.h"
 #include "family/shared/spread.h"
 
 static const double FLOOR = SPREAD_FLOOR;
@@ -162,13 +163,24 @@ static void raise_to_floor(Covariance cov, double *values, double *scratch) {
         raise_eigenvalues(cov, values, scratch);
 }
 
+/* One component cannot move without leaving a manifold. There, the M-step alone applies the floor.
+ */
 void covariance_constrain(Covariance cov, double *params, double *scratch) {
-    raise_to_floor(cov, params + place_of(cov.param), scratch);
+    if (!cov.param->manifold)
+        raise_to_floor(cov, params + place_of(cov.param), scratch);
 }
 
+static bool is_few(Covariance cov, double rows) {
+    return rows < 2 * ((double)columns_of(cov.param) + 1) && !cov.param->shared;
+}
+
+/* A volume in common makes up for one axis on the floor by stretching all of them. */
 bool covariance_collapsed(Covariance cov, const double *params, double rows, double *scratch) {
-    bool few = rows < 2 * ((double)columns_of(cov.param) + 1) && !cov.param->shared;
-    return is_narrower(cov, params + place_of(cov.param), few ? NARROW : 2 * FLOOR, scratch);
+    bool stretched = cov.param->manifold && !covariance_has(cov.param, VOLUME_VARIES) &&
+                     covariance_has(cov.param, SHAPE_VARIES);
+    double least = stretched ? pow(FLOOR, 1 - 1 / (double)columns_of(cov.param)) : FLOOR;
+    return is_narrower(cov, params + place_of(cov.param), is_few(cov, rows) ? NARROW : 2 * least,
+                       scratch);
 }
 
 /* ---- The prior, and the evidence */
@@ -208,6 +220,37 @@ void covariance_guess(Covariance cov, double *params) {
         params[place_of(cov.param) + variance_at(cov.param, j)] = prior_variance(cov, j);
 }
 
+/* Where all have one volume, a component with enough rows gains nothing spurious from a shape or
+ * orientation of its own. It is judged by their mean, at that volume, and pays for its own as in
+ * BIC. Returns that charge. */
+static double pool_sound_shapes(Covariance cov, const Mixture *mixture, const double *rows,
+                                double *variances) {
+    const Term *term = cov.param->term;
+    size_t size = cov.param->size;
+    size_t count = term_end(term, mixture->k) - term->first;
+    double *pooled = NEW(double, term->size + covariance_scratch_size(cov.param));
+    double *scratch = pooled + term->size;
+    for (size_t k = 0; k < count; k++)
+        vector_add(pooled + place_of(cov.param), rows[k], variances + k * size, size);
+    double excess =
+        covariance_factor(cov.param, pooled, scratch) -
+        covariance_factor(cov.param, mixture_params(mixture, term->first, term), scratch);
+    double charge = 0;
+    for (size_t k = 0; k < count; k++) {
+        if (is_few(cov, rows[k]) ||
+            covariance_collapsed(cov, mixture_params(mixture, term->first + k, term), rows[k],
+                                 scratch))
+            continue;
+        for (size_t i = 0; i < size; i++)
+            variances[k * size + i] =
+                exp(2 * excess / (double)term->n_columns) * pooled[place_of(cov.param) + i];
+        charge +=
+            (double)mixture_free_in_block(mixture, term->first + k, cov.param) * log(rows[k]) / 2;
+    }
+    free(pooled);
+    return charge * (1 - 1 / (double)count);
+}
+
 double covariance_occam(Covariance cov, const Mixture *mixture, const double *rows) {
     const Term *term = cov.param->term;
     size_t size = covariance_scatter_size(cov.param);
@@ -220,10 +263,12 @@ double covariance_occam(Covariance cov, const Mixture *mixture, const double *ro
         for (size_t i = 0; i < size; i++)
             variances[k * size + i] = values[i % cov.param->size];
     }
+    bool one_volume = cov.param->manifold && !covariance_has(cov.param, VOLUME_VARIES);
+    double charge = one_volume ? pool_sound_shapes(cov, mixture, rows + term->first, variances) : 0;
     Spreads spreads = {count,    term->n_columns, covariance_is_matrix(cov.param),
                        1,        cov.scales,      rows + term->first,
                        variances};
-    double factor = held || prior_rows(cov) > 0 ? NAN : spreads_occam(&spreads);
+    double factor = held || prior_rows(cov) > 0 ? NAN : spreads_occam(&spreads) - charge;
     free(variances);
     return factor;
 }
@@ -263,8 +308,31 @@ void covariance_maximise(Covariance cov, const Update *update) {
         estimate(cov, update, 1, update->params + place_of(cov.param));
 }
 
+/* Only the matrices are kept, so the climb begins by finding their axes again. A component without
+ * rows asks to stay as it is. */
+static void estimate_jointly(Covariance cov, const Update *updates, size_t count) {
+    size_t place = place_of(cov.param);
+    size_t size = cov.param->size;
+    double *room = NEW(double, axes_room(cov.param, count));
+    Axes axes = axes_at(cov.param, count, room);
+    for (size_t k = 0; k < count; k++) {
+        memcpy(axes.targets + k * size, updates[k].params + place, size * sizeof(double));
+        axes.rows[k] = fmax(updates[k].statistics.rows + prior_rows(cov), AXES_LEAST_ROWS);
+    }
+    axes_fit(&axes);
+    for (size_t k = 0; k < count; k++)
+        if (estimate(cov, &updates[k], 1, axes.targets + k * size) == 0)
+            memcpy(axes.targets + k * size, updates[k].params + place, size * sizeof(double));
+    axes_refit(&axes);
+    for (size_t k = 0; k < count; k++)
+        axes_compose(&axes, k, updates[k].params + place);
+    free(room);
+}
+
 void covariance_pool(Covariance cov, const Update *updates, size_t count) {
     size_t place = place_of(cov.param);
+    if (cov.param->manifold && !is_held(cov, updates))
+        estimate_jointly(cov, updates, count);
     if (!cov.param->shared || is_held(cov, updates))
         return;
     estimate(cov, updates, count, updates->params + place);

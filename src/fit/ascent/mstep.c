@@ -24,9 +24,9 @@ static Division divide(const Mixture *mixture, const Term *term, size_t k) {
     for (size_t p = 0; p < term->n_params; p++) {
         const Param *param = &term->params[p];
         unsigned freedom = mixture_block_freedom(mixture, k, param);
-        if (freedom == VALUE_FREE && term->steps->maximise)
+        if (freedom == VALUE_FREE && !param->manifold && term->steps->maximise)
             division.own |= 1U << p;
-        else if (param->shared && !(freedom & VALUE_HELD) && term->steps->pool)
+        else if ((param->shared || param->manifold) && !(freedom & VALUE_HELD) && term->steps->pool)
             division.pooled |= 1U << p;
         else if (freedom & VALUE_MOVES)
             division.general |= 1U << p;

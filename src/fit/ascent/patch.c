@@ -195,3 +195,23 @@ static void cholesky_gradient(const Patch *patch, const double *values, const do
 
 const PatchKind PATCH_CHOLESKY = {cholesky_pack, cholesky_unpack, cholesky_gradient,
                                   .unit = unit_of_one};
+
+/* ---- Manifolds */
+
+static void manifold_pack(const Patch *patch, const double *values, const double *near, double *u) {
+    (void)near;
+    patch->manifold->pack(patch->chart, values, u);
+}
+
+static void manifold_unpack(const Patch *patch, const double *u, double *values) {
+    patch->manifold->unpack(patch->chart, u, values);
+}
+
+static void manifold_gradient(const Patch *patch, const double *values, const double *u,
+                              const double *slopes, double *gradient) {
+    (void)values;
+    patch->manifold->gradient(patch->chart, u, slopes, gradient);
+}
+
+const PatchKind PATCH_MANIFOLD = {manifold_pack, manifold_unpack, manifold_gradient,
+                                  .unit = unit_of_one};

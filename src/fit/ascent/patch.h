@@ -1,10 +1,7 @@
 /* A run of a transform's coordinates that go together, and the kinds there are. */
 #pragma once
 
-#include <stdbool.h>
-#include <stddef.h>
-
-#include "model/schema.h"
+#include "model/manifold.h"
 
 typedef struct Patch Patch;
 
@@ -26,15 +23,17 @@ typedef struct {
 
 struct Patch {
     const PatchKind *kind;
-    size_t first, count;  /* its coordinates */
-    size_t *index;        /* [count]: the value in Mixture.values that each stands for */
-    double *scale;        /* [count] */
-    double origin;        /* PATCH_LINEAR: the value at 0. PATCH_SHARES: their sum */
-    size_t anchor;        /* PATCH_SHARES: the largest share's index */
-    size_t order;         /* PATCH_CHOLESKY: the matrix's rows */
-    const Design *design; /* PATCH_INTERCEPT */
-    bool flipped;         /* PATCH_ODDS */
-    double *scratch;      /* for two matrices */
+    size_t first, count;      /* its coordinates */
+    size_t *index;            /* [count]: the value in Mixture.values that each stands for */
+    double *scale;            /* [count] */
+    double origin;            /* PATCH_LINEAR: the value at 0. PATCH_SHARES: their sum */
+    size_t anchor;            /* PATCH_SHARES: the largest share's index */
+    size_t order;             /* PATCH_CHOLESKY: the matrix's rows */
+    const Design *design;     /* PATCH_INTERCEPT */
+    bool flipped;             /* PATCH_ODDS */
+    double *scratch;          /* for two matrices */
+    const Manifold *manifold; /* PATCH_MANIFOLD, */
+    Chart *chart;             /* with the chart that it owns */
 };
 
 /* value = origin + scale * u */
@@ -52,3 +51,5 @@ extern const PatchKind PATCH_ODDS;
 extern const PatchKind PATCH_SHARES;
 /* matrix = L L', with L[i][j] = scale * u below the diagonal, and scale * exp(u) on it */
 extern const PatchKind PATCH_CHOLESKY;
+/* One parameter of all the components, as its manifold has it. */
+extern const PatchKind PATCH_MANIFOLD;

@@ -2,6 +2,8 @@
 
 #include <math.h>
 
+#include "model/ties.h"
+
 enum { MAX_HALVINGS = 30 };
 
 State state_new(const Encoded *encoded, size_t k, int threads) {
@@ -37,12 +39,13 @@ void state_accept(State *state) {
     iterate_maximise(&state->here, &state->pass);
 }
 
-/* Every domain is convex, and ties are linear, so what lies between two mixtures is one too. */
+/* Every domain is convex, so only a manifold can be left on the way between two mixtures. */
 static void halve_step(State *state) {
     const double *from = state->here.at.values;
     double *to = state->here.em.values;
     for (size_t i = 0; i < state->here.at.k * state->here.at.model->size; i++)
         to[i] = from[i] + (to[i] - from[i]) / 2;
+    ties_pool(&state->here.em);
 }
 
 bool state_em(State *state) {

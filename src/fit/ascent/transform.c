@@ -22,7 +22,14 @@ Transform transform_new(const Model *model, size_t k) {
                        .scratch = memory_resize(NULL, 2 * model->size, sizeof(double))};
 }
 
+static void drop_patches(Transform *transform) {
+    for (size_t i = 0; i < transform->n_patches; i++)
+        free(transform->patches[i].chart);
+    transform->size = transform->n_patches = 0;
+}
+
 void transform_free(Transform *transform) {
+    drop_patches(transform);
     free(transform->patches);
     free(transform->index);
     free(transform->scale);
@@ -76,6 +83,16 @@ static void add_cholesky(Transform *transform, const Mixture *mixture, size_t fi
                      sqrt(mixture->values[first + i * (order + 1)]));
 }
 
+static void add_manifold(Transform *transform, const Mixture *mixture, const Param *param) {
+    const Term *term = param->term;
+    size_t count = param->manifold->dimension(param, term_end(term, mixture->k) - term->first);
+    open_patch(transform, (Patch){.kind = &PATCH_MANIFOLD,
+                                  .manifold = param->manifold,
+                                  .chart = param->manifold->chart(mixture, param)});
+    for (size_t i = 0; i < count; i++)
+        add_axis(transform, term->first * mixture->model->size + param->offset, 1);
+}
+
 static void add_number(Transform *transform, const Mixture *mixture, size_t k, const Param *param,
                        size_t slot) {
     size_t index = k * mixture->model->size + slot;
@@ -108,7 +125,10 @@ static bool goes_by_elements(const Mixture *mixture, size_t k, const Param *para
 
 static void add_block(Transform *transform, const Mixture *mixture, size_t k, const Param *param) {
     size_t first = k * mixture->model->size + param->offset;
-    if (param->domain == DOMAIN_SIMPLEX) {
+    if (param->manifold) {
+        if (k == param->term->first)
+            add_manifold(transform, mixture, param);
+    } else if (param->domain == DOMAIN_SIMPLEX) {
         for (size_t span = 0; span < param_spans(param); first += param_span_size(param, span++))
             add_shares(transform, mixture, first, param_span_size(param, span), 1);
     } else if (param->domain == DOMAIN_DEFINITE && !goes_by_elements(mixture, k, param)) {
@@ -123,7 +143,8 @@ static void add_block(Transform *transform, const Mixture *mixture, size_t k, co
 
 /* The values of an empty component have no effect, unless others follow them. */
 static bool takes(const Scope *scope, const Mixture *mixture, size_t k, size_t p) {
-    unsigned wanted = mixture_weight(mixture, k) > 0 ? VALUE_MOVES : VALUE_LEADS;
+    unsigned wanted =
+        mixture_weight(mixture, k) > 0 || scope->params[p].manifold ? VALUE_MOVES : VALUE_LEADS;
     return (!scope->chosen || scope->chosen[k] >> p & 1) &&
            mixture_block_freedom(mixture, k, &scope->params[p]) & wanted;
 }
@@ -131,7 +152,7 @@ static bool takes(const Scope *scope, const Mixture *mixture, size_t k, size_t p
 void transform_centre_within(Transform *transform, const Mixture *origin, Scope scope,
                              double *coordinates) {
     transform->scope = scope;
-    transform->size = transform->n_patches = 0;
+    drop_patches(transform);
     for (size_t k = scope.first; k < scope.end; k++)
         for (size_t p = 0; p < scope.n_params; p++) {
             const Param *param = &scope.params[p];
