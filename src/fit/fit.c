@@ -5,6 +5,7 @@
 #include <stdlib.h>
 
 #include "base/memory.h"
+#include "fit/inference/censoring.h"
 #include "fit/inference/diagnose.h"
 #include "fit/inference/outliers.h"
 #include "fit/inference/uncertainty.h"
@@ -113,11 +114,14 @@ static Result fit_encoded(const Encoded *encoded, const FitOptions *options) {
         return result;
     Pass pass = pass_new(encoded, result.mixture.k, options->threads);
     warn_of_outliers(&result.summary, &pass, &result.mixture);
+    censoring_describe(&result, &pass);
     pass_free(&pass);
-    if ((options->se || chooses_k(options)) && has_fractional_freq(encoded->data))
-        summary_warn(&result.summary, WARNING_FRACTIONAL_FREQ,
-                     "some frequencies are fractions, so n is arbitrary, and standard errors and "
-                     "the choice of K with it; scale them to sum to the real sample size");
+    if ((options->se || chooses_k(options)) &&
+        !encoded->model->schema->roles[ROLE_SAMPLING_WEIGHTS] && has_fractional_freq(encoded->data))
+        summary_warn(
+            &result.summary, WARNING_FRACTIONAL_FREQ,
+            "some frequencies are fractions, so n is arbitrary, and standard errors and "
+            "the choice of K with it; if they are weights, give them to --sampling-weights");
     if (options->se) {
         State state = state_new(encoded, result.mixture.k, options->threads);
         uncertainty_add(&result, &state);

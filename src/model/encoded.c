@@ -2,9 +2,12 @@
 
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
+#include "base/matrix.h"
 #include "base/memory.h"
-#include "model/family.h"
+#include "model/observations.h"
+#include "model/truncation.h"
 
 static const double SUMMING_COST = 4; /* of adding a term to a row, and weighting it */
 
@@ -17,9 +20,11 @@ static double *freq_of(const Encoded *encoded, size_t index) {
 }
 
 Block encoded_block(const Encoded *encoded, size_t index) {
-    Block block = encoded_term_block(encoded->terms, index);
+    Block block =
+        encoded->direct
+            ? encoded_term_block(encoded->terms, index)
+            : (Block){.index = index, .rows = block_rows(encoded->data, index), .base = NO_BASE};
     block.freq = freq_of(encoded, index);
-    block.base = encoded->direct ? block.base : NO_BASE;
     return block;
 }
 
@@ -49,42 +54,69 @@ static void add_term(Encoded *encoded, EncodedTerm *term) {
     encoded->component_cost += term->component_cost;
 }
 
-static Encoded encode(const Model *model, const Dataset *data, bool scoring, int threads) {
+static void encode_terms(Encoded *encoded, bool scoring, int threads) {
+    const Model *model = encoded->model;
+    const Dataset *rows = encoded->has_units ? &encoded->observed->members : encoded->data;
+    double total = encoded->has_units ? dataset_total(rows) : encoded->total;
+    encoded->terms = memory_resize(NULL, model->n_terms, sizeof(EncodedTerm));
+    for (size_t t = 0; t < model->n_terms; t++) {
+        encoded->terms[t] = (EncodedTerm){
+            .term = &model->terms[t], .data = rows, .total = total, .scoring = scoring};
+        encoded_term_init(&encoded->terms[t], encoded->has_units, threads);
+        add_term(encoded, &encoded->terms[t]);
+    }
+    encoded->direct = model->n_terms == 1 && !encoded->terms->present;
+    encoded->row_cost *= (double)rows->rows / (double)encoded->data->rows;
+}
+
+/* `total` is as observations_new() takes it. */
+static Encoded encode(const Model *model, const Dataset *rows, double total, bool scoring,
+                      int threads) {
+    Observations *observed = observations_new(model, rows, scoring ? NAN : total);
+    const Dataset *data = observed ? &observed->data : rows;
     Encoded encoded = {.model = model,
                        .data = data,
                        .total = dataset_total(data),
-                       .terms = memory_resize(NULL, model->n_terms, sizeof(EncodedTerm)),
+                       .observed = observed,
+                       .has_units = observed && observed->first,
                        .n_blocks = blocks_for(data->rows)};
     encoded.observations = fmax(encoded.total, (double)data->rows);
-    for (size_t t = 0; t < model->n_terms; t++) {
-        encoded.terms[t] = (EncodedTerm){
-            .term = &model->terms[t], .data = data, .total = encoded.total, .scoring = scoring};
-        encoded_term_init(&encoded.terms[t], threads);
-        add_term(&encoded, &encoded.terms[t]);
-    }
-    encoded.direct = model->n_terms == 1 && !encoded.terms->present;
+    encode_terms(&encoded, scoring, threads);
     lay_out_freq(&encoded);
+    if (model->schema->truncated) {
+        encoded.truncation = truncation_new(model, data, !scoring);
+        encoded.row_cost += truncation_cost(encoded.truncation) / (double)data->rows;
+    }
     return encoded;
 }
 
 Encoded encoded_new(const Model *model, const Dataset *data, int threads) {
-    return encode(model, data, false, threads);
+    return encode(model, data, 0, false, threads);
+}
+
+Encoded encoded_for_sample(const Encoded *whole, Dataset *sample) {
+    double total = dataset_total(sample);
+    if (whole->observed)
+        observations_expand(whole->observed, sample);
+    return encode(whole->model, sample, total, false, 1);
 }
 
 Encoded encoded_for_scoring(const Model *model, const Dataset *data) {
-    return encode(model, data, true, 1);
+    return encode(model, data, 0, true, 1);
 }
 
 void encoded_free(Encoded *encoded) {
     for (size_t t = 0; t < encoded->model->n_terms; t++)
         encoded_term_free(&encoded->terms[t]);
+    observations_free(encoded->observed);
+    truncation_free(encoded->truncation);
     free(encoded->terms);
     free(encoded->freq);
     *encoded = (Encoded){0};
 }
 
 /* Of alternatives, the last places the rows. */
-void encoded_locate(const Encoded *encoded, size_t row, double *coordinates) {
+static void locate_row(const Encoded *encoded, size_t row, double *coordinates) {
     for (const EncodedTerm *term = encoded->terms; term < encoded->terms + encoded->model->n_terms;
          term++)
         if (term->term->onward) {
@@ -93,7 +125,28 @@ void encoded_locate(const Encoded *encoded, size_t row, double *coordinates) {
         }
 }
 
+/* A unit lies at the mean of its rows. */
+void encoded_locate(const Encoded *encoded, size_t row, double *coordinates) {
+    if (!encoded->has_units) {
+        locate_row(encoded, row, coordinates);
+        return;
+    }
+    const size_t *first = encoded->observed->first + row;
+    double *member = NEW(double, encoded->n_coordinates);
+    memset(coordinates, 0, encoded->n_coordinates * sizeof(double));
+    for (size_t i = first[0]; i < first[1]; i++) {
+        locate_row(encoded, i, member);
+        vector_add(coordinates, 1 / (double)(first[1] - first[0]), member, encoded->n_coordinates);
+    }
+    free(member);
+}
+
 bool encoded_check(const Encoded *encoded, Error *error) {
+    if (encoded->observed && encoded->observed->disagreement)
+        return error_set(error,
+                         "the column of %s differs between the rows of a unit, but a unit can have "
+                         "only one value of it",
+                         encoded->observed->disagreement);
     for (const EncodedTerm *term = encoded->terms; term < encoded->terms + encoded->model->n_terms;
          term++) {
         const Term *spec = term->term;
@@ -109,7 +162,7 @@ bool encoded_check(const Encoded *encoded, Error *error) {
 
 /* Independent parts show a table with a cell for each combination of their own outcomes. */
 double encoded_capacity(const Encoded *encoded, size_t k) {
-    double cells = 1;
+    double cells = encoded->has_units ? INFINITY : 1;
     for (const EncodedTerm *term = encoded->terms; term < encoded->terms + encoded->model->n_terms;
          term++) {
         const Steps *steps = term->term->steps;

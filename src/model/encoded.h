@@ -3,11 +3,18 @@
 
 #include "model/encoded_term.h"
 
+typedef struct Observations Observations;
+typedef struct Truncation Truncation;
+
 typedef struct {
     const Model *model;
-    const Dataset *data;
+    const Dataset *data; /* a row for each observation */
     double total;        /* the sum of the frequencies */
     double observations; /* or the rows, if more: frequencies can be weights and not counts */
+
+    Observations *observed; /* or NULL if the rows as they were given are the observations */
+    bool has_units;         /* then the terms have the units' members for rows */
+    Truncation *truncation; /* or NULL */
 
     EncodedTerm *terms; /* [model->n_terms] */
     bool direct;        /* one term has every row to itself, and so works on the tile in place */
@@ -23,6 +30,10 @@ typedef struct {
 
 /* `model` and `data`, which has at least one row, must outlive the result. */
 Encoded encoded_new(const Model *model, const Dataset *data, int threads);
+
+/* The same for `sample`, which holds some of whole->data's rows with new frequencies, and is first
+ * made a data set of the model. */
+Encoded encoded_for_sample(const Encoded *whole, Dataset *sample);
 
 /* The same, where only log densities will be asked for. */
 Encoded encoded_for_scoring(const Model *model, const Dataset *data);
@@ -42,6 +53,11 @@ static inline size_t encoded_row(const Encoded *encoded, size_t index, size_t pl
 
 /* Writes n_coordinates numbers, in which near rows are alike. */
 void encoded_locate(const Encoded *encoded, size_t row, double *coordinates);
+
+/* How many rows a term has for each observation. */
+static inline double encoded_rows_each(const Encoded *encoded, const EncodedTerm *term) {
+    return encoded->has_units ? term->total / encoded->total : 1;
+}
 
 /* Refuses data that some term cannot fit. */
 MUST_USE bool encoded_check(const Encoded *encoded, Error *error);

@@ -16,7 +16,7 @@ Block encoded_term_block(const EncodedTerm *encoded, size_t index) {
     size_t first = index * BLOCK_ROWS;
     return (Block){
         .index = index,
-        .rows = (block_real_rows(encoded->data, index) + BLOCK_STEP - 1) / BLOCK_STEP * BLOCK_STEP,
+        .rows = block_rows(encoded->data, index),
         .base = encoded->base ? encoded->base + first : NO_BASE,
         .n_features = encoded->n_features,
         .features = encoded->features + first * encoded->n_features,
@@ -48,14 +48,17 @@ static void make_up_values(const Term *term, double *values) {
         values[j] = input->kind == INPUT_LEVELS ? LEVEL_MISSING : input->whole ? 1 : 0.5;
 }
 
-static void mark_unusable(EncodedTerm *encoded, size_t row, Usability state) {
+static void mark_all_present(EncodedTerm *encoded) {
     size_t length = blocks_for(encoded->data->rows) * BLOCK_ROWS;
-    if (!encoded->present) {
-        encoded->present = memory_aligned(length, sizeof(double));
-        encoded->base = memset(memory_aligned(length, sizeof(double)), 0, length * sizeof(double));
-        for (size_t i = 0; i < length; i++)
-            encoded->present[i] = 1;
-    }
+    encoded->present = memory_aligned(length, sizeof(double));
+    encoded->base = memset(memory_aligned(length, sizeof(double)), 0, length * sizeof(double));
+    for (size_t i = 0; i < length; i++)
+        encoded->present[i] = 1;
+}
+
+static void mark_unusable(EncodedTerm *encoded, size_t row, Usability state) {
+    if (!encoded->present)
+        mark_all_present(encoded);
     encoded->present[row] = 0;
     encoded->base[row] = state == VALUES_IMPOSSIBLE ? LOG_ZERO : 0;
 }
@@ -145,12 +148,14 @@ static void mark_huge_rows(EncodedTerm *encoded) {
     }
 }
 
-void encoded_term_init(EncodedTerm *encoded, int threads) {
+void encoded_term_init(EncodedTerm *encoded, bool members, int threads) {
     const Term *term = encoded->term;
     size_t n_blocks = blocks_for(encoded->data->rows);
     size_t rows = n_blocks * BLOCK_ROWS;
     if (term->width + term->extra_width != encoded->data->width || !term->onward || term->first > 0)
         project(encoded);
+    if (members && !encoded->present)
+        mark_all_present(encoded);
     term->steps->bind(encoded);
     encoded->features = memory_aligned(rows * encoded->n_features, sizeof(double));
     encoded->codes = memory_aligned(rows * encoded->n_codes, sizeof(uint32_t));

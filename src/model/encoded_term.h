@@ -43,8 +43,9 @@ typedef struct {
     uint32_t *codes;
 } EncodedRow;
 
-/* `encoded` comes with its term, the whole data set and its total, and `scoring`. */
-void encoded_term_init(EncodedTerm *encoded, int threads);
+/* `encoded` comes with its term, the whole data set and its total, and `scoring`. If the rows are
+ * `members` of units, it always has `present`, and so counts its own expected rows. */
+void encoded_term_init(EncodedTerm *encoded, bool members, int threads);
 void encoded_term_free(EncodedTerm *encoded);
 
 /* It has no frequencies, which belong to the whole row. */
@@ -58,6 +59,11 @@ static inline size_t blocks_for(size_t rows) {
 static inline size_t block_real_rows(const Dataset *data, size_t index) {
     size_t remaining = data->rows - index * BLOCK_ROWS;
     return remaining < BLOCK_ROWS ? remaining : BLOCK_ROWS;
+}
+
+/* The same with padding, as the vector loops take them. */
+static inline size_t block_rows(const Dataset *data, size_t index) {
+    return (block_real_rows(data, index) + BLOCK_STEP - 1) / BLOCK_STEP * BLOCK_STEP;
 }
 
 /* The row of the data set at a place in a block. Padding repeats the last row. */

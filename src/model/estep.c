@@ -7,6 +7,7 @@
 #include "base/memory.h"
 #include "base/parallel.h"
 #include "kernel/kernel.h"
+#include "model/units.h"
 
 /* Below any count times LOG_ZERO, and above any frequency times it. */
 static const double EXCLUDED = 1e30 * LOG_ZERO;
@@ -22,10 +23,10 @@ void estep_free(Estep *estep) {
 }
 
 Workspace workspace_new(const Encoded *encoded, size_t k) {
-    size_t columns = k + 1 + (encoded->direct ? 0 : k);
+    size_t columns = k + 1 + (encoded->direct ? 0 : k) + (encoded->has_units ? k : 0);
     double *cells = memory_aligned(columns * BLOCK_ROWS + encoded->n_scratch, sizeof(double));
     return (Workspace){cells, cells + k * BLOCK_ROWS, cells + (k + 1) * BLOCK_ROWS,
-                       cells + columns * BLOCK_ROWS};
+                       cells + (columns - k) * BLOCK_ROWS, cells + columns * BLOCK_ROWS};
 }
 
 void workspace_free(Workspace *workspace) {
@@ -114,13 +115,36 @@ static void apply_labels(const Estep *estep, size_t index, double *cells) {
     }
 }
 
-void estep_log_densities(const Estep *estep, size_t index, const Workspace *workspace) {
-    const Encoded *encoded = estep->encoded;
-    if (!encoded->direct)
-        memset(workspace->cells, 0, estep->mixture->k * BLOCK_ROWS * sizeof(double));
-    for (const EncodedTerm *term = encoded->terms; term < terms_end(estep); term++)
+static void clear_cells(const Estep *estep, const Workspace *workspace) {
+    memset(workspace->cells, 0, estep->mixture->k * BLOCK_ROWS * sizeof(double));
+}
+
+static void row_log_densities(const Estep *estep, size_t index, const Workspace *workspace) {
+    if (!estep->encoded->direct)
+        clear_cells(estep, workspace);
+    for (const EncodedTerm *term = estep->encoded->terms; term < terms_end(estep); term++)
         add_log_densities(estep, term, index, workspace);
-    if (encoded->data->label)
+}
+
+static Workspace on_members(const Workspace *workspace) {
+    Workspace members = *workspace;
+    members.cells = workspace->member_cells;
+    return members;
+}
+
+static void unit_log_densities(const Estep *estep, size_t index, const Workspace *workspace) {
+    BlockRange blocks = units_member_blocks(estep->encoded, index);
+    Workspace members = on_members(workspace);
+    clear_cells(estep, workspace);
+    for (size_t rows = blocks.first; rows < blocks.end; rows++) {
+        row_log_densities(estep, rows, &members);
+        units_sum(estep, index, rows, workspace);
+    }
+}
+
+void estep_log_densities(const Estep *estep, size_t index, const Workspace *workspace) {
+    (estep->encoded->has_units ? unit_log_densities : row_log_densities)(estep, index, workspace);
+    if (estep->encoded->data->label)
         apply_labels(estep, index, workspace->cells);
 }
 
@@ -132,7 +156,8 @@ double estep_posteriors(const Estep *estep, size_t index, const Workspace *works
     return kernel->posteriors(&block, &tile, estep->log_weights, rows, workspace->loglik);
 }
 
-void estep_accumulate(const Estep *estep, size_t index, const Workspace *workspace, double *stats) {
+static void accumulate_rows(const Estep *estep, size_t index, const Workspace *workspace,
+                            double *stats) {
     for (const EncodedTerm *term = estep->encoded->terms; term < terms_end(estep); term++) {
         size_t first = term->term->first;
         Block block = encoded_term_block(term, index);
@@ -143,6 +168,19 @@ void estep_accumulate(const Estep *estep, size_t index, const Workspace *workspa
                                workspace->cells + first * BLOCK_ROWS,
                                stats + stats_at(estep, term, estep->mixture->k) + first);
         term->term->steps->accumulate(term, &block, &tile, stats + stats_at(estep, term, first));
+    }
+}
+
+void estep_accumulate(const Estep *estep, size_t index, const Workspace *workspace, double *stats) {
+    if (!estep->encoded->has_units) {
+        accumulate_rows(estep, index, workspace, stats);
+        return;
+    }
+    BlockRange blocks = units_member_blocks(estep->encoded, index);
+    Workspace members = on_members(workspace);
+    for (size_t rows = blocks.first; rows < blocks.end; rows++) {
+        units_spread(estep, index, rows, workspace);
+        accumulate_rows(estep, rows, &members, stats);
     }
 }
 

@@ -14,10 +14,11 @@ typedef struct {
 
 /* What one thread writes to while it works on a block. */
 typedef struct {
-    double *cells;      /* [k][BLOCK_ROWS] */
-    double *loglik;     /* [BLOCK_ROWS] */
-    double *term_cells; /* [k][BLOCK_ROWS]: one term's share, unless the encoding is direct */
-    double *scratch;    /* [encoded->n_scratch] */
+    double *cells;        /* [k][BLOCK_ROWS] */
+    double *loglik;       /* [BLOCK_ROWS] */
+    double *term_cells;   /* [k][BLOCK_ROWS]: one term's share, unless the encoding is direct */
+    double *member_cells; /* [k][BLOCK_ROWS]: a block of the units' rows, if there are units */
+    double *scratch;      /* [encoded->n_scratch] */
 } Workspace;
 
 /* Both have room for up to k components. */

@@ -95,6 +95,7 @@ void model_init(Model *model) {
     for (size_t t = 0; t < model->n_terms; t++)
         model->terms[t].extra_place = model->width;
     model->width += schema->censored + schema->covariates.count;
+    model->width += schema_has_survey(schema) ? SURVEY_WIDTH : 0;
     for (Param *param = model->params; param < model->params + model->n_params; param++)
         for (size_t i = 0; param->shared && model->size <= MAX_MODEL_VALUES && i < param->size; i++)
             model_tie(model, param, param->offset + i, (Tie){true, param->term->first, NULL});
@@ -107,6 +108,17 @@ void model_free(Model *model) {
     free(model->ties);
     free(model->holds);
     *model = (Model){model->formula, model->schema, model->structure, model->prior, .size = 0};
+}
+
+bool model_check_terms(const Model *model, Error *error) {
+    const Schema *schema = model->schema;
+    const char *need = schema->truncated  ? "--truncate"
+                       : schema->censored ? "a value that is only a bound"
+                                          : NULL;
+    for (const Term *term = model->terms; need && term < model->terms + model->n_terms; term++)
+        if (!term_univariate(term))
+            return error_set(error, "%s does not go with the %s model", need, term->family->name);
+    return true;
 }
 
 bool model_check_size(const Model *model, size_t k, Error *error) {

@@ -96,6 +96,9 @@ void model_init(Model *model);
 /* Leaves the first four fields. */
 void model_free(Model *model);
 
+/* Refuses a family that cannot take the schema's kind of rows. */
+MUST_USE bool model_check_terms(const Model *model, Error *error);
+
 /* Refuses k components past MAX_COMPONENTS or MAX_MODEL_VALUES. Call it before making a Mixture. */
 MUST_USE bool model_check_size(const Model *model, size_t k, Error *error);
 

@@ -35,6 +35,8 @@ const char *const WARNING_CODES[N_WARNINGS] = {
     [WARNING_SMALL_COMPONENT] = "small-component",
     [WARNING_OUTLIERS] = "outliers",
     [WARNING_FRACTIONAL_FREQ] = "fractional-freq",
+    [WARNING_FREQ_WEIGHTS] = "freq-weights",
+    [WARNING_HEAP] = "heap",
     [WARNING_NO_STANDARD_ERRORS] = "no-standard-errors",
     [WARNING_ROWS_SKIPPED] = "rows-skipped",
     [WARNING_UNUSED_FREQ] = "unused-freq",
@@ -53,7 +55,11 @@ Result result_failed(const char *message) {
                        .smallest = NAN,
                        .lrt = NAN,
                        .p_value = NAN};
-    return (Result){.summary = summary, .error = memory_string(message), .n = NAN};
+    return (Result){.summary = summary,
+                    .error = memory_string(message),
+                    .n = NAN,
+                    .rows_censored = NAN,
+                    .in_range = NAN};
 }
 
 static void summary_free(Summary *summary) {

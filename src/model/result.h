@@ -21,6 +21,8 @@ typedef enum {
     WARNING_SMALL_COMPONENT,
     WARNING_OUTLIERS,
     WARNING_FRACTIONAL_FREQ,
+    WARNING_FREQ_WEIGHTS,
+    WARNING_HEAP,
     WARNING_NO_STANDARD_ERRORS,
     WARNING_ROWS_SKIPPED,
     WARNING_UNUSED_FREQ,
@@ -68,6 +70,8 @@ typedef struct {
     Summary summary;
     char *error; /* why, if summary.status is STATUS_FAILED; then there are no estimates */
     double n;
+    double rows_censored; /* counted by their frequencies */
+    double in_range;      /* under truncation: the share of the population that could be seen */
     Mixture mixture;
     double *se, *lower, *upper; /* each laid out as mixture.values; NULL without --se */
     /* Likewise, in place of each element off the diagonal of a matrix, those of its correlation. */

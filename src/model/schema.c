@@ -8,9 +8,13 @@
 #include "model/dataset.h"
 
 const char *const ROLE_NAMES[N_ROLES] = {
-    [ROLE_SUCCESSES] = "successes", [ROLE_FAILURES] = "failures", [ROLE_TRIALS] = "trials",
-    [ROLE_TOSSES] = "tosses",       [ROLE_EXPOSURE] = "exposure", [ROLE_FREQ] = "freq",
-    [ROLE_LABEL] = "label",
+    [ROLE_SUCCESSES] = "successes", [ROLE_FAILURES] = "failures",
+    [ROLE_TRIALS] = "trials",       [ROLE_TOSSES] = "tosses",
+    [ROLE_EXPOSURE] = "exposure",   [ROLE_FREQ] = "freq",
+    [ROLE_LABEL] = "label",         [ROLE_LOWER] = "lower",
+    [ROLE_UPPER] = "upper",         [ROLE_EVENT] = "event",
+    [ROLE_UNIT] = "unit",           [ROLE_SAMPLING_WEIGHTS] = "sampling-weights",
+    [ROLE_CLUSTER] = "se-cluster",
 };
 
 bool support_holds(Support support, double x) {

@@ -54,6 +54,12 @@ typedef enum {
     ROLE_EXPOSURE,
     ROLE_FREQ,
     ROLE_LABEL,
+    ROLE_LOWER,
+    ROLE_UPPER,
+    ROLE_EVENT,
+    ROLE_UNIT,
+    ROLE_SAMPLING_WEIGHTS,
+    ROLE_CLUSTER,
     N_ROLES,
 } Role;
 
@@ -96,6 +102,15 @@ typedef struct {
     bool truncated; /* only values within `seen` could be in the data */
     Bounds seen;
 } Schema;
+
+/* If a schema has any of these roles, its rows end with all three values. Units and clusters are
+ * keys, which can only be compared. */
+enum { SURVEY_UNIT, SURVEY_CLUSTER, SURVEY_WEIGHT, SURVEY_WIDTH };
+
+static inline bool schema_has_survey(const Schema *schema) {
+    return schema->roles[ROLE_UNIT] || schema->roles[ROLE_CLUSTER] ||
+           schema->roles[ROLE_SAMPLING_WEIGHTS];
+}
 
 /* How many of the data columns a part has. */
 size_t schema_part_columns(const Schema *schema, size_t part);

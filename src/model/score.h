@@ -13,7 +13,7 @@ typedef struct {
 
 /* Fills posterior[data->rows][k] and loglik[data->rows], each for a single occurrence of the row
  * and honouring its label. A row that the mixture makes impossible gets -INFINITY and posteriors
- * of 0. */
+ * of 0. The rows of a unit must all be there. */
 void scorer_score(Scorer *scorer, const Dataset *data, double *posterior, double *loglik);
 void scorer_free(Scorer *scorer);
 

@@ -2,6 +2,7 @@
 
 #include <math.h>
 #include <stdlib.h>
+#include <strings.h>
 
 #include "base/memory.h"
 #include "base/text.h"
@@ -13,6 +14,8 @@
 
 /* Real numbers seldom repeat, so only a few of them are worth sorting to find out. */
 enum { MOST_MERGED_REALS = 1 << 15 };
+
+enum { FEWEST_SURVEYED = 30 };
 
 typedef struct {
     Span text;
@@ -88,6 +91,21 @@ static void share_out(RowBuffer *buffer, Loaded *loaded) {
     buffer->data = (Dataset){0};
 }
 
+/* A table of frequencies has rare rows, and lists each row once, or at least has only one
+ * measurement. */
+static bool freq_is_like_weights(const ColumnPlan *plan, const Loaded *loaded,
+                                 const Dataset *merged) {
+    static const char *const WORDS[] = {"weight", "wt", "wgt", "pw"};
+    const char *name = loaded->schema.roles[ROLE_FREQ];
+    for (const char *at = name; at && *at; at++)
+        for (size_t i = 0; i < LENGTH(WORDS); i++)
+            if (strncasecmp(at, WORDS[i], strlen(WORDS[i])) == 0)
+                return true;
+    bool measured = !gather_is_discrete(plan) && merged->width > 1 + (size_t)plan->censored;
+    return name && !loaded->small_freq && loaded->records >= FEWEST_SURVEYED &&
+           (loaded->records > 2 * merged->rows || measured);
+}
+
 static bool finish(const ColumnPlan *plan, RowBuffer *buffer, Loaded *loaded, Error *error) {
     Dataset *data = &buffer->data;
     sort_codes(plan, &loaded->schema, buffer);
@@ -101,6 +119,7 @@ static bool finish(const ColumnPlan *plan, RowBuffer *buffer, Loaded *loaded, Er
     if (!level_checks_pass(plan, &loaded->schema, data, error))
         return false;
     loaded->lookalikes = lookalike_message(&loaded->schema);
+    loaded->freq_like_weights = freq_is_like_weights(plan, loaded, data);
     share_out(buffer, loaded);
     return true;
 }
@@ -125,8 +144,10 @@ bool load_table(Source *source, const ReadOptions *options, const RowShape *shap
                 plan_make(&parser, &plan, error) && load_planned(&parser, &plan, loaded, error);
     plan_free(&plan);
     parser_close(&parser);
+    bool late_bound = loaded->late_bound;
     if (!done)
         load_free(loaded);
+    loaded->late_bound = late_bound;
     return done;
 }
 

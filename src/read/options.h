@@ -33,6 +33,9 @@ typedef struct {
     const char *columns, *exclude, *na, *by; /* each a LIST as it was typed, or NULL */
     const char *tick_boxes;                  /* likewise */
     size_t skip;                             /* lines to pass over at the top */
+    bool censored; /* cells such as <2 may come, even if the head has none */
+    bool truncated;
+    Bounds seen;
     int threads;
     char delimiter; /* ' ' stands for runs of spaces */
     char decimal;   /* '.' or ',' */

@@ -27,7 +27,7 @@ typedef struct {
 /* Most of a result is its trace and figures, which are slow to parse and of no use here. */
 static cJSON *parse_model_fields(Buffer *kept, const char **cursor, const char *end) {
     static const char FIELDS[] = "\"format\" \"group\" \"model\" \"columns\" \"status\" \"size\" "
-                                 "\"na\" \"covariance\" \"held\" \"components\"";
+                                 "\"truncate\" \"na\" \"covariance\" \"held\" \"components\"";
     const char *at = *cursor;
     kept->length = 0;
     padded_add(kept, span_of("{\"\":0"));
@@ -67,7 +67,8 @@ static bool has_failed(const cJSON *object) {
 }
 
 static bool agrees(const Loader *loader, const cJSON *object, Error *error) {
-    static const char *const SHARED[] = {"model", "columns", "size", "na", "covariance"};
+    static const char *const SHARED[] = {"model",    "columns", "size",
+                                         "truncate", "na",      "covariance"};
     for (size_t i = 0; i < LENGTH(SHARED); i++) {
         const cJSON *first = saved_field(loader->first, SHARED[i]);
         const cJSON *field = saved_field(object, SHARED[i]);
@@ -164,7 +165,9 @@ static bool read_model(Loader *loader, cJSON *object, Error *error) {
     size_t k = (size_t)cJSON_GetArraySize(saved_field(object, "components"));
     if (!model->terms)
         model_init(model);
-    Mixture *mixture = model_check_size(model, k, error) ? add_group(loader, object, error) : NULL;
+    Mixture *mixture = model_check_terms(model, error) && model_check_size(model, k, error)
+                           ? add_group(loader, object, error)
+                           : NULL;
     if (!mixture)
         return false;
     *mixture = mixture_new(model, k);

@@ -142,11 +142,26 @@ static bool read_structure(const cJSON *name, Model *model, Error *error) {
                      family->structures->name);
 }
 
+static bool read_range(const cJSON *range, Schema *schema, Error *error) {
+    if (!range)
+        return true;
+    const cJSON *low = cJSON_GetArrayItem(range, 0);
+    const cJSON *high = cJSON_GetArrayItem(range, 1);
+    schema->truncated = true;
+    schema->seen = (Bounds){cJSON_IsNull(low) ? -INFINITY : cJSON_GetNumberValue(low),
+                            cJSON_IsNull(high) ? INFINITY : cJSON_GetNumberValue(high)};
+    return (cJSON_GetArraySize(range) == 2 && schema->seen.low < schema->seen.high &&
+            schema->n_columns <= 1 && !schema->roles[ROLE_UNIT]) ||
+           error_set(error, "\"truncate\" must be [low, high], with null for an open end, in a "
+                            "model of one column with no unit");
+}
+
 bool saved_schema_read(const cJSON *object, Model *model, Schema *schema, Error *error) {
     if (!read_roles(saved_field(object, "columns"), schema, error) ||
         !read_size(saved_field(object, "size"), schema, error) ||
         !read_structure(saved_field(object, "covariance"), model, error) ||
-        !read_columns(object, &model->formula, schema, error))
+        !read_columns(object, &model->formula, schema, error) ||
+        !read_range(saved_field(object, "truncate"), schema, error))
         return false;
     for (size_t part = 0; !schema->levels && part < formula_parts(&model->formula); part++)
         if (formula_input(&model->formula, part).kind == INPUT_LEVELS)

@@ -220,6 +220,14 @@ const char *const *stream_names(const Stream *stream, size_t *count) {
     return (const char *const *)stream->parser.dialect.names;
 }
 
+void stream_describe_rows(const Stream *stream, Schema *schema) {
+    const ColumnPlan *plan = &stream->plan;
+    schema->censored = plan->censored;
+    for (Role role = ROLE_UNIT; role <= ROLE_CLUSTER; role++)
+        schema->roles[role] =
+            plan->role[role] == NO_COLUMN ? NULL : (char *)plan->columns.names[plan->role[role]];
+}
+
 bool stream_run(Stream *stream, const StreamSink *sink, StreamReport *report, Error *error) {
     *report = (StreamReport){0};
     stream->sink = sink;

@@ -12,6 +12,7 @@ enum { STREAM_MAX_THREADS = 8, STREAM_MAX_ROWS = 512 };
 typedef enum {
     ROW_USABLE,
     ROW_EMPTY,   /* no trials, no exposure or no answers */
+    ROW_OUTSIDE, /* the range that --truncate gives */
     ROW_SKIPPED, /* a value is missing */
     ROW_UNSEEN,  /* a level or label that the schema lacks */
     ROW_BAD,     /* a bad cell in a file with groups; without groups, that ends the stream */
@@ -55,6 +56,10 @@ void stream_close(Stream *stream);
 
 /* Of the file's columns. */
 const char *const *stream_names(const Stream *stream, size_t *count);
+
+/* Rewrites what `schema` says of the layout of a row, as this stream has it. It borrows the names.
+ */
+void stream_describe_rows(const Stream *stream, Schema *schema);
 
 /* Call it at most once. */
 MUST_USE bool stream_run(Stream *stream, const StreamSink *sink, StreamReport *report,

@@ -37,6 +37,11 @@ static void put_columns(cJSON *fit, const Schema *schema) {
             node_push(list, node_string(names->text[i]));
     }
     node_put(fit, "size", node_number(schema->size > 0 ? schema->size : NAN));
+    if (schema->truncated) {
+        cJSON *range = node_put(fit, "truncate", cJSON_CreateArray());
+        node_push(range, node_number(schema->seen.low));
+        node_push(range, node_number(schema->seen.high));
+    }
 }
 
 static void put_model(cJSON *fit, const Model *model) {
@@ -90,6 +95,12 @@ static void put_figures(cJSON *fit, const Report *report) {
     double exists = report_failed(report) ? NAN : 1;
     node_put(fit, "n", node_number(report->result->n));
     node_put(fit, "rows_skipped", node_number((double)report->rows_skipped));
+    if (report->model->schema->censored)
+        node_put(fit, "rows_censored", node_number(report->result->rows_censored));
+    if (report->model->schema->truncated) {
+        node_put(fit, "rows_outside", node_number((double)report->rows_outside));
+        node_put(fit, "in_range", node_number(report->result->in_range));
+    }
     node_put(fit, "loglik", node_number(summary->loglik));
     if (model_has_prior(report->model))
         node_put(fit, "objective", node_number(summary->objective));
@@ -159,6 +170,7 @@ static bool fits_format_1(const Report *report) {
     const Family *structured = formula_structured(&model->formula);
     return (!structured || structured->structures[model->structure].in_format_1) &&
            model->n_terms == 1 && model->terms->family->in_format_1 &&
+           !model->schema->roles[ROLE_UNIT] &&
            model->terms->steps == &model->terms->family->steps && !holds_are_partial(report);
 }
 

@@ -19,7 +19,7 @@ typedef struct {
 
     const Result *result;
     const Dataset *data; /* read only if the fit has estimates */
-    size_t rows_skipped;
+    size_t rows_skipped, rows_outside;
     const char *na; /* the LIST of --na, or NULL */
 
     Criterion criterion;

@@ -129,6 +129,16 @@ static void put_further_figures(Table *table, const Summary *summary) {
     table_number(table, NAMED("smallest"), summary->smallest, summary->smallest);
 }
 
+/* Any file of a batch may turn out to have bounds, so CSV always has their count. */
+static void put_rough_rows(Table *table, const Report *report) {
+    if (report->model->schema->censored || table->format != FORMAT_TEXT)
+        table_number(table, NAMED("rows_censored"), report->result->rows_censored, CELL_AS_READ);
+    if (report->model->schema->truncated) {
+        put_count(table, "rows_outside", report->rows_outside, true);
+        table_number(table, NAMED("in_range"), report->result->in_range, report->result->in_range);
+    }
+}
+
 static void fill_summary(Table *table, const Report *report) {
     context_open_row(table, report);
     put_sizes(table, report, &report->result->summary);
@@ -140,6 +150,7 @@ static void fill_summary(Table *table, const Report *report) {
     context_columns(table, report);
     context_error(table, report);
     put_further_figures(table, &report->result->summary);
+    put_rough_rows(table, report);
     table_end_row(table);
 }
 

@@ -82,7 +82,7 @@ TEST_EACH(scores_sum_to_the_gradient, LENGTH(CASES)) {
     double *gradient = NEW(double, f.transform.size);
     iterate_differentiate(&f.state.here, &f.state.pass);
     transform_gradient(&f.transform, f.site.at, f.coordinates, f.state.here.slopes, gradient);
-    scores_visit(&f.site, add_score, &f);
+    scores_visit(&f.site, f.site.pass->encoded, add_score, &f);
     for (size_t i = 0; i < f.transform.size; i++)
         ASSERT_NEAR(f.sum[i], gradient[i], 1e-5);
     free(gradient);

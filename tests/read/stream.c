@@ -36,7 +36,7 @@ static size_t format(void *context, int thread, const StreamRows *rows) {
             buffer_add(held, rows->cells[row * rows->n_cells + column]);
             buffer_add_byte(held, column + 1 < rows->n_cells ? '/' : '=');
         }
-        buffer_add_byte(held, "UESNB"[rows->state[row]]);
+        buffer_add_byte(held, "UEOSNB"[rows->state[row]]);
         for (size_t i = 0; i < rows->data.width && rows->state[row] == ROW_USABLE; i++)
             add_number(held, " ", dataset_row(&rows->data, row)[i]);
         if (rows->group)

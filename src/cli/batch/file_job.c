@@ -60,7 +60,8 @@ static bool check_loaded(FileJob *file, const Options *options, Error *error) {
     if (!check_grouping(file, options, error))
         return false;
     model_init(&file->model);
-    if (!model_check_size(&file->model, formula_fewest_components(&file->model.formula), &cause) ||
+    if (!model_check_terms(&file->model, &cause) ||
+        !model_check_size(&file->model, formula_fewest_components(&file->model.formula), &cause) ||
         !model_constrain(&file->model, options->constraints, options->n_constraints, &cause))
         return error_set(error, "%s: %s", input_name(&file->input), cause.message);
     bool json = options->output.format == FORMAT_JSON || options->output.save;
@@ -68,14 +69,25 @@ static bool check_loaded(FileJob *file, const Options *options, Error *error) {
     return !json || (check_for_json(file, error) && (!na || check_utf8(file, span_of(na), error)));
 }
 
+static bool read_file(FileJob *file, const Options *options, const ReadOptions *read,
+                      Error *error) {
+    Source *source = input_open(&file->input, options_show(options, SHOW_ROWS), error);
+    bool loaded = source && load_table(source, read, &options->input, &file->loaded, error);
+    input_close(&file->input);
+    return loaded;
+}
+
 static bool load(FileJob *file, const Options *options, int threads, Error *error) {
     ReadOptions read = options->read;
     read.threads = threads;
     read.progress = threads == options->read.threads ? progress_note_bytes : NULL;
     read.progress_context = "reading";
-    Source *source = input_open(&file->input, options_show(options, SHOW_ROWS), error);
-    bool loaded = source && load_table(source, &read, &options->input, &file->loaded, error);
-    input_close(&file->input);
+    bool loaded = read_file(file, options, &read, error);
+    if (file->loaded.late_bound && input_can_reopen(file->input.path)) {
+        load_free(&file->loaded);
+        read.censored = true;
+        loaded = read_file(file, options, &read, error);
+    }
     if (loaded && check_loaded(file, options, error))
         return true;
     if (loaded)

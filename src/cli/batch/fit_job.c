@@ -76,6 +76,12 @@ void fit_job_run(FitJob *fit, const Options *options, int threads) {
     if (fit->file->loaded.unused_freq)
         summary_warn(&fit->result.summary, WARNING_UNUSED_FREQ, "%s",
                      fit->file->loaded.unused_freq);
+    if (fit->file->loaded.freq_like_weights &&
+        (options->fit.se || options->fit.k_min < options->fit.k_max))
+        summary_warn(
+            &fit->result.summary, WARNING_FREQ_WEIGHTS,
+            "the frequencies look like survey weights, which would make n far too large, standard "
+            "errors too small and K too high; if so, give them to --sampling-weights");
     if (fit->file->loaded.lookalikes)
         summary_warn(&fit->result.summary, WARNING_SIMILAR_LEVELS, "%s",
                      fit->file->loaded.lookalikes);
@@ -94,6 +100,7 @@ Report fit_job_report(const FitJob *fit, const Options *options) {
                     .result = &fit->result,
                     .data = group ? &group->data : NULL,
                     .rows_skipped = group ? group->rows_skipped : 0,
+                    .rows_outside = group ? group->rows_outside : 0,
                     .na = options->read.na,
                     .criterion = options->fit.criterion,
                     .se = options->fit.se,

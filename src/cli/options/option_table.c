@@ -69,6 +69,11 @@ static bool has_exposure(const Family *family, CommandId command) {
     return family->input.exposure;
 }
 
+static bool has_tails(const Family *family, CommandId command) {
+    (void)command;
+    return family->univariate != NULL;
+}
+
 static bool has_covariance(const Family *family, CommandId command) {
     (void)command;
     return family->structures != NULL;
@@ -152,6 +157,24 @@ const OptionSpec OPTION_TABLE[N_OPTIONS] = {
     [OPTION_LABEL] = {"label", READING, 0, "COL",
                       .help = "each row's component, or empty where unknown"},
     [OPTION_BY] = {"by", READING, 0, "LIST", .help = "one fit for each value of these columns"},
+    [OPTION_UNIT] = {"unit", READING, 0, "COL",
+                     .help = "rows with the same value share a component"},
+    [OPTION_SAMPLING_WEIGHTS] = {"sampling-weights", FIT, 0, "COL",
+                                 .help = "survey weights; --se then gives sandwich errors"},
+    [OPTION_SE_CLUSTER] = {"se-cluster", FIT, 0, "COL",
+                           .help = "standard errors that allow for likeness within these clusters"},
+
+    [OPTION_LOWER] = {"lower", READING, 0, "COL", "the value is at least this; empty if unknown",
+                      .section = "Values known only roughly (cells such as <2 need no option)",
+                      .applies = has_tails},
+    [OPTION_UPPER] = {"upper", READING, 0, "COL", "and at most this", .applies = has_tails},
+    [OPTION_EVENT] = {"event", READING, 0, "COL",
+                      "1 if the value is exact, 0 if the true one is larger", .applies = has_tails},
+    [OPTION_CENSORED] = {"censored", READING, 0, NULL,
+                         "cells such as <2 may first come late in a stream", .applies = has_tails},
+    [OPTION_TRUNCATE] = {"truncate", FIT, 0, "A:B",
+                         "only values in this range could be seen; either end may be empty",
+                         .applies = has_tails},
     [OPTION_TICK_BOXES] = {"tick-boxes", READING, 0, "LIST",
                            "columns in which an empty cell is an answer", .applies = has_levels},
 

@@ -7,6 +7,7 @@
 #include "base/memory.h"
 #include "base/parallel.h"
 #include "cli/options/constraints.h"
+#include "cli/options/rough_options.h"
 #include "cli/options/start_options.h"
 #include "cli/options/value.h"
 #include "family/table.h"
@@ -193,21 +194,28 @@ static bool settle_reading(Options *options, Error *error) {
         return error_usage(error, "--decimal: '%s' is neither '.' nor ','", decimal);
     if (given[OPTION_SIZE] && given[OPTION_TRIALS])
         return error_usage(error, "--size and --trials both give the trials; use one of them");
-    options->read = (ReadOptions){.roles = {[ROLE_SUCCESSES] = given[OPTION_SUCCESSES],
-                                            [ROLE_FAILURES] = given[OPTION_FAILURES],
-                                            [ROLE_TRIALS] = given[OPTION_TRIALS],
-                                            [ROLE_EXPOSURE] = given[OPTION_EXPOSURE],
-                                            [ROLE_FREQ] = given[OPTION_FREQ],
-                                            [ROLE_LABEL] = given[OPTION_LABEL]},
-                                  .size = (double)size,
-                                  .columns = given[OPTION_COLUMNS],
-                                  .exclude = given[OPTION_EXCLUDE],
-                                  .na = given[OPTION_NA] ? given[OPTION_NA] : saved_na,
-                                  .by = given[OPTION_BY],
-                                  .decimal = *(decimal ? decimal : ""),
-                                  .tick_boxes = given[OPTION_TICK_BOXES],
-                                  .schema = options->saved ? &options->saved->schema : NULL,
-                                  .groups = options->saved ? &options->saved->groups : NULL};
+    options->read =
+        (ReadOptions){.roles = {[ROLE_SUCCESSES] = given[OPTION_SUCCESSES],
+                                [ROLE_FAILURES] = given[OPTION_FAILURES],
+                                [ROLE_TRIALS] = given[OPTION_TRIALS],
+                                [ROLE_EXPOSURE] = given[OPTION_EXPOSURE],
+                                [ROLE_FREQ] = given[OPTION_FREQ],
+                                [ROLE_LABEL] = given[OPTION_LABEL],
+                                [ROLE_LOWER] = given[OPTION_LOWER],
+                                [ROLE_UPPER] = given[OPTION_UPPER],
+                                [ROLE_EVENT] = given[OPTION_EVENT],
+                                [ROLE_UNIT] = given[OPTION_UNIT],
+                                [ROLE_SAMPLING_WEIGHTS] = given[OPTION_SAMPLING_WEIGHTS],
+                                [ROLE_CLUSTER] = given[OPTION_SE_CLUSTER]},
+                      .size = (double)size,
+                      .columns = given[OPTION_COLUMNS],
+                      .exclude = given[OPTION_EXCLUDE],
+                      .na = given[OPTION_NA] ? given[OPTION_NA] : saved_na,
+                      .by = given[OPTION_BY],
+                      .decimal = *(decimal ? decimal : ""),
+                      .tick_boxes = given[OPTION_TICK_BOXES],
+                      .schema = options->saved ? &options->saved->schema : NULL,
+                      .groups = options->saved ? &options->saved->groups : NULL};
     if (options->input.n_parts == 1 && options->input.parts->input.kind != INPUT_TRIALS &&
         !options->read.columns)
         options->read.columns = options->input.parts->columns;
@@ -237,7 +245,7 @@ static bool settle_running(Options *options, Error *error) {
     fit->criterion = (Criterion)criterion;
     fit->prefer = (Preference)prefer;
     fit->plain = given[OPTION_PLAIN];
-    fit->se = given[OPTION_SE];
+    fit->se = given[OPTION_SE] || given[OPTION_SE_CLUSTER];
     options->strict = given[OPTION_STRICT];
     options->quiet = given[OPTION_QUIET];
     return !given[OPTION_TOL] ||
@@ -274,7 +282,8 @@ bool options_settle(const Arguments *arguments, const Saved *saved, Options *opt
                          .batch = arguments->n_files > 1 || arguments->given[OPTION_BY] ||
                                   (saved && saved->groups.n_columns > 0)};
     if (!settle_model(options, error) || !settle_reading(options, error) ||
-        !settle_running(options, error) || !settle_output(options, error))
+        !rough_options_settle(options, error) || !settle_running(options, error) ||
+        !settle_output(options, error))
         return false;
     if (arguments->command == COMMAND_FIT)
         return settle_prior(options, error) && constraints_read(options, error) &&

@@ -24,8 +24,7 @@ bool input_among(const struct stat *file, const char *const *paths, size_t count
     return false;
 }
 
-/* A named file is opened anew each time, so that thousands of them need no descriptors. */
-static bool can_reopen(const char *path) {
+bool input_can_reopen(const char *path) {
     struct stat status;
     return strcmp(path, "-") != 0 && input_stat(path, &status) && S_ISREG(status.st_mode);
 }
@@ -51,7 +50,7 @@ Source *input_open(Input *input, bool again, Error *error) {
     if (input->kept)
         return input->source;
     input->source = source_open(input->path, error);
-    if (input->source && again && !can_reopen(input->path)) {
+    if (input->source && again && !input_can_reopen(input->path)) {
         input->kept = source_keep(input->source, error);
         if (!input->kept)
             input_close(input);

@@ -28,3 +28,6 @@ bool input_stat(const char *path, struct stat *status);
 
 /* Whether `file` is a regular file that one of `paths` leads to. */
 bool input_among(const struct stat *file, const char *const *paths, size_t count);
+
+/* A named file is opened anew each time, so that thousands of them need no descriptors. */
+bool input_can_reopen(const char *path);

@@ -7,6 +7,7 @@
 #include "cli/process/message.h"
 #include "cli/process/output.h"
 #include "cli/process/progress.h"
+#include "cli/rows/adapted.h"
 #include "cli/rows/row_printer.h"
 #include "cli/rows/scoring_worker.h"
 
@@ -26,6 +27,8 @@ typedef struct {
     bool header_not_utf8;
     Unscored *unscored;
     RowPrinter *printer;
+    AdaptedFile adapted;
+    UnitScores *units; /* or NULL */
     ScoringWorker workers[STREAM_MAX_THREADS];
 } Scoring;
 
@@ -68,7 +71,7 @@ static void lay_out(Scoring *scoring, const char *const *names, size_t count) {
 
 static size_t format(void *context, int thread, const StreamRows *rows) {
     Scoring *scoring = context;
-    ScoringJob job = {scoring->file, &scoring->columns->shape,
+    ScoringJob job = {&scoring->adapted.file, scoring->units, &scoring->columns->shape,
                       scoring->in_place ? NULL : scoring->place};
     scoring_worker_add(&scoring->workers[thread], &job, rows);
     return scoring->workers[thread].lines.length;
@@ -89,13 +92,19 @@ static bool deliver(void *context, int thread, Error *error) {
     return output_ok() || error_set(error, "the output failed");
 }
 
-/* Opens the file, and gives each of its columns a place. Call close_file() in any case. */
-static Stream *open_file(Scoring *scoring, bool again, Error *error) {
+static Stream *open_stream(const Scoring *scoring, bool again, int threads, Error *error) {
     ReadOptions read = scoring->file->read;
+    read.threads = threads;
+    read.censored |= read.schema->censored;
     read.progress = progress_note_bytes;
     read.progress_context = "scoring";
     Source *source = input_open(scoring->file->input, again, error);
-    Stream *stream = source ? stream_open(source, &read, &scoring->options->input, error) : NULL;
+    return source ? stream_open(source, &read, &scoring->options->input, error) : NULL;
+}
+
+/* Opens the file, and gives each of its columns a place. Call close_file() in any case. */
+static Stream *open_file(Scoring *scoring, bool again, Error *error) {
+    Stream *stream = open_stream(scoring, again, scoring->file->read.threads, error);
     size_t count = 0;
     const char *const *names = stream ? stream_names(stream, &count) : NULL;
     place_columns(scoring, names, count);
@@ -110,6 +119,22 @@ static void close_file(Scoring *scoring, Stream *stream) {
     for (size_t thread = 0; thread < STREAM_MAX_THREADS; thread++)
         scoring_worker_free(&scoring->workers[thread]);
     free(scoring->place);
+    unit_scores_free(scoring->units);
+    adapted_free(&scoring->adapted);
+}
+
+/* A first reading, if the model or the options have units. */
+static bool score_units(Scoring *scoring, Error *error) {
+    const ScoredFile *file = scoring->file;
+    if (!file->read.roles[ROLE_UNIT] && !file->read.schema->roles[ROLE_UNIT])
+        return true;
+    Stream *stream = open_stream(scoring, true, 1, error);
+    bool sound = stream && adapted_init(&scoring->adapted, file, stream, error);
+    if (sound && scoring->adapted.schema.roles[ROLE_UNIT])
+        sound = (scoring->units = unit_scores_new(stream, &scoring->adapted.file, error)) != NULL;
+    stream_close(stream);
+    input_close(file->input);
+    return sound;
 }
 
 /* Prints its own error. Stops early, as a success, once the output has failed. */
@@ -123,15 +148,18 @@ static bool score_file(const Options *options, const ScoredFile *file, RowsColum
     StreamSink sink = {&scoring, format, deliver, options->output.format == FORMAT_JSON};
     StreamReport report = {0};
     Error error;
-    Stream *stream = open_file(&scoring, false, &error);
-    bool scored = stream && stream_run(stream, &sink, &report, &error) &&
-                  input_check_unchanged(file->input, &error);
+    Stream *stream = score_units(&scoring, &error) ? open_file(&scoring, false, &error) : NULL;
+    bool scored =
+        stream &&
+        (scoring.adapted.file.input || adapted_init(&scoring.adapted, file, stream, &error)) &&
+        stream_run(stream, &sink, &report, &error) && input_check_unchanged(file->input, &error);
     close_file(&scoring, stream);
     if (!scored && output_ok()) {
         message_error("%s", error.message);
         return false;
     }
     unscored_add(unscored, UNSCORED_SKIPPED, report.rows[ROW_SKIPPED], NULL);
+    unscored_add(unscored, UNSCORED_OUTSIDE, report.rows[ROW_OUTSIDE], NULL);
     unscored_add(unscored, UNSCORED_UNSEEN, report.rows[ROW_UNSEEN],
                  report.first[ROW_UNSEEN].message);
     unscored_add(unscored, UNSCORED_BAD, report.rows[ROW_BAD], report.first[ROW_BAD].message);

@@ -13,6 +13,7 @@ enum { MEMO_BYTES = 8 << 20, WIDEST_MEMO_ROW = 12 };
 typedef struct {
     ScoringWorker *worker;
     const ScoredFile *file;
+    const UnitScores *units;
     const RowsShape *shape;
     const StreamRows *rows;
     bool scored;
@@ -78,7 +79,9 @@ static void score_runs(RowBatch *batch) {
                        .width = data->width,
                        .values = data->values + start * data->width,
                        .label = data->label ? data->label + start : NULL};
-        if (mixture)
+        if (mixture && batch->units)
+            unit_scores_recall(batch->units, group, &run, posterior, loglik);
+        else if (mixture)
             scorer_score(scorer_of(batch->worker, batch->file, group), &run, posterior, loglik);
         for (size_t i = 0; i < run.rows; i++)
             batch->scores[start + i] =
@@ -153,7 +156,7 @@ static void set_up(ScoringWorker *worker, const ScoringJob *job, const StreamRow
 
 void scoring_worker_add(ScoringWorker *worker, const ScoringJob *job, const StreamRows *rows) {
     RowScore scores[STREAM_MAX_ROWS];
-    RowBatch batch = {worker, job->file, job->shape, rows, false, scores};
+    RowBatch batch = {worker, job->file, job->units, job->shape, rows, false, scores};
     if (!worker->posterior)
         set_up(worker, job, rows);
     if (batch.shape->format == FORMAT_JSON)

@@ -2,13 +2,14 @@
 #pragma once
 
 #include "cli/rows/memo.h"
-#include "cli/rows/scoring.h"
+#include "cli/rows/unit_scores.h"
 #include "model/score.h"
 #include "read/stream.h"
 
 /* What the workers of one file share. */
 typedef struct {
     const ScoredFile *file;
+    const UnitScores *units; /* or NULL */
     const RowsShape *shape;
     const size_t *place; /* in the table, of each of the file's columns; NULL if they are its own */
 } ScoringJob;

@@ -10,6 +10,7 @@ static const struct {
     const char *why;
 } CAUSES[N_CAUSES] = {
     [UNSCORED_SKIPPED] = {"rows-skipped", "a value is missing"},
+    [UNSCORED_OUTSIDE] = {"outside-range", "the value is outside the range of --truncate"},
     [UNSCORED_UNSEEN] = {"unseen-level", "the model has not seen a level or label"},
     [UNSCORED_IMPOSSIBLE] = {"impossible-row", "the model makes the values impossible"},
     [UNSCORED_BAD] = {NULL, "a cell is bad"},

@@ -144,7 +144,8 @@ const Term *component_collapsed(const Mixture *mixture, size_t k, const Pass *pa
         const Term *term = &mixture->model->terms[t];
         if (has_floor(mixture, term, k) &&
             term->steps->collapsed(&pass->encoded->terms[t], mixture_params(mixture, k, term),
-                                   mixture_weight(mixture, k) * pass->encoded->observations,
+                                   mixture_weight(mixture, k) * pass->encoded->observations *
+                                       encoded_rows_each(pass->encoded, &pass->encoded->terms[t]),
                                    pass->workspaces->scratch))
             return term;
     }

@@ -7,6 +7,7 @@
 #include "base/matrix.h"
 #include "base/memory.h"
 #include "base/parallel.h"
+#include "model/truncation.h"
 
 enum { MAX_SLICES = 64, DOUBLES_PER_LINE = 8 };
 
@@ -79,6 +80,20 @@ static void assign_block(const Sweep *sweep, size_t index, const Block *block, d
     }
 }
 
+/* Returns the log chances of being seen. `rows` is followed by the statistics. */
+static double sweep_truncation(const Pass *pass, size_t slice, const Workspace *workspace,
+                               double *rows) {
+    const Truncation *truncation = pass->encoded->truncation;
+    size_t blocks = truncation_range(truncation)->n_blocks;
+    long double total = 0;
+    for (size_t index = slice * blocks / pass->n_slices;
+         index < (slice + 1) * blocks / pass->n_slices; index++) {
+        total += truncation_log_chances(truncation, &pass->estep, index, workspace);
+        truncation_add_unseen(truncation, &pass->estep, index, workspace, rows, rows + pass->k);
+    }
+    return (double)total;
+}
+
 static void sweep_slice(void *context, size_t slice, size_t worker) {
     const Sweep *sweep = context;
     const Pass *pass = sweep->pass;
@@ -100,6 +115,8 @@ static void sweep_slice(void *context, size_t slice, size_t worker) {
             estep_accumulate(&pass->estep, index, workspace, sums + 1 + pass->k);
         total += sweep->visit ? sweep->visit(sweep->context, index, workspace) : loglik;
     }
+    if (encoded->truncation && !sweep->spill && !sweep->visit)
+        total -= sweep_truncation(pass, slice, workspace, sums + 1);
     sums[0] = (double)total;
 }
 

@@ -28,7 +28,8 @@ typedef struct {
 } Louis;
 
 bool louis_pays(const HessianSite *site) {
-    return 2 * (double)site->transform->size * pass_cost(site->pass->encoded, site->at->k) > DEAR;
+    return !site->pass->encoded->truncation &&
+           2 * (double)site->transform->size * pass_cost(site->pass->encoded, site->at->k) > DEAR;
 }
 
 /* ---- The information of complete data */

@@ -95,7 +95,7 @@ static bool rows_are_comparable(const Model *model) {
 }
 
 void warn_of_outliers(Summary *summary, Pass *pass, const Mixture *fit) {
-    if (!isfinite(summary->loglik) || !rows_are_comparable(fit->model))
+    if (!isfinite(summary->loglik) || pass->encoded->has_units || !rows_are_comparable(fit->model))
         return;
     double depth = log(pass->encoded->observations) + LOG_ODDS;
     Outliers outliers = pass->encoded->data->rows > MOST_ROWS

@@ -9,6 +9,7 @@
 
 typedef struct {
     const Pass *pass;
+    const Encoded *encoded;
     Probes probes;
     double *score;
     ScoreVisitor *visit;
@@ -27,7 +28,7 @@ static void score_row(const Scoring *scoring, double freq, const double *cells,
 
 static void score_run(void *context, const Slopes *run) {
     const Scoring *scoring = context;
-    const Encoded *encoded = scoring->pass->encoded;
+    const Encoded *encoded = scoring->encoded;
     for (size_t b = 0; b < run->count; b++)
         for (size_t i = 0; i < encoded_block_rows(encoded, run->first + b); i++) {
             score_row(scoring, run->freq[b * BLOCK_ROWS + i],
@@ -38,11 +39,11 @@ static void score_run(void *context, const Slopes *run) {
         }
 }
 
-void scores_visit(const HessianSite *site, ScoreVisitor *visit, void *context) {
-    Scoring scoring = {site->pass, probes_new(site), NEW(double, site->transform->size), visit,
-                       context};
-    slopes_visit(site, &scoring.probes, scoring.probes.n_probes, site->pass->encoded, score_run,
-                 &scoring);
+void scores_visit(const HessianSite *site, const Encoded *encoded, ScoreVisitor *visit,
+                  void *context) {
+    Scoring scoring = {site->pass, encoded, probes_new(site), NEW(double, site->transform->size),
+                       visit,      context};
+    slopes_visit(site, &scoring.probes, scoring.probes.n_probes, encoded, score_run, &scoring);
     probes_free(&scoring.probes);
     free(scoring.score);
 }

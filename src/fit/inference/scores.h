@@ -7,6 +7,7 @@
  * frequencies, the scores sum to the gradient, less any prior's. */
 typedef void ScoreVisitor(void *context, size_t row, const double *score);
 
-/* Shows the rows of site->pass to `visit`, in order and on the caller's thread. The site's
+/* Shows the rows of `encoded` to `visit`, in order and on the caller's thread. The site's
  * transform is one that transform_centre() laid out. */
-void scores_visit(const HessianSite *site, ScoreVisitor *visit, void *context);
+void scores_visit(const HessianSite *site, const Encoded *encoded, ScoreVisitor *visit,
+                  void *context);

@@ -9,6 +9,7 @@
 #include "base/memory.h"
 #include "fit/ascent/distance.h"
 #include "fit/inference/louis.h"
+#include "fit/inference/sandwich.h"
 #include "model/correlation.h"
 
 /* A value with more than this share of its variation in flat directions is not identified. */
@@ -84,8 +85,12 @@ static bool estimate_errors(Result *result, State *state) {
     HessianSite site = {&state->pass, &transform, fit, coordinates, NULL, &state->probe};
     Hessian hessian;
     InformationMethod *method = louis_pays(&site) ? louis_information : hessian_differences;
-    bool complete =
-        hessian_measure(&hessian, &site, method) && propagate(&site, &hessian, result->se);
+    bool complete = hessian_measure(&hessian, &site, method);
+    if (complete && sandwich_applies(fit->model->schema) && !sandwich_apply(&hessian, &site))
+        summary_warn(&result->summary, WARNING_NO_STANDARD_ERRORS,
+                     "there is only one cluster, so nothing shows how clusters differ");
+    else
+        complete = complete && propagate(&site, &hessian, result->se);
     hessian_free(&hessian);
     free(coordinates);
     transform_free(&transform);

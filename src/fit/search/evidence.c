@@ -25,13 +25,17 @@ static double weights_occam(const double *rows, size_t count, double total) {
 /* Terms with a free spread are integrated out, and NAN tells that there is none. */
 static double terms_occam(const Encoded *encoded, const Mixture *fit, const double *rows) {
     double sum = NAN;
+    double *own = NEW(double, fit->k);
     for (const EncodedTerm *term = encoded->terms; term < encoded->terms + fit->model->n_terms;
          term++) {
         const Steps *steps = term->term->steps;
-        double occam = steps->occam ? steps->occam(term, fit, rows) : NAN;
+        for (size_t k = 0; k < fit->k; k++)
+            own[k] = rows[k] * encoded_rows_each(encoded, term);
+        double occam = steps->occam ? steps->occam(term, fit, own) : NAN;
         if (!isnan(occam))
             sum = isnan(sum) ? occam : sum + occam;
     }
+    free(own);
     return sum;
 }
 

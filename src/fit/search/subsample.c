@@ -124,9 +124,8 @@ Subsample *subsample_new(Pass *pass, const Mixture *pilot, size_t rows, uint64_t
     random_seed(random, seed, ~(uint64_t)rows - (pilot != NULL));
     Subsample *sample = NEW(Subsample, 1);
     sample->data = sample_rows(pass, pilot, rows, random);
-    sample->encoded = encoded_new(pass->encoded->model, &sample->data, 1);
-
-    sample->encoded.observations = (double)sample->data.rows;
+    sample->encoded = encoded_for_sample(pass->encoded, &sample->data);
+    sample->encoded.observations = (double)sample->encoded.data->rows;
     random_free(random);
     return sample;
 }

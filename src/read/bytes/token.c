@@ -82,13 +82,39 @@ static Verdict check_range(Span cell, NumberRange range, double value) {
     return value == (double)(int64_t)value ? TOKEN_GOOD : TOKEN_FRACTION;
 }
 
+Inequality token_take_inequality(Span *cell) {
+    static const struct {
+        const char *text;
+        Inequality sign;
+    } SIGNS[] = {{"<=", {-1, false}}, {"\u2264", {-1, false}}, {"<", {-1, true}},
+                 {">=", {1, false}},  {"\u2265", {1, false}},  {">", {1, true}}};
+    for (size_t i = 0; i < LENGTH(SIGNS) && cell->length > 0 && !text_is_digit(*cell->text); i++) {
+        size_t length = strlen(SIGNS[i].text);
+        double value = 0;
+        if (cell->length <= length || memcmp(cell->text, SIGNS[i].text, length) != 0)
+            continue;
+        Span number = text_trim(span_between(cell->text + length, span_end(*cell)));
+        if (!parse_with(number, ".,", &value))
+            break;
+        *cell = number;
+        return SIGNS[i].sign;
+    }
+    return (Inequality){0};
+}
+
+static bool is_bound(Span cell) {
+    return token_take_inequality(&cell).side != 0;
+}
+
 Verdict token_read_number(Span cell, const Notation *notation, NumberRange range, double *value) {
     if (!parse_with(cell, notation->marks, value)) {
         cell = text_trim(cell);
         if (token_is_missing(cell, notation))
             return TOKEN_MISSING;
         if (!parse_with(cell, notation->marks, value))
-            return is_infinity(cell) ? TOKEN_INFINITE : TOKEN_NO_NUMBER;
+            return is_infinity(cell) ? TOKEN_INFINITE
+                   : is_bound(cell)  ? TOKEN_BOUND
+                                     : TOKEN_NO_NUMBER;
     }
     if (is_na_number(notation, *value))
         return TOKEN_MISSING;
@@ -159,7 +185,7 @@ TokenKind token_kind(Span cell, const Notation *notation) {
     if (token_is_missing(cell, notation))
         return KIND_MISSING;
     if (parse_with(cell, ".,", values) || is_dressed_number(cell) || is_infinity(cell) ||
-        token_is_spreadsheet_error(cell))
+        is_bound(cell) || token_is_spreadsheet_error(cell))
         return KIND_NUMBER;
     return token_read_tosses(cell, notation, 0, values) == TOKEN_GOOD ? KIND_TOSSES : KIND_TEXT;
 }

@@ -24,6 +24,7 @@ typedef enum {
     TOKEN_GOOD,
     TOKEN_MISSING,
     TOKEN_NO_NUMBER,
+    TOKEN_BOUND, /* such as <2 */
     TOKEN_AMBIGUOUS,
     TOKEN_INFINITE,
     TOKEN_NEGATIVE,
@@ -41,7 +42,7 @@ Verdict token_read_tosses(Span cell, const Notation *notation, double size, doub
 
 typedef enum {
     KIND_MISSING,
-    KIND_NUMBER, /* or meant as one, as 1,234.5 or 12% or #DIV/0! is */
+    KIND_NUMBER, /* or meant as one, as 1,234.5 or 12% or <2 or #DIV/0! is */
     KIND_TOSSES,
     KIND_TEXT,
     N_KINDS,
@@ -55,6 +56,15 @@ TokenKind token_prevailing_kind(const size_t counts[N_KINDS]);
 /* ---- These take a trimmed cell. */
 
 bool token_is_missing(Span cell, const Notation *notation);
+
+typedef struct {
+    int side; /* -1 for <, 1 for >, and 0 for neither */
+    bool strict;
+} Inequality;
+
+/* Takes the sign off a bound such as <2 or >= 500. */
+Inequality token_take_inequality(Span *cell);
+
 bool token_is_spreadsheet_error(Span cell);
 
 /* What separates the numbers in a cell that holds several: ' ', or ',' between counts; else 0. */

@@ -8,6 +8,7 @@
 #include "read/plan/column_checks.h"
 #include "read/plan/parts.h"
 #include "read/plan/roles.h"
+#include "read/plan/rough.h"
 
 /* A column may be a group and have a role too, so groups take theirs last. */
 static bool take_groups(ColumnPlan *plan, const ReadOptions *options, Error *error) {
@@ -29,6 +30,14 @@ static bool take_groups(ColumnPlan *plan, const ReadOptions *options, Error *err
     return true;
 }
 
+/* A unit may be its own cluster. */
+static bool take_role(ColumnPlan *plan, Role role, const char *given, Error *error) {
+    size_t *column = &plan->role[role];
+    return columns_find(&plan->columns, ROLE_NAMES[role], span_of(given), column, error) &&
+           ((role == ROLE_CLUSTER && *column == plan->role[ROLE_UNIT]) ||
+            columns_take(&plan->columns, *column, ROLE_NAMES[role], error));
+}
+
 static bool take_named_roles(ColumnPlan *plan, const ReadOptions *options, Error *error) {
     Columns *columns = &plan->columns;
     for (Role role = 0; role < N_ROLES; role++) {
@@ -37,9 +46,7 @@ static bool take_named_roles(ColumnPlan *plan, const ReadOptions *options, Error
         bool taken = (int)role < N_PAIR_ROLES
                          ? columns_find_list(columns, name, given, &plan->pairs[role], error) &&
                                columns_take_list(columns, &plan->pairs[role], name, error)
-                         : !given || (columns_find(columns, name, span_of(given), &plan->role[role],
-                                                   error) &&
-                                      columns_take(columns, plan->role[role], name, error));
+                         : !given || take_role(plan, role, given, error);
         if (!taken)
             return false;
     }
@@ -98,7 +105,9 @@ static void infer_data(ColumnPlan *plan) {
         bool named = *columns->parser->dialect.names[column];
         if (!columns_is_free(columns, column))
             continue;
-        if (levels ? kind != KIND_MISSING || (unknown && named) : kind == KIND_NUMBER)
+        const ColumnProfile *profile = &columns->profile.columns[column];
+        bool brackets = columns->width > 1 && profile->bounds == profile->kinds[KIND_NUMBER];
+        if (levels ? kind != KIND_MISSING || (unknown && named) : kind == KIND_NUMBER && !brackets)
             columns_append(&plan->data, column);
         else if (unknown)
             columns_append(&plan->watched, column);
@@ -137,7 +146,7 @@ static bool check_delimiter(const Columns *columns, const ReadOptions *options, 
 
 static bool choose_data(ColumnPlan *plan, const ReadOptions *options, Error *error) {
     const Schema *schema = options->schema;
-    if (plan->part)
+    if (plan->part || (plan->role[ROLE_LOWER] != NO_COLUMN && plan->data.count > 0))
         return column_checks_freq(plan, error);
     if (plan->shape.kind == INPUT_TRIALS) {
         bool complete = roles_complete(plan, error); /* a frequency may be what confused it */
@@ -192,7 +201,8 @@ static bool choose_columns(ColumnPlan *plan, const ReadOptions *options, Error *
            columns_find_list(columns, "columns", options->columns, &plan->data, error) &&
            take_data(plan, error) && take_lists(plan, error) && take_groups(plan, options, error) &&
            (!options->schema || adopt_side_roles(plan, options->schema, error)) &&
-           choose_data(plan, options, error) && find_tick_boxes(plan, options, error);
+           rough_take_response(plan, error) && choose_data(plan, options, error) &&
+           find_tick_boxes(plan, options, error);
 }
 
 static void choose_notation(ColumnPlan *plan) {
@@ -204,7 +214,8 @@ static void choose_notation(ColumnPlan *plan) {
             numeric[plan->pairs[role].at[i]] = true;
     for (Role role = 0; role < N_ROLES; role++)
         if (plan->role[role] != NO_COLUMN)
-            numeric[plan->role[role]] = role != ROLE_LABEL;
+            numeric[plan->role[role]] =
+                role != ROLE_LABEL && role != ROLE_UNIT && role != ROLE_CLUSTER;
     plan->notation = profile_choose_notation(&plan->columns.profile, numeric, plan->columns.parser);
     free(numeric);
     if (plan->inferred && plan->shape.kind != INPUT_TRIALS)
@@ -239,6 +250,12 @@ bool plan_make(Parser *parser, ColumnPlan *plan, Error *error) {
     if (!made)
         return false;
     parts_lay_out(plan);
+    if (!rough_lay_out(plan, error))
+        return false;
+    plan->has_survey = plan->role[ROLE_UNIT] != NO_COLUMN ||
+                       plan->role[ROLE_CLUSTER] != NO_COLUMN ||
+                       plan->role[ROLE_SAMPLING_WEIGHTS] != NO_COLUMN;
+    plan->width += plan->has_survey ? SURVEY_WIDTH : 0;
     choose_notation(plan);
     return !plan->pair || bare_pair_settle(plan, parser, error);
 }
@@ -269,7 +286,10 @@ static char **copy_names(const ColumnPlan *plan, const ColumnList *list) {
 Schema plan_schema(const ColumnPlan *plan) {
     Schema schema = {.size = plan->role[ROLE_TOSSES] == NO_COLUMN ? plan->size : 0,
                      .n_columns = plan->data.count,
-                     .columns = copy_names(plan, &plan->data)};
+                     .columns = copy_names(plan, &plan->data),
+                     .censored = plan->censored,
+                     .truncated = plan->columns.parser->options->truncated,
+                     .seen = plan->columns.parser->options->seen};
     for (Role role = 0; role < N_ROLES; role++)
         if (plan->role[role] != NO_COLUMN)
             schema.roles[role] = memory_string(plan->columns.names[plan->role[role]]);

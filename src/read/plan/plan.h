@@ -33,6 +33,9 @@ typedef struct {
     uint8_t *part; /* [data.count] */
     size_t *place; /* [data.count] */
     bool has_levels;
+    bool may_censor, censored; /* the row has one response; and an upper bound for it, */
+    size_t upper_place;        /* which is here */
+    bool has_survey;
 
     bool inferred;        /* nothing named the data columns */
     bool binary;          /* the size is 1 only because none was given */

@@ -33,6 +33,7 @@ static void note_cell(ColumnProfile *column, Span cell, const Notation *notation
         note_text(column, cell);
     if (kind != KIND_NUMBER)
         return;
+    column->bounds += token_take_inequality(&cell).side != 0;
     bool pointed = decimal_parse(cell, '.', &value);
     bool plain = pointed || decimal_parse(cell, ',', &value);
     if (plain)
@@ -52,7 +53,7 @@ static bool note_batch(Profile *profile, const Records *records, const Notation 
     bool empty = false;
     for (size_t c = 0; c < records->width; c++) {
         ColumnProfile *column = &profile->columns[c];
-        if (profile->rows >= ENOUGH_ROWS && column->kind != KIND_MISSING)
+        if (profile->rows >= ENOUGH_ROWS && column->kind != KIND_MISSING && !profile->has_signs)
             continue;
         for (size_t row = 0; row < records->rows; row++)
             note_cell(column, records_row(records, row)[c], notation);
@@ -63,7 +64,7 @@ static bool note_batch(Profile *profile, const Records *records, const Notation 
         empty |= column->kind == KIND_MISSING;
     }
     profile->rows += records->rows;
-    return empty;
+    return empty || profile->has_signs;
 }
 
 Profile profile_new(const Parser *parser) {
@@ -71,6 +72,8 @@ Profile profile_new(const Parser *parser) {
                        .columns = NEW(ColumnProfile, parser->dialect.width)};
     Chunk head = {0};
     parser_peek(parser, &head);
+    profile.has_signs =
+        text_has(buffer_span(&head.text), '<') || text_has(buffer_span(&head.text), '>');
     Records records = records_new(parser->dialect.width);
     parser_start_records(parser, &records, buffer_span(&head.text));
     bool curious = true;

@@ -13,6 +13,7 @@ typedef struct {
     bool sequences;     /* some cell has three tosses or more */
     size_t empties;     /* of the missing cells, those with nothing in them */
     Progression numbers;
+    size_t bounds;         /* of the numbers, those such as <2 */
     size_t integers;       /* numbers with no decimal mark */
     size_t points, commas; /* numbers whose mark cannot be a thousands separator */
 } ColumnProfile;
@@ -21,6 +22,7 @@ typedef struct {
     size_t rows, width;
     bool complete;          /* there are no other rows */
     ColumnProfile *columns; /* [width] */
+    bool has_signs;         /* the head has a < or a >, so all of it is looked at */
     bool broken;            /* a malformed record came after `rows` */
     Error breakage;
 } Profile;

@@ -1,6 +1,7 @@
 #include "read/rows/convert.h"
 
 #include "base/text.h"
+#include "read/rows/survey.h"
 #include "read/rows/values.h"
 
 /* Only rows that count may bring a new label, which would be a new component. */
@@ -63,6 +64,8 @@ void convert_batch(Converter *converter, const Records *records) {
     if (data->freq && !converter->scoring)
         drop_uncounted(converter);
     values_read_levels(converter, records);
+    if (plan->has_survey)
+        survey_read(converter, records);
     values_settle_gaps(converter);
     if (data->label)
         read_labels(converter, records);

@@ -66,6 +66,7 @@ void converter_judge(Converter *converter, size_t row, size_t column, double *va
         *value = NAN;
         converter_note_lack(converter, row, LACKS_NUMBER);
     } else if (verdict != TOKEN_GOOD) {
+        converter->met_bound |= verdict == TOKEN_BOUND;
         converter_reject(converter, row, CAUSE_CELL, column, verdict);
     }
 }

@@ -15,6 +15,8 @@ typedef enum {
     CAUSE_BREAKS_PAIR,
     CAUSE_NO_EXPOSURE,
     CAUSE_SUM_TOO_LARGE,
+    CAUSE_BOUNDS_CROSS,
+    CAUSE_NO_EVENT,
     CAUSE_LATE_DATA,
     CAUSE_UNSEEN_LEVEL,
     CAUSE_UNSEEN_LABEL,
@@ -49,6 +51,7 @@ typedef struct {
     int32_t group[BATCH_ROWS];
     uint8_t lacks[BATCH_ROWS];
     bool all_usable, any_lacks;
+    bool met_bound;     /* in any batch, that the plan has no room for */
     const Field *field; /* the one being read */
 } Converter;
 

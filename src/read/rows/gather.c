@@ -13,7 +13,12 @@
 
 /* The buffer is merged whenever it has grown by this factor, so memory follows the distinct rows.
  */
-enum { FIRST_MERGE_VALUES = 1 << 18, MERGE_GROWTH = 4, MOST_INFERRED_LEVELS = 20 };
+enum {
+    FIRST_MERGE_VALUES = 1 << 18,
+    MERGE_GROWTH = 4,
+    MOST_INFERRED_LEVELS = 20,
+    LEAST_WEIGHT = 5
+};
 
 /* The first bad row of a group that a thread meets. */
 typedef struct {
@@ -25,12 +30,13 @@ typedef struct {
 
 /* What one thread keeps. Until its turn, it knows only its own codes. */
 typedef struct {
-    bool started;
+    bool started, met_bound;
+    bool small_freq; /* some row has one that no survey weight would be */
     Tally tally;
     RowBuffer untallied;                  /* of the current chunk */
     Recoding shared;                      /* the file's code for each of the thread's */
     size_t *n_levels, n_labels, n_groups; /* how far those maps reach */
-    size_t *skipped;                      /* [group_capacity] */
+    size_t *skipped, *outside;            /* [group_capacity] */
     bool *failed;                         /* [group_capacity] */
     size_t group_capacity;
     GroupError *errors;
@@ -79,6 +85,7 @@ static Partial *partial_of(Gathering *gathering, const PipelineWorker *worker) {
     }
     size_t groups = gathering->plan->by.count ? converter->groups.met.count : 1;
     partial->skipped = extend(partial->skipped, partial->group_capacity, groups, sizeof(size_t));
+    partial->outside = extend(partial->outside, partial->group_capacity, groups, sizeof(size_t));
     partial->failed = extend(partial->failed, partial->group_capacity, groups, sizeof(bool));
     partial->group_capacity = groups;
     return partial;
@@ -96,6 +103,7 @@ static void partial_free(Partial *partial) {
     free(partial->shared.groups);
     free(partial->n_levels);
     free(partial->skipped);
+    free(partial->outside);
     free(partial->failed);
     free(partial->errors);
 }
@@ -103,6 +111,7 @@ static void partial_free(Partial *partial) {
 static void set_aside(Partial *partial, PipelineWorker *worker, size_t row) {
     int32_t group = worker->converter->group[row];
     partial->skipped[group] += worker->converter->state[row] == ROW_SKIPPED;
+    partial->outside[group] += worker->converter->state[row] == ROW_OUTSIDE;
     if (worker->converter->state[row] != ROW_BAD || partial->failed[group])
         return;
     Fault fault;
@@ -118,6 +127,9 @@ static void take(Gathering *gathering, PipelineWorker *worker) {
     Partial *partial = partial_of(gathering, worker);
     const Converter *converter = worker->converter;
     RowBuffer batch = batch_of(worker->converter);
+    for (size_t row = 0; batch.data.freq && !partial->small_freq && row < batch.data.rows; row++)
+        partial->small_freq =
+            converter->state[row] == ROW_USABLE && batch.data.freq[row] < LEAST_WEIGHT;
     for (size_t first = 0, end = 0; first < batch.data.rows; first = end + 1) {
         end = converter->all_usable ? batch.data.rows : first;
         while (end < batch.data.rows && converter->state[end] == ROW_USABLE)
@@ -248,14 +260,20 @@ static void gather_chunks(void *gathering, PipelineWorker *worker) {
             take(gathering, worker);
         pipeline_end_turn(worker, pipeline_check_chunk(worker) && commit(gathering, worker));
     }
+    ((Gathering *)gathering)->partials[worker->thread].met_bound =
+        worker->converter && worker->converter->met_bound;
 }
 
 static void pour(Gathering *gathering, Partial *partial) {
     tally_pour(&partial->tally, &partial->untallied);
     hand_over(partial, gathering->buffer);
-    for (size_t group = 0; group < partial->group_capacity; group++)
-        gathering->loaded->group[gathering->plan->by.count ? partial->shared.groups[group] : 0]
-            .rows_skipped += partial->skipped[group];
+    for (size_t group = 0; group < partial->group_capacity; group++) {
+        LoadedGroup *own =
+            &gathering->loaded
+                 ->group[gathering->plan->by.count ? partial->shared.groups[group] : 0];
+        own->rows_skipped += partial->skipped[group];
+        own->rows_outside += partial->outside[group];
+    }
 }
 
 bool gather_is_discrete(const ColumnPlan *plan) {
@@ -284,9 +302,13 @@ bool gather_rows(Parser *parser, const ColumnPlan *plan, Loaded *loaded, RowBuff
     bool gathered = pipeline_run(parser, plan, false, gather_chunks, &gathering, error);
     if (gathered && gathering.records == 0)
         gathered = columns_fail(&plan->columns, error, "there is no data below the header");
+    loaded->records = gathering.records;
     for (size_t thread = 0; thread < STREAM_MAX_THREADS; thread++) {
+        loaded->small_freq |= gathering.partials[thread].small_freq;
         if (gathered && gathering.partials[thread].started)
             pour(&gathering, &gathering.partials[thread]);
+        loaded->late_bound |=
+            gathering.partials[thread].met_bound && plan->may_censor && !plan->censored;
         partial_free(&gathering.partials[thread]);
     }
     return gathered;

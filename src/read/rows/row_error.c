@@ -115,6 +115,11 @@ static void blame_cell(const BadRow *c, size_t column, Verdict verdict) {
     };
     if (verdict == TOKEN_NO_NUMBER)
         blame_number(c, column, explain_text(c, column));
+    else if (verdict == TOKEN_BOUND)
+        blame(c, column,
+              c->plan->may_censor && !c->plan->censored
+                  ? "is a bound, and the first rows have none; give --censored"
+                  : "is a bound, which only the response of a model of one column can be");
     else if (verdict == TOKEN_FRACTION)
         blame_number(c, column, explain_fraction(c, column));
     else
@@ -165,6 +170,9 @@ void row_error_explain(const Converter *converter, const Records *records, size_
                                "emfit cannot tell what the two columns count; " BARE_PAIR_ADVICE),
         [CAUSE_NO_EXPOSURE] = "is no exposure, yet the count is above 0",
         [CAUSE_SUM_TOO_LARGE] = "and the row's other counts add up to more than 2^53",
+        [CAUSE_BOUNDS_CROSS] = "is above the row's upper bound",
+        [CAUSE_NO_EVENT] =
+            "is neither 1, for a value that is exact, nor 0, for one whose true value is larger",
         [CAUSE_LATE_DATA] = ("is in a column that the first rows leave empty; take it with "
                              "--columns, or leave it out with --exclude"),
         [CAUSE_UNSEEN_LEVEL] = "is not a level that the model knows",

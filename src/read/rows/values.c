@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "read/limits.h"
+#include "read/rows/bounds.h"
 
 static double *values_of(const Converter *converter, const Field *field) {
     return converter->data.values + field->place;
@@ -65,7 +66,10 @@ static void read_trials(Converter *converter, const Records *records, const Fiel
     double *values = values_of(converter, field);
     double failures[BATCH_ROWS];
     bool has_failures = role[ROLE_FAILURES] != NO_COLUMN;
-    read_or_fill(converter, records, role[ROLE_SUCCESSES], RANGE_COUNT, NAN, values);
+    if (plan->censored)
+        bounds_read(converter, records, role[ROLE_SUCCESSES]);
+    else
+        read_or_fill(converter, records, role[ROLE_SUCCESSES], RANGE_COUNT, NAN, values);
     read_or_fill(converter, records, role[ROLE_TRIALS], RANGE_COUNT,
                  plan->size > 0 ? plan->size : NAN, values + 1);
     if (has_failures)
@@ -124,7 +128,8 @@ static void check_sums(Converter *converter, const Field *field) {
 static void check_support(Converter *converter, size_t column, Support support,
                           const double *values) {
     for (size_t row = 0; row < converter->data.rows; row++, values += converter->data.width)
-        if (!support_holds(support, *values) && !isnan(*values))
+        if (!support_holds(support, *values) && !isnan(*values) &&
+            converter->state[row] != ROW_OUTSIDE && !bounds_overlap(converter->plan, values))
             reject(converter, row, CAUSE_OUTSIDE_SUPPORT, column);
 }
 
@@ -133,8 +138,12 @@ static void read_numbers(Converter *converter, const Records *records, const Fie
     for (size_t i = 0; i < field->count; i++) {
         size_t column = converter->plan->data.at[field->first + i];
         double *values = values_of(converter, field) + i;
-        converter_read(converter, records, column, shape->whole ? RANGE_COUNT : RANGE_REAL, values,
-                       converter->data.width);
+        if (converter->plan->censored)
+            bounds_read(converter, records, column);
+        else
+            converter_read(converter, records, column, shape->whole ? RANGE_COUNT : RANGE_REAL,
+                           values, converter->data.width);
+        bounds_truncate(converter);
         if (shape->support > (shape->whole ? SUPPORT_NONNEGATIVE : SUPPORT_REAL))
             check_support(converter, column, shape->support, values);
     }
@@ -155,6 +164,8 @@ void values_read_numbers(Converter *converter, const Records *records) {
         else if (field->shape->kind != INPUT_LEVELS)
             read_numbers(converter, records, field);
     }
+    if (plan->shape.kind == INPUT_TRIALS)
+        bounds_truncate(converter);
     converter->field = NULL;
 }
 

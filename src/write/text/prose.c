@@ -78,15 +78,36 @@ static void add_columns(Buffer *text, const Model *model) {
 
 /* The roles of the columns that are not data. */
 static void add_roles(Buffer *text, const Schema *schema) {
+    static const char *const WORDS[N_ROLES] = {
+        [ROLE_EXPOSURE] = "exposure", [ROLE_LABEL] = "label",
+        [ROLE_UPPER] = "upper bound", [ROLE_EVENT] = "event",
+        [ROLE_UNIT] = "unit",         [ROLE_SAMPLING_WEIGHTS] = "sampling weight",
+        [ROLE_CLUSTER] = "cluster"};
     size_t count = 0;
-    for (size_t role = ROLE_EXPOSURE; role < N_ROLES; role++)
-        count += schema->roles[role] && role != ROLE_FREQ;
-    for (size_t role = ROLE_EXPOSURE, i = 0; role < N_ROLES; role++)
-        if (schema->roles[role] && role != ROLE_FREQ) {
+    for (size_t role = 0; role < N_ROLES; role++)
+        count += schema->roles[role] && WORDS[role];
+    for (size_t role = 0, i = 0; role < N_ROLES; role++)
+        if (schema->roles[role] && WORDS[role]) {
             buffer_format(text, "%s%s as the %s", i == 0 ? ", with " : joint(i, count),
-                          schema->roles[role], ROLE_NAMES[role]);
+                          schema->roles[role], WORDS[role]);
             i++;
         }
+}
+
+static void add_rough_rows(Buffer *text, const Report *report) {
+    const Result *result = report->result;
+    if (result->rows_censored > 0)
+        buffer_format(text, " Of the values, %.12g %s known only as a bound or an interval.",
+                      result->rows_censored, result->rows_censored == 1 ? "is" : "are");
+    if (!report->model->schema->truncated)
+        return;
+    buffer_format(text, " The range that could be seen holds %.3g%% of the population",
+                  100 * result->in_range);
+    if (report->rows_outside > 0)
+        buffer_format(text, "; %zu row%s outside it %s left out", report->rows_outside,
+                      plural((double)report->rows_outside),
+                      report->rows_outside == 1 ? "was" : "were");
+    buffer_add_text(text, ".");
 }
 
 void prose_model(Buffer *text, const Report *report, bool counted) {
@@ -96,13 +117,18 @@ void prose_model(Buffer *text, const Report *report, bool counted) {
     add_components(text, report->model, counted ? result->mixture.k : 0);
     buffer_add_text(text, " to ");
     if (counted)
-        buffer_format(text, "%.12g %s%s of ", result->n, schema->roles[ROLE_FREQ] ? "case" : "row",
+        buffer_format(text, "%.12g %s%s of ", result->n,
+                      schema->roles[ROLE_UNIT]   ? "unit"
+                      : schema->roles[ROLE_FREQ] ? "case"
+                                                 : "row",
                       plural(result->n));
     add_columns(text, report->model);
     add_roles(text, schema);
     if (schema->roles[ROLE_FREQ])
         buffer_format(text, ", counted by %s", schema->roles[ROLE_FREQ]);
     buffer_add_text(text, model_has_prior(report->model) ? ", under a prior." : ".");
+    if (counted)
+        add_rough_rows(text, report);
 }
 
 static void add_held(Buffer *text, const Report *report) {
