@@ -19,7 +19,7 @@ double log_normal_tail(double z, bool upper) {
     return x < 25 ? log(erfc(x) / 2) : x < 1e50 ? gsl_sf_log_erfc(x) - M_LN2 : -x * x;
 }
 
-static double log_complement(double log_p) {
+double log_complement(double log_p) {
     return log(-expm1(fmin(log_p, 0)));
 }
 

@@ -11,3 +11,6 @@ double log_normal_tail(double z, bool upper);
 double log_gamma_tail(double shape, double x, bool upper);
 
 double log_beta_tail(double a, double b, double x, bool upper);
+
+/* The other tail: log(1 - p). */
+double log_complement(double log_p);

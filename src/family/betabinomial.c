@@ -11,20 +11,13 @@
 #include "base/climb.h"
 #include "base/special.h"
 #include "family/shared/hooks.h"
+#include "family/shared/overdispersed.h"
 #include "family/shared/rising.h"
 #include "model/prior.h"
 
 enum { P, RHO };
 enum { MAX_TURNS = 20 };
 enum { SUCCESSES, FAILURES, TRIALS, N_TABLES };
-
-/* Steps that stand for rho = 1 and rho = 0, to rounding. */
-static const double MAX_STEP = 1e12;
-static const double NO_STEP = 1e-24;
-
-static double step_of(const double *params) {
-    return fmin(params[RHO] / (1 - params[RHO]), MAX_STEP);
-}
 
 static void bind(EncodedTerm *encoded) {
     Ranks *ranks = encoded->own = ranks_new(encoded->data);
@@ -49,33 +42,15 @@ static void prepare(const EncodedTerm *encoded, const double *params, double *ta
     const Ranks *ranks = encoded->own;
     double firsts[N_TABLES] = {params[P], 1 - params[P], 1};
     for (size_t i = 0; i < N_TABLES; i++)
-        rising_logs(ranks, firsts[i], step_of(params), 0, tables + i * ranks->count);
+        rising_logs(ranks, firsts[i], rho_step(params[RHO]), 0, tables + i * ranks->count);
     for (size_t i = TRIALS * ranks->count; i < encoded->n_constants; i++)
         tables[i] = -tables[i];
 }
 
-/* The log of the Beta(a, b) density at x, times x y, where y = 1 - x. */
-static double log_beta_kernel(double a, double b, double x, double y) {
-    return log(a * (b / (a + b))) + log_binomial(a, b, x, y);
-}
-
-/* Bayes' rule holds at any chance x: f = binomial(x) prior(x) / posterior(x). At the posterior
- * mean, no two of the three logarithms cancel. */
 static double exact_log_density(const EncodedTerm *encoded, const double *params,
                                 const double *row) {
     (void)encoded;
-    double s = row[0];
-    double f = row[1] - row[0];
-    double p = params[P];
-    double step = step_of(params);
-    if (step < NO_STEP || p == 0 || p == 1)
-        return log_binomial(s, f, p, 1 - p);
-    double a = p / step;
-    double b = (1 - p) / step;
-    double x = (a + s) / (a + b + row[1]);
-    double y = (b + f) / (a + b + row[1]);
-    return log_binomial(s, f, x, y) + log_beta_kernel(a, b, x, y) -
-           log_beta_kernel(a + s, b + f, x, y);
+    return log_betabinomial(row[0], row[1] - row[0], params[P], rho_step(params[RHO]));
 }
 
 /* What Q knows of one component. */
@@ -89,7 +64,7 @@ typedef struct {
 static Trials trials_of(const EncodedTerm *encoded, const Statistics *statistics,
                         const double *params) {
     const Ranks *ranks = encoded->own;
-    Trials trials = {encoded, statistics->scratch, {0}, params[P], step_of(params)};
+    Trials trials = {encoded, statistics->scratch, {0}, params[P], rho_step(params[RHO])};
     for (size_t i = 0, at = 0; i < N_TABLES; i++, at += ranks->count)
         trials.totals[i] = rising_tails(ranks, statistics->stats + at, statistics->scratch + at);
     return trials;
@@ -176,15 +151,15 @@ static void guess(const EncodedTerm *encoded, double *params) {
 static void draw(const Term *term, const double *params, double size, Random *random, double *row) {
     (void)term;
     double p = params[P];
-    double step = step_of(params);
-    if (step >= NO_STEP && p > 0 && p < 1)
+    double step = rho_step(params[RHO]);
+    if (step >= NO_DISPERSION && p > 0 && p < 1)
         p = gsl_ran_beta(random, p / step, (1 - p) / step);
     row[0] = random_binomial(random, size, p);
     row[1] = size;
 }
 
 static double estimate(const double *params, const double *row) {
-    double step = step_of(params);
+    double step = rho_step(params[RHO]);
     return (params[P] + step * row[0]) / (1 + step * row[1]);
 }
 
@@ -207,6 +182,7 @@ const Family BETABINOMIAL = {
               .guess = guess,
               .locate = trials_locate,
               .capacity = trials_capacity},
+    .univariate = &BETABINOMIAL_DISTRIBUTION,
     .draw = draw,
     .estimate = estimate,
     .count_names = {"successes", "failures"},

@@ -71,12 +71,6 @@ static double estimate(const double *p, const double *row) {
 
 /* ---- Row by row */
 
-static double encode_case(const double *row, double *features) {
-    features[SUCCESSES] = row[0];
-    features[FAILURES] = row[1] - row[0];
-    return log_choose(row[1], row[0]);
-}
-
 static void case_log_densities(const Cases *cases, double *out) {
     double log_q[BLOCK_ROWS];
     kernel->logs(&(Factors){0, 1, cases->count, cases->centre}, out);
@@ -99,7 +93,7 @@ static double log_tail(const double *p, double x, double trials, bool upper) {
     return log_beta_tail(x + 1, trials - x, *p, !upper);
 }
 
-static const Univariate DISTRIBUTION = {&ROWWISE_STEPS,           LINK_LOGIT,  encode_case,
+static const Univariate DISTRIBUTION = {&ROWWISE_STEPS,           LINK_LOGIT,  trials_encode,
                                         case_log_densities,       derivatives, log_tail,
                                         .working = trials_working};
 

@@ -2,13 +2,15 @@
  *     f = (1)(1 + d)...(1 + (x - 1) d)  m^x  (1 + d m)^-(x + 1/d) / x!,
  * which at d = 0 is the Poisson.
  * M-step:  m is the weighted mean, and d then climbs to its maximum. Both need only the weighted
- * histogram of the counts. A Gamma prior on m makes its equation a quadratic. */
+ * histogram of the counts. A Gamma prior on m makes its equation a quadratic.
+ * With an exposure t the mean is m t, and the fit goes row by row. */
 #include <gsl/gsl_randist.h>
 #include <math.h>
 
 #include "base/climb.h"
 #include "base/special.h"
 #include "family/shared/hooks.h"
+#include "family/shared/overdispersed.h"
 #include "family/shared/rising.h"
 #include "model/prior.h"
 
@@ -16,11 +18,8 @@ enum { MEAN, DISPERSION };
 
 static const double MAX_DISPERSION = 1e30;
 
-/* Below this the density is the Poisson's, to rounding, for any count up to 2^53. */
-static const double NO_DISPERSION = 1e-24;
-
 static void bind(EncodedTerm *encoded) {
-    Ranks *ranks = encoded->own = ranks_new(encoded->data);
+    Ranks *ranks = encoded->own = ranks_of_column(encoded->data, 0);
     lookup_bind(encoded, 1, ranks->count);
     encoded->component_cost = rising_cost(ranks);
     encoded->n_scratch = encoded->n_stats;
@@ -30,8 +29,9 @@ static void bind(EncodedTerm *encoded) {
 
 static double encode(const EncodedTerm *encoded, const double *row, EncodedRow out) {
     out.codes[0] = ranks_find(encoded->own, row[0]);
-    /* The table rounds each factor on its own, so its errors do not pile up as x log m would. */
-    return row[0] > 2 * HUGE_TERM ? HUGE_ROW : -log_factorial(row[0]);
+    /* The table rounds each factor on its own, so its errors do not pile up as x log m would. Rows
+     * to be scored may have an exposure, although the fitted ones had none. */
+    return row[0] > 2 * HUGE_TERM || row[1] != 1 ? HUGE_ROW : -log_factorial(row[0]);
 }
 
 static void prepare(const EncodedTerm *encoded, const double *params, double *table) {
@@ -42,15 +42,10 @@ static void prepare(const EncodedTerm *encoded, const double *params, double *ta
     rising_logs(encoded->own, mean / (1 + excess), excess / (1 + excess), log_at_zero, table);
 }
 
-/* x failures before the r-th success, where r = 1/d. */
 static double exact_log_density(const EncodedTerm *encoded, const double *params,
                                 const double *row) {
     (void)encoded;
-    double d = params[DISPERSION];
-    double excess = d * params[MEAN];
-    if (d < NO_DISPERSION)
-        return log_poisson(row[0], params[MEAN]);
-    return log_binomial(1 / d, row[0], 1 / (1 + excess), excess / (1 + excess)) - log1p(d * row[0]);
+    return log_negbinomial(row[0], params[MEAN] * row[1], params[DISPERSION]);
 }
 
 /* What Q knows of one component. */
@@ -122,26 +117,30 @@ static void locate(const EncodedTerm *encoded, const double *row, double *coordi
 
 static void draw(const Term *term, const double *params, double size, Random *random, double *row) {
     (void)term;
-    (void)size;
     double d = params[DISPERSION];
     double factor = d < NO_DISPERSION ? 1 : gsl_ran_gamma(random, 1 / d, d);
-    row[0] = random_poisson(random, params[MEAN] * factor);
+    row[0] = random_poisson(random, params[MEAN] * size * factor);
+    row[1] = size;
 }
 
 static double estimate(const double *params, const double *row) {
     double d = params[DISPERSION];
-    return params[MEAN] * (1 + d * row[0]) / (1 + d * params[MEAN]);
+    return params[MEAN] * (1 + d * row[0]) / (1 + d * params[MEAN] * row[1]);
 }
 
 const Family NEGBINOMIAL = {
     .name = "negbinomial",
-    .summary = "an overdispersed count",
-    .input = {.kind = INPUT_NUMBER, .whole = true, .support = SUPPORT_NONNEGATIVE},
+    .summary = "an overdispersed count, with an optional exposure",
+    .input = {.kind = INPUT_NUMBER,
+              .whole = true,
+              .support = SUPPORT_NONNEGATIVE,
+              .exposure = true},
     .params = {{.name = "mean", .domain = DOMAIN_NONNEGATIVE, .centre = true},
                {.name = "dispersion", .domain = DOMAIN_NONNEGATIVE}},
     .prior = PRIOR_GAMMA_ON("mean", 0),
     .in_format_1 = true,
-    .steps = {.bind = bind,
+    .steps = {.lacks_exposure = true,
+              .bind = bind,
               .encode = encode,
               .prepare = prepare,
               .log_densities = lookup_log_densities,
@@ -151,6 +150,7 @@ const Family NEGBINOMIAL = {
               .gradient = gradient,
               .guess = guess,
               .locate = locate},
+    .univariate = &NEGBINOMIAL_DISTRIBUTION,
     .draw = draw,
     .estimate = estimate,
 };

@@ -78,12 +78,6 @@ static void count(const double *row, double counts[2]) {
 
 /* ---- Row by row */
 
-static double encode_case(const double *row, double *features) {
-    features[EVENTS] = row[EVENTS];
-    features[EXPOSURE] = row[EXPOSURE];
-    return row[EVENTS] * log_or_zero(row[EXPOSURE]) - log_factorial(row[EVENTS]);
-}
-
 static void case_log_densities(const Cases *cases, double *out) {
     EACH_CASE (i, cases)
         out[i] = cases->features[EVENTS][i] * cases->predictor[i] -
@@ -102,13 +96,9 @@ static double log_tail(const double *rate, double x, double exposure, bool upper
     return log_gamma_tail(x + 1, *rate * exposure, !upper);
 }
 
-static double working(const double *row) {
-    return log((row[EVENTS] + 0.5) / row[EXPOSURE]);
-}
-
-static const Univariate DISTRIBUTION = {&ROWWISE_STEPS,     LINK_LOG,    encode_case,
-                                        case_log_densities, derivatives, log_tail,
-                                        .working = working};
+static const Univariate DISTRIBUTION = {&ROWWISE_STEPS,           LINK_LOG,    events_encode,
+                                        case_log_densities,       derivatives, log_tail,
+                                        .working = events_working};
 
 const Family POISSON = {
     .name = "poisson",

@@ -70,6 +70,29 @@ typedef void ExpsLoop(size_t rows, const double *x, double *out);
 typedef void LogisticsLoop(size_t rows, const double *x, double *p, double *q); /* q = 1 - p */
 typedef void FloorLoop(size_t rows, double *logs); /* raises them, and NAN, to LOG_ZERO */
 typedef void WeighLoop(size_t rows, const double *weights, double *values); /* 0 times any is 0 */
+typedef double WeighedSumLoop(size_t rows, const double *weights, const double *values);
+
+/* For y from 0: log(1 + y) / y, and (y - log(1 + y)) / y^2. At 0 they are 1 and 1/2. */
+typedef void Log1psLoop(size_t rows, const double *y, double *ratios, double *remainders);
+
+/* gap = scale (x - centre), and deviance = exp(gap) - 1 - gap. */
+typedef struct {
+    _Alignas(64) double gap[BLOCK_ROWS];
+    double deviance[BLOCK_ROWS];
+} Deviances;
+
+typedef void DeviancesLoop(size_t rows, double scale, const double *x, const double *centre,
+                           Deviances *out);
+
+/* The sum of log(a + j step) for j below a count, or with `slopes` its two derivatives. `a` is
+ * above 0, or NULL for ones. */
+typedef struct {
+    _Alignas(64) double log[BLOCK_ROWS];
+    double by_a[BLOCK_ROWS], by_step[BLOCK_ROWS];
+} Risings;
+
+typedef void RisingsLoop(size_t rows, const double *a, double step, const double *counts,
+                         bool slopes, Risings *out);
 
 typedef struct {
     const char *name;
@@ -100,6 +123,10 @@ typedef struct {
     LogisticsLoop *logistics;
     FloorLoop *floor_logs;
     WeighLoop *weigh;
+    WeighedSumLoop *weighed_sum;
+    Log1psLoop *log1ps;
+    DeviancesLoop *deviances;
+    RisingsLoop *risings;
 
     LogsLoop *logs;
     ReciprocalsLoop *reciprocals;

@@ -55,6 +55,8 @@ static inline bool update_holds(const Update *update, size_t param) {
 
 /* How a term takes its part in EM. */
 struct Steps {
+    bool lacks_exposure; /* with one, the family goes row by row */
+
     /* ---- The pass over the data. */
 
     /* Sets the sizes in `encoded`, and what the family precomputes from encoded->data. */

@@ -34,7 +34,8 @@ static void choose_steps(const Schema *schema, Term *term) {
     if (schema->covariates.count > 0 && term->family->params[0].name)
         term->design = &schema->covariates;
     term->extra_width = term->censored + (term->design ? term->design->count : 0);
-    if (term->extra_width > 0 || schema->truncated || !term->steps->bind)
+    if (term->extra_width > 0 || schema->truncated || !term->steps->bind ||
+        (schema->roles[ROLE_EXPOSURE] && term->steps->lacks_exposure))
         term->steps = univariate->steps;
 }
 

@@ -9,7 +9,7 @@
 #include "kernel/block.h"
 #include "model/model.h"
 
-enum { MAX_UNIVARIATE_PARAMS = 3, MAX_UNIVARIATE_FEATURES = 2 };
+enum { MAX_UNIVARIATE_PARAMS = 3, MAX_UNIVARIATE_FEATURES = 2, MAX_UNIVARIATE_CONSTANTS = 8 };
 
 typedef enum { LINK_IDENTITY, LINK_LOG, LINK_LOGIT } Link;
 
@@ -20,6 +20,8 @@ typedef struct {
     const double *predictor, *centre;
     const double *complement; /* under the logit link: 1 - centre, precisely */
     const double *others;     /* the parameters after the centre */
+    const double *constants;  /* what Univariate.prepare() wrote */
+    bool alike;               /* there are no covariates, so all have the same centre */
 } Cases;
 
 #define EACH_CASE(i, cases) _Pragma("omp simd") for (size_t i = 0; i < (cases)->count; i++)
@@ -55,6 +57,10 @@ struct Univariate {
     /* Only for a free spread, whose likelihood has no bound: that variance, as guess() inverts it.
      */
     double (*variance)(double centre, const double *others);
+
+    /* Optional. Computes, once a pass, what the two loops need of a component's parameters. With
+     * covariates, the centre is that at their means. */
+    void (*prepare)(const Term *term, const double *params, double *constants);
 };
 
 double link_apply(Link link, double centre);

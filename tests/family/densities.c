@@ -8,6 +8,7 @@
 #include "family/shared/rising.h"
 #include "family/table.h"
 #include "model/score.h"
+#include "model/univariate.h"
 #include "support/simulate.h"
 #include "support/suite.h"
 
@@ -28,11 +29,11 @@ static const struct {
     {"poisson", {2.5}, {4, 1}, -2.01289090285133},
     {"poisson", {0.002}, {13, 5000}, -2.61855764420083},
     {"poisson", {1000000000000}, {1000001000000, 1}, -15.2344494245022},
-    {"negbinomial", {5, 0.5}, {7}, -2.78139005165939},
-    {"negbinomial", {5, 1e-13}, {7}, -2.25909597402686},
-    {"negbinomial", {900, 40}, {30000}, -14.8217905071098},
-    {"negbinomial", {1000000000000, 0.01}, {1100000000000}, -26.8125000860666},
-    {"negbinomial", {1000000000000, 1e-13}, {1000001000000}, -15.2366500157818},
+    {"negbinomial", {5, 0.5}, {7, 1}, -2.78139005165939},
+    {"negbinomial", {5, 1e-13}, {7, 1}, -2.25909597402686},
+    {"negbinomial", {900, 40}, {30000, 1}, -14.8217905071098},
+    {"negbinomial", {1000000000000, 0.01}, {1100000000000, 1}, -26.8125000860666},
+    {"negbinomial", {1000000000000, 1e-13}, {1000001000000, 1}, -15.2366500157818},
     {"multinomial", {0.25, 0.25, 0.5}, {3, 0, 4}, -3.37612374411004},
     {"multinomial",
      {0.25, 0.25, 0.5},
@@ -48,8 +49,8 @@ static const struct {
     {"betabinomial", {0.5, 0}, {1, 2}, -M_LN2},
     {"betabinomial", {0.5, 1}, {7, 7}, -M_LN2},
     {"poisson", {0}, {1, 1}, -INFINITY},
-    {"negbinomial", {1, 0}, {1}, -1},
-    {"negbinomial", {0, 2}, {0}, 0},
+    {"negbinomial", {1, 0}, {1, 1}, -1},
+    {"negbinomial", {0, 2}, {0, 1}, 0},
 };
 
 static Problem *single(const char *family, const double *params) {
@@ -74,12 +75,43 @@ TEST_EACH(known_values, LENGTH(KNOWN)) {
     problem_free(problem);
 }
 
+/* A censored column has its rows' upper bounds last, and is evaluated row by row. */
+TEST_EACH(known_values_row_by_row, LENGTH(KNOWN)) {
+    Problem *problem = single(KNOWN[_i].family, KNOWN[_i].params);
+    double row[4] = {KNOWN[_i].row[0], KNOWN[_i].row[1], KNOWN[_i].row[2]};
+    if (term_univariate(problem->model.terms)) {
+        row[problem->data.width++] = row[0];
+        problem->schema.censored = true;
+        model_free(&problem->model);
+        model_init(&problem->model);
+    }
+    ASSERT_NEAR(fmax(log_density(problem, row), -600), fmax(KNOWN[_i].want, -600), 1e-9);
+    problem_free(problem);
+}
+
+/* Down to no dispersion at all, and far into both tails. */
+TEST_EACH(overdispersed_tails_are_sums_of_densities, 28) {
+    double dispersion = (double[]){0, 1e-12, 1e-8, 1e-4, 0.01, 0.3, 0.95}[_i % 7];
+    double params[] = {_i / 7 % 2 ? 0.4 : 0.01, dispersion};
+    bool trials = _i >= 14;
+    Problem *problem = single(trials ? "betabinomial" : "negbinomial", params);
+    for (int cut = 0; cut < 60; cut += 7) {
+        double sums[2] = {0};
+        for (int x = 0; x <= (trials ? 60 : 1500); x++)
+            sums[x > cut] += exp(log_density(problem, (double[]){x, 60}));
+        for (int upper = 0; upper < 2; upper++)
+            ASSERT_NEAR(problem->model.terms->family->univariate->log_tail(params, cut, 60, upper),
+                        log(sums[upper]), 1e-10);
+    }
+    problem_free(problem);
+}
+
 TEST_EACH(counts_sum_to_one, 4) {
     const char *families[] = {"binomial", "betabinomial", "poisson", "negbinomial"};
     Problem *problem = single(families[_i], (double[]){0.4, 0.3});
     double sum = 0;
     for (int x = 0; x <= 90; x++)
-        sum += exp(log_density(problem, (double[]){x, _i < 2 ? 90 : 20}));
+        sum += exp(log_density(problem, (double[]){x, _i < 2 ? 90 : 8}));
     ASSERT_NEAR(sum, 1, 1e-12);
     problem_free(problem);
 }

@@ -28,7 +28,7 @@ static int count_families(void) {
 
 static Problem *plain_problem(int number, size_t rows) {
     return problem_new((Recipe){nth_family(number), .k = 2, .rows = rows, .columns = 1, .size = 20,
-                                .spread = 2, .seed = (uint64_t)number});
+                                .spread = 2, .seed = (uint64_t)number, .exposure = true});
 }
 
 /* The same rows, of which every third is widened to an interval, with one covariate that is far

@@ -38,6 +38,8 @@ Problem *problem_blank(Recipe recipe) {
         for (size_t level = 0; schema->levels && level < 2 + j % (recipe.levels - 1); level++)
             names_add(&schema->levels[j], &"abcdefghijklmnopqrstuvwxyz"[level], 1);
     }
+    if (recipe.exposure && recipe.family->input.exposure)
+        schema->roles[ROLE_EXPOSURE] = memory_string("t");
     problem->model = (Model){formula_of(recipe.family), schema, .structure = recipe.structure};
     model_init(&problem->model);
     problem->truth = mixture_new(&problem->model, recipe.k);
@@ -144,10 +146,11 @@ void problem_draw(Problem *problem, Recipe recipe) {
     Random *random = random_new();
     random_seed(random, recipe.seed, 1);
     Sampler sampler = sampler_new(&problem->truth);
+    bool exposed = recipe.exposure || !recipe.family->steps.lacks_exposure;
     for (size_t row = 0; row < data->rows; row++) {
         double size = recipe.family->input.sized ? ceil(recipe.size * gsl_ran_flat(random, 0.5, 1))
                                                  : (double)(1 + gsl_rng_uniform_int(random, 4)) / 2;
-        sampler_draw(&sampler, size, random, data->values + row * width);
+        sampler_draw(&sampler, exposed ? size : 1, random, data->values + row * width);
     }
     sampler_free(&sampler);
     random_free(random);

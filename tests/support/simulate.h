@@ -14,6 +14,7 @@ typedef struct {
     double size;    /* the most trials, and the scale of rates */
     double spread;  /* how far apart components tend to be: 1 overlaps, 4 hardly does */
     uint64_t seed;
+    bool exposure; /* give one even to a family that would rather go without */
 } Recipe;
 
 /* Holds pointers into itself, so it is never copied. */

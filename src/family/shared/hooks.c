@@ -2,7 +2,9 @@
 
 #include <math.h>
 
+#include "base/special.h"
 #include "kernel/kernel.h"
+#include "model/estep.h"
 
 void linear_bind(EncodedTerm *encoded, size_t n_features) {
     encoded->n_features = encoded->n_constants = encoded->n_stats = n_features;
@@ -49,6 +51,11 @@ double trials_capacity(const EncodedTerm *encoded, size_t k) {
     return encoded->largest_size;
 }
 
+double trials_encode(const double *row, double *features) {
+    trials_count(row, features);
+    return log_choose(row[1], row[0]);
+}
+
 double trials_working(const double *row) {
     return log((row[0] + 0.5) / (row[1] - row[0] + 0.5));
 }
@@ -56,6 +63,16 @@ double trials_working(const double *row) {
 void trials_count(const double *row, double counts[2]) {
     counts[0] = row[0];
     counts[1] = row[1] - row[0];
+}
+
+double events_encode(const double *row, double *features) {
+    features[0] = row[0];
+    features[1] = row[1];
+    return row[0] * log_or_zero(row[1]) - log_factorial(row[0]);
+}
+
+double events_working(const double *row) {
+    return log((row[0] + 0.5) / row[1]);
 }
 
 double column_largest(const Dataset *data, size_t column) {

@@ -18,7 +18,12 @@ void lookup_accumulate(const EncodedTerm *encoded, const Block *block, const Til
 /* For rows of {successes, trials}. */
 void trials_locate(const EncodedTerm *encoded, const double *row, double *coordinates);
 double trials_capacity(const EncodedTerm *encoded, size_t k);
+double trials_encode(const double *row, double *features); /* successes and failures */
 double trials_working(const double *row);
 void trials_count(const double *row, double counts[2]);
+
+/* For rows of {events, exposure}. */
+double events_encode(const double *row, double *features);
+double events_working(const double *row);
 
 double column_largest(const Dataset *data, size_t column);

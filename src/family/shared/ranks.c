@@ -70,6 +70,15 @@ Ranks *ranks_new(const Dataset *data) {
     return ranks;
 }
 
+Ranks *ranks_of_column(const Dataset *data, size_t column) {
+    Dataset counts = {data->rows, 1, NEW(double, data->rows), NULL, NULL};
+    for (size_t row = 0; row < data->rows; row++)
+        counts.values[row] = dataset_row(data, row)[column];
+    Ranks *ranks = ranks_new(&counts);
+    dataset_free(&counts);
+    return ranks;
+}
+
 uint32_t ranks_find(const Ranks *ranks, double value) {
     if (value < (double)ranks->n_dense)
         return ranks->dense[(size_t)value];

@@ -18,5 +18,8 @@ typedef struct {
  * one allocation, for free(). */
 Ranks *ranks_new(const Dataset *data);
 
+/* The same, of one column. */
+Ranks *ranks_of_column(const Dataset *data, size_t column);
+
 /* `value` must be one that ranks_new() covered. */
 uint32_t ranks_find(const Ranks *ranks, double value);

@@ -2,8 +2,8 @@
  * covariates that is the only coefficient.
  *
  * A row's features are 1, the covariates, and the family's own. A component's constants are its
- * coefficients and other parameters, q in all. Its statistics are the score [q] and the information
- * [q][q] by those. */
+ * coefficients and other parameters, q in all, and then a Prepared. Its statistics are the score
+ * [q] and the information [q][q] by those. */
 #include "family/shared/rowwise.h"
 
 #include <math.h>
@@ -16,6 +16,12 @@
 
 static const double ROW_COST = 80;
 static const double INTERVAL_COST = 8000;
+
+/* A component at the covariates' means. */
+typedef struct {
+    double predictor, centre, complement;
+    double constants[MAX_UNIVARIATE_CONSTANTS];
+} Prepared;
 
 static const Univariate *univariate_of(const EncodedTerm *encoded) {
     return encoded->term->family->univariate;
@@ -43,7 +49,8 @@ static double share_of_intervals(const EncodedTerm *encoded) {
 static void bind(EncodedTerm *encoded) {
     const Term *term = encoded->term;
     size_t p = encoded->n_coordinates = count_coefficients(term);
-    size_t q = encoded->n_constants = term->size ? term->size : 1;
+    size_t q = term->size;
+    encoded->n_constants = q + sizeof(Prepared) / sizeof(double);
     encoded->own = encoded->scoring ? NULL : working_new(encoded);
     encoded->n_features = p + MAX_UNIVARIATE_FEATURES;
     encoded->n_codes = term->censored;
@@ -69,16 +76,42 @@ static double encode(const EncodedTerm *encoded, const double *row, EncodedRow o
         out.features[(p + j) * BLOCK_ROWS] = own[j];
     if (term->censored)
         out.codes[0] = term_is_interval(term, row);
-    return term_is_interval(term, row) ? 0 : base;
+    if (term_is_interval(term, row))
+        return 0;
+    double count = typical[term->input.kind == INPUT_TRIALS];
+    return term->family->steps.exact_log_density && fmax(fabs(base), count) > HUGE_TERM ? HUGE_ROW
+                                                                                        : base;
 }
 
-static void prepare(const EncodedTerm *encoded, const double *params, double *constants) {
+static double exact_log_density(const EncodedTerm *encoded, const double *params,
+                                const double *row) {
+    const Term *term = encoded->term;
+    double local[MAX_UNIVARIATE_PARAMS];
+    univariate_at(term, params, term_covariates(term, row), local);
+    return term->family->steps.exact_log_density(encoded, local, row);
+}
+
+static void put_coefficients(const EncodedTerm *encoded, const double *params, double *constants) {
     const Term *term = encoded->term;
     memcpy(constants, params, term->size * sizeof(double));
     if (term->design)
         constants[0] += vector_dot(params + 1, term->design->means, term->design->count);
     else if (term->size > 0)
         constants[0] = link_apply(univariate_of(encoded)->link, params[0]);
+}
+
+static void prepare(const EncodedTerm *encoded, const double *params, double *constants) {
+    const Term *term = encoded->term;
+    const Univariate *univariate = univariate_of(encoded);
+    Prepared *prepared = (Prepared *)(constants + term->size);
+    double local[MAX_UNIVARIATE_PARAMS] = {0};
+    put_coefficients(encoded, params, constants);
+    univariate_at(term, params, NULL, local);
+    prepared->predictor = link_apply(univariate->link, local[0]);
+    prepared->centre = link_invert(univariate->link, prepared->predictor);
+    prepared->complement = link_invert(LINK_LOGIT, -prepared->predictor);
+    if (univariate->prepare)
+        univariate->prepare(term, local, prepared->constants);
 }
 
 typedef struct {
@@ -98,14 +131,19 @@ static Cases cases_of(const EncodedTerm *encoded, const Block *block, const doub
     Link link = univariate_of(encoded)->link;
     Block design = design_of(encoded, block);
     const double *own = block->features + design.n_features * BLOCK_ROWS;
-    kernel->linear(&design, &(Tile){.k = 1, .cells = room->predictor, .constants = constants});
-    if (link == LINK_LOG)
+    const Prepared *prepared = (const Prepared *)(constants + encoded->term->size);
+    bool alike = design.n_features == 1;
+    size_t columns = !alike || link == LINK_IDENTITY ? 1 : link == LINK_LOG ? 2 : 3;
+    kernel->linear(&design, &(Tile){columns, (double *)room, 1,
+                                    alike ? (const double *)prepared : constants, NULL});
+    if (!alike && link == LINK_LOG)
         kernel->exps(block->rows, room->predictor, room->centre);
-    else if (link == LINK_LOGIT)
+    else if (!alike && link == LINK_LOGIT)
         kernel->logistics(block->rows, room->predictor, room->centre, room->complement);
-    return (Cases){block->rows,      {own, own + BLOCK_ROWS},
-                   room->predictor,  link == LINK_IDENTITY ? room->predictor : room->centre,
-                   room->complement, constants + design.n_features};
+    return (Cases){block->rows,         {own, own + BLOCK_ROWS},
+                   room->predictor,     link == LINK_IDENTITY ? room->predictor : room->centre,
+                   room->complement,    constants + design.n_features,
+                   prepared->constants, alike};
 }
 
 static void log_densities(const EncodedTerm *encoded, const Block *block, const Tile *tile) {
@@ -122,6 +160,10 @@ static void log_densities(const EncodedTerm *encoded, const Block *block, const 
 
 /* sums[j] += the sum of weights * values * covariate j. */
 static void add_products(const Block *design, const double *weights, double *values, double *sums) {
+    if (design->n_features == 1) {
+        *sums += kernel->weighed_sum(design->rows, weights, values);
+        return;
+    }
     kernel->weigh(design->rows, weights, values);
     kernel->sums(design, &(Tile){.k = 1, .cells = values}, sums, 0);
 }
@@ -184,7 +226,7 @@ static void gradient(const EncodedTerm *encoded, const Statistics *statistics, c
     const Term *term = encoded->term;
     size_t q = term->size;
     double *move = statistics->scratch;
-    prepare(encoded, params, move);
+    put_coefficients(encoded, params, move);
     vector_add(move, -1, statistics->constants, q);
     memcpy(slopes, statistics->stats, q * sizeof(double));
     for (size_t i = 0; statistics->moved && i < q; i++) {
@@ -204,6 +246,7 @@ const Steps ROWWISE_STEPS = {
     .prepare = prepare,
     .log_densities = log_densities,
     .accumulate = accumulate,
+    .exact_log_density = exact_log_density,
     .gradient = gradient,
     .spread_prior = working_log_prior,
     .locate = working_locate,

@@ -24,10 +24,20 @@ void LOOP(floor_logs)(size_t rows, double *logs) {
         column(logs, 0)[v] = vector_max(column(logs, 0)[v], splat(LOG_ZERO));
 }
 
+INLINE Vector weighed(const double *weights, const double *values, size_t v) {
+    Vector weight = column(weights, 0)[v];
+    return (Vector)((Bits)(weight * column(values, 0)[v]) & (Bits)(weight != 0));
+}
+
 void LOOP(weigh)(size_t rows, const double *weights, double *values) {
-    for (size_t v = 0; v < rows / LANES; v++) {
-        Vector weight = column(weights, 0)[v];
-        column(values, 0)[v] =
-            (Vector)((Bits)(weight * column(values, 0)[v]) & (Bits)(weight != 0));
-    }
+    for (size_t v = 0; v < rows / LANES; v++)
+        column(values, 0)[v] = weighed(weights, values, v);
+}
+
+double LOOP(weighed_sum)(size_t rows, const double *weights, const double *values) {
+    Vector sums[STRIP] = {0};
+    for (size_t at = 0; at < rows / LANES; at += STRIP)
+        UNROLLED (v, STRIP)
+            sums[v] += weighed(weights, values, at + v);
+    return vector_sum(sums[0] + sums[1] + (sums[2] + sums[3]));
 }

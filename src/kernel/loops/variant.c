@@ -26,6 +26,10 @@ const Kernel LOOP(kernel) = {
     .logistics = LOOP(logistics),
     .floor_logs = LOOP(floor_logs),
     .weigh = LOOP(weigh),
+    .weighed_sum = LOOP(weighed_sum),
+    .log1ps = LOOP(log1ps),
+    .deviances = LOOP(deviances),
+    .risings = LOOP(risings),
     .logs = LOOP(logs),
     .reciprocals = LOOP(reciprocals),
 };
