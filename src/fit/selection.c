@@ -4,8 +4,14 @@
 
 #include "fit/inference/diagnose.h"
 
-/* In a dozen rows, chance alone often brings a smaller gain in evidence. */
-static const double EVIDENCE_TO_GROW = 1;
+static const double LEAST_MARGIN = 0.5;
+static const double DOZEN_MARGIN = 3;
+
+/* The gain in evidence that a larger model needs. In a dozen rows chance alone often brings some.
+ */
+static double margin(double n) {
+    return LEAST_MARGIN + DOZEN_MARGIN * fmin(12 / n, 1);
+}
 
 static bool goes_by_evidence(const Summary *summary, const FitOptions *options) {
     return options->prefer == PREFER_EVIDENCE && !isnan(summary->evidence);
@@ -26,7 +32,7 @@ static double evidence_to_win(const Summary *best, size_t n_params, Criterion cr
     size_t added = n_params > best->n_params ? n_params - best->n_params : 0;
     double leniency =
         criterion_penalty(CRITERION_BIC, added, n) - criterion_penalty(criterion, added, n);
-    return best->evidence + EVIDENCE_TO_GROW - fmax(leniency, 0) / 2;
+    return best->evidence + margin(n) - fmax(leniency, 0) / 2;
 }
 
 /* The criteria of a collapsed fit mean nothing. */
@@ -38,7 +44,7 @@ bool selection_prefers(const Summary *larger, const Summary *best, const FitOpti
     if (!goes_by_evidence(best, options) || !goes_by_evidence(larger, options))
         return lower;
     if (larger->warnings[WARNING_DEGENERATE] || best->warnings[WARNING_DEGENERATE])
-        return larger->evidence > best->evidence + EVIDENCE_TO_GROW;
+        return larger->evidence > best->evidence + margin(n);
     return lower &&
            larger->evidence > evidence_to_win(best, larger->n_params, options->criterion, n);
 }

@@ -1,6 +1,6 @@
 /* Prints a line for each simulated problem from FIRST up to END: its family, K and rows, then the
- * log-likelihood of the default fit, its seconds and whether it is sound, and the best sound
- * log-likelihoods from the truth and from 200 random starts. search.py tabulates them. */
+ * seconds of the default fit, whether it converged and whether it was confirmed, and by how much it
+ * is beaten from the truth and from 200 random starts. search.py tabulates them. */
 #include <gsl/gsl_errno.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -25,11 +25,10 @@ static void study(void *first, size_t task, size_t worker) {
     double began = thread_seconds();
     Result result = fit_dataset(&problem->model, &problem->data, &options);
     double seconds = thread_seconds() - began;
-    bool sound =
-        result.summary.status == STATUS_CONVERGED && !result.summary.warnings[WARNING_DEGENERATE];
-    printf("%s %zu %zu %.8f %.4f %d %.8f %.8f\n", recipe.family->name, recipe.k, recipe.rows,
-           result.summary.loglik, seconds, sound, best_from_truth(problem),
-           best_from_random_starts(problem, RANDOM_STARTS));
+    const Summary *ours = &result.summary;
+    printf("%s %zu %zu %.4f %d %d %.8f %.8f\n", recipe.family->name, recipe.k, recipe.rows, seconds,
+           ours->status == STATUS_CONVERGED, !ours->warnings[WARNING_SEARCH_UNSETTLED],
+           lead_of_truth(problem, ours), lead_of_random_starts(problem, ours, RANDOM_STARTS));
     result_free(&result);
     problem_free(problem);
 }

@@ -14,15 +14,15 @@ TOLERANCE = 1e-4
 class Outcome(NamedTuple):
     family: str
     seconds: float
+    confirmed: bool
     behind_truth: float
     behind_random: float
 
 
 def parse(line: str) -> Outcome:
-    family, _, _, loglik, seconds, sound, *rivals = line.split()
-    ours = float(loglik) if sound == "1" else -math.inf
-    return Outcome(family, float(seconds),
-                   *(float(rival) - ours if float(rival) > ours else 0 for rival in rivals))
+    family, _, _, seconds, converged, confirmed, *leads = line.split()
+    return Outcome(family, float(seconds), confirmed == "1",
+                   *(max(float(lead), 0) if converged == "1" else math.inf for lead in leads))
 
 
 def summarise(name: str, outcomes: list[Outcome], target: float = 0) -> None:
@@ -32,12 +32,13 @@ def summarise(name: str, outcomes: list[Outcome], target: float = 0) -> None:
     row(name, len(outcomes), sum(each.behind_truth <= TOLERANCE for each in outcomes),
         sum(each.behind_random <= TOLERANCE for each in outcomes),
         verdict(f"{rate:.1%}", rate >= target), f"{max(gaps):.2g}" if rate < 1 else "",
+        sum(not each.confirmed for each in outcomes),
         duration(statistics.median(seconds)), duration(max(seconds)))
 
 
 def run() -> None:
     table("The search on simulated problems", "family", "problems", "no worse than the truth",
-          "than 200 starts", "than both", "worst gap", "median time", "longest")
+          "than 200 starts", "than both", "worst gap", "unsettled", "median time", "longest")
     lines = execute([os.environ["SEARCH_STUDY"], FIRST, FIRST + COUNT]).splitlines()
     outcomes = list(map(parse, lines))
     for family in sorted({each.family for each in outcomes}):

@@ -47,8 +47,8 @@ static Problem *case_new(int number, size_t rows) {
     return problem;
 }
 
-/* If f sums to 1, and draw() follows it, then g / f averages 1 over the draws for any density g. */
-TEST_EACH(draws_follow_a_density_that_sums_to_one, N_CASES / 2) {
+/* If draw() follows f, then g / f averages 1 over the draws, for any g of the same total. */
+TEST_EACH(draws_follow_the_density, N_CASES / 2) {
     Problem *problem = case_new(_i, 20000);
     const Dataset *data = &problem->data;
     Mixture reweighted = mixture_clone(&problem->truth);

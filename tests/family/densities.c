@@ -116,6 +116,35 @@ TEST_EACH(counts_sum_to_one, 4) {
     problem_free(problem);
 }
 
+/* On an even grid, the sum of so smooth a function is its integral. */
+TEST_EACH(gaussians_integrate_to_one, 8) {
+    enum { POINTS = 401 };
+    const double step = 0.15;
+    Recipe recipe = {family_named("gaussian"),
+                     .structure = (size_t)_i / 2,
+                     .k = 2,
+                     .rows = 1,
+                     .columns = 1 + (size_t)_i % 2,
+                     .spread = 1,
+                     .seed = (uint64_t)_i};
+    Problem *problem = problem_new(recipe);
+    size_t rows = recipe.columns == 1 ? POINTS : POINTS * POINTS;
+    Dataset grid = {rows, recipe.columns, NEW(double, 2 * rows), NULL, NULL};
+    for (size_t i = 0; i < rows * grid.width; i++) {
+        size_t place = i % grid.width ? i / grid.width / POINTS : i / grid.width % POINTS;
+        grid.values[i] = step * ((double)place - 200);
+    }
+    double *loglik = NEW(double, 3 * rows);
+    score_rows(&problem->truth, &grid, loglik + rows, loglik);
+    double sum = 0;
+    for (size_t row = 0; row < rows; row++)
+        sum += exp(loglik[row]) * pow(step, (double)grid.width);
+    ASSERT_NEAR(sum, 1, 1e-9);
+    free(loglik);
+    dataset_free(&grid);
+    problem_free(problem);
+}
+
 TEST_EACH(rising_products_match_their_terms, 12) {
     double a = (double[]){1, 0.3, 1e-4}[_i % 3];
     double step = (double[]){0, 1e-9, 0.02, 50}[_i / 3];

@@ -14,10 +14,10 @@ TEST_EACH(no_worse_than_the_truth_or_random_starts, 4 * N_FAMILIES) {
     recipe.k = 2 + recipe.k % 3;
     Problem *problem = problem_new(recipe);
     FitOptions options = default_options(recipe.k);
-    options.prefer = PREFER_LIKELIHOOD;
+
     Result result = fit_dataset(&problem->model, &problem->data, &options);
-    ck_assert_double_ge(result.summary.loglik, best_from_truth(problem) - 1e-4);
-    ck_assert_double_ge(result.summary.loglik, best_from_random_starts(problem, 30) - 1e-4);
+    ck_assert_double_le(lead_of_truth(problem, &result.summary), 1e-4);
+    ck_assert_double_le(lead_of_random_starts(problem, &result.summary, 30), 1e-4);
     result_free(&result);
     problem_free(problem);
 }

@@ -185,19 +185,28 @@ Recipe study_recipe(size_t number, size_t most_rows) {
     return recipe;
 }
 
-static double loglik_from(const Problem *problem, const Mixture *start) {
+/* Where there is evidence, a higher likelihood counts only if that is nearly as good. */
+static double lead_over(const Summary *rival, const Summary *ours) {
+    double by_evidence = rival->evidence - ours->evidence;
+    if (rival->status == STATUS_FAILED ||
+        (rival->warnings[WARNING_REDUNDANT_COMPONENT] && !isnan(by_evidence)) || by_evidence < -1)
+        return -INFINITY;
+    return fmax(by_evidence - 1,
+                rival->warnings[WARNING_DEGENERATE] ? -INFINITY : rival->loglik - ours->loglik);
+}
+
+static double lead_from(const Problem *problem, const Mixture *start, const Summary *ours) {
     FitOptions options = default_options(start->k);
     options.start = start;
     options.max_iter = 1000;
     Result result = fit_dataset(&problem->model, &problem->data, &options);
-    bool sound = !result.error && !result.summary.warnings[WARNING_DEGENERATE];
-    double loglik = sound ? result.summary.loglik : -INFINITY;
+    double lead = lead_over(&result.summary, ours);
     result_free(&result);
-    return loglik;
+    return lead;
 }
 
-double best_from_truth(const Problem *problem) {
-    return loglik_from(problem, &problem->truth);
+double lead_of_truth(const Problem *problem, const Summary *ours) {
+    return lead_from(problem, &problem->truth, ours);
 }
 
 /* The one-component fit of a random handful of rows, blended with that of them all. */
@@ -222,7 +231,7 @@ static void random_component(const Problem *problem, const Mixture *pooled, Rand
     dataset_free(&handful);
 }
 
-double best_from_random_starts(const Problem *problem, size_t starts) {
+double lead_of_random_starts(const Problem *problem, const Summary *ours, size_t starts) {
     FitOptions options = default_options(1);
     Result pooled = fit_dataset(&problem->model, &problem->data, &options);
     Mixture start = mixture_new(&problem->model, problem->truth.k);
@@ -234,7 +243,7 @@ double best_from_random_starts(const Problem *problem, size_t starts) {
             random_component(problem, &pooled.mixture, random, mixture_component(&start, k));
         mixture_normalise_weights(&start);
         ties_pool(&start);
-        best = fmax(best, loglik_from(problem, &start));
+        best = fmax(best, lead_from(problem, &start, ours));
     }
     random_free(random);
     mixture_free(&start);

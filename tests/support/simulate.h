@@ -45,7 +45,7 @@ FitOptions default_options(size_t k);
 /* The n-th recipe of the search study, which cycles through the families. */
 Recipe study_recipe(size_t number, size_t most_rows);
 
-/* The best sound log-likelihood that EM reaches from the truth, and from `starts` random starts
- * that owe nothing to the search's own. -INFINITY if none is sound. */
-double best_from_truth(const Problem *problem);
-double best_from_random_starts(const Problem *problem, size_t starts);
+/* By how much EM beats our fit from the truth, and from the best of `starts` random starts that owe
+ * nothing to the search's own. */
+double lead_of_truth(const Problem *problem, const Summary *ours);
+double lead_of_random_starts(const Problem *problem, const Summary *ours, size_t starts);

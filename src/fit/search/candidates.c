@@ -13,10 +13,13 @@ enum { MANY_ROWS = 100, MANY_PARAMS = 50 }; /* in a component */
 
 static const double PRECISION = 1e-4; /* of a short run */
 static const double SAMPLE_PRECISION = 5e-3;
-static const double SAME = 10;     /* objectives within this many precisions are one maximum */
-static const double OVERLAP = 0.9; /* components that share this much of their rows are alike */
+static const double SAME = 10;        /* objectives within this many precisions are one maximum */
+static const double OVERLAP = 0.9;    /* components that share this much of their rows are alike */
+static const double ALIKE_GAP = 5e-3; /* if their objectives are this close, for each row */
 static const double EVIDENCE_MARGIN = 1; /* within this of the best, the higher likelihood wins */
+/* The more parameters a component has, the more its maxima scatter. */
 static const double RIVAL_MARGIN = 8;
+static const double RIVAL_MARGIN_PER_PARAM = 0.25;
 
 static bool has_large_components(const Mixture *fit, size_t rows) {
     for (size_t k = 0; k < fit->k; k++)
@@ -87,9 +90,12 @@ static bool are_alike(const Candidate *a, const Candidate *b, size_t rows) {
 
 static bool are_twins(const Candidates *candidates, const Candidate *a, const Candidate *b) {
     double tolerance = SAME * candidates->precision + 1e-12 * fabs(a->run.objective);
+    double apart = fabs(a->run.objective - b->run.objective);
     return a->void_fit == b->void_fit &&
-           (fabs(a->run.objective - b->run.objective) <= tolerance ||
-            (a->home && b->home && are_alike(a, b, candidates->rows)));
+           (apart <= tolerance ||
+            (a->home && b->home &&
+             apart < ALIKE_GAP * candidates->unit * (double)candidates->rows &&
+             are_alike(a, b, candidates->rows)));
 }
 
 static bool outscores(const Candidate *a, const Candidate *b) {
@@ -164,7 +170,12 @@ bool candidates_enter(Candidates *candidates, Candidate candidate) {
     double gap = candidates->count ? candidates_gap(candidates, &before, &candidate) : -INFINITY;
     if (!candidate.collapsed && !candidate.void_fit)
         candidates->highest = fmax(candidates->highest, candidate.run.loglik);
+    double margin = RIVAL_MARGIN;
+    if (!candidates->sampled)
+        margin += RIVAL_MARGIN_PER_PARAM * (double)mixture_free_params(&candidate.run.mixture) /
+                  (double)candidate.run.mixture.k;
     bool known = absorb_twin(candidates, &candidate);
+    candidate.independent += !known && !candidate.independent; /* its own line of starts */
     size_t place = insert(candidates, candidate);
     candidates->leader = choose_leader(candidates);
     bool leads = candidates->leader == place;
@@ -172,7 +183,7 @@ bool candidates_enter(Candidates *candidates, Candidate candidate) {
     if (!known && leads && (!candidates->sampled || gap < -1))
         candidates->led_since = candidates->starts;
     if (!known)
-        candidates->rivals = gap < -RIVAL_MARGIN ? 0 : candidates->rivals + (gap < RIVAL_MARGIN);
+        candidates->rivals = gap < -margin ? 0 : candidates->rivals + (gap < margin);
     if (candidates->count > MAX_CANDIDATES) {
         Candidate worst =
             take_out(candidates, MAX_CANDIDATES - (candidates->leader == MAX_CANDIDATES));

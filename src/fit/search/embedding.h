@@ -14,6 +14,10 @@ typedef struct {
 bool embedding_pays(const Encoded *encoded);
 
 Embedding embedding_new(const Encoded *encoded);
+/* The same rows on the principal axes of their standardised coordinates. Where columns are highly
+ * correlated, groups often differ along a short axis. It has no points if they would cost much. */
+Embedding embedding_principal(const Embedding *embedding);
+
 void embedding_free(Embedding *embedding);
 
 /* Coordinate j of a row is at [j * BLOCK_ROWS]. */
@@ -31,3 +35,7 @@ void embedding_distances(const Embedding *embedding, const double *centre, const
 
 /* The variance of each coordinate, over rows with these weights. */
 void embedding_variances(const Embedding *embedding, const double *weights, double *variances);
+
+/* 2 / (kurtosis - skewness^2 - 1) of coordinate j: 1 if it is normal, and without bound as it comes
+ * to lie on two points (Pearson, 1916). */
+double embedding_bimodality(const Embedding *embedding, const double *weights, size_t j);

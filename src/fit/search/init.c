@@ -14,13 +14,15 @@ static const size_t GROWING_STEPS = 12;
 static const size_t SETTLING_STEPS = 4;
 static const double STARVED = 0.15; /* of an even share */
 static const double HELD_OUT = 0.5;
+static const double LEAST_STRENGTH = 0.3;
 static const double FINAL_SOFTNESS = 0.01;
 static const double HELD_OUT_SOFTNESS = 0.5;
 
-Init init_new(Pass *pass, const Embedding *embedding) {
+Init init_new(Pass *pass, const Embedding *embedding, const Embedding *principal) {
     const Dataset *data = pass->encoded->data;
     Init init = {.pass = pass,
-                 .embedding = embedding,
+                 .embedding = embedding->points ? embedding : NULL,
+                 .principal = principal->points ? principal : embedding,
                  .random = random_new(),
                  .rows = data->rows,
                  .k = pass->k,
@@ -79,17 +81,18 @@ void init_maximise(Init *init, size_t smoothed, double softness, Mixture *start)
     free(spill);
 }
 
-static void cross_validate_once(Init *init, Mixture *start) {
+static void cross_validate_once(Init *init, double strength, Mixture *start) {
     for (size_t row = 0; row < init->rows; row++)
-        if (random_uniform(init->random) < HELD_OUT)
+        if (random_uniform(init->random) < strength * HELD_OUT)
             give_row(init, row, LABEL_UNKNOWN);
-    init_maximise(init, EVERY_COMPONENT, HELD_OUT_SOFTNESS, start);
+    init_maximise(init, EVERY_COMPONENT, pow(strength, 3) * HELD_OUT_SOFTNESS, start);
     init_expect(init, start);
 }
 
 void init_cross_validate(Init *init, size_t steps, Mixture *start) {
+    double strength = init->embedding ? init_between(init, LEAST_STRENGTH, 1) : 1;
     for (size_t step = 0; step < steps; step++)
-        cross_validate_once(init, start);
+        cross_validate_once(init, strength, start);
     init_maximise(init, EVERY_COMPONENT, FINAL_SOFTNESS, start);
 }
 
@@ -126,7 +129,7 @@ static void revive_starved(Init *init) {
 
 static void grow_from_partition(Init *init, Mixture *start) {
     for (size_t step = 0; step < GROWING_STEPS; step++) {
-        cross_validate_once(init, start);
+        cross_validate_once(init, 1, start);
         revive_starved(init);
     }
     init_cross_validate(init, SETTLING_STEPS, start);
@@ -139,6 +142,12 @@ static void pick_rows(Init *init) {
         init->cluster[gsl_rng_uniform_int(init->random, init->rows)] = (int32_t)k;
 }
 
+static const Metric METRICS[] = {
+    [INIT_KMEANS] = METRIC_STANDARD,        [INIT_KMEANS_NATURAL] = METRIC_NATURAL,
+    [INIT_KMEANS_BIMODAL] = METRIC_BIMODAL, [INIT_KMEANS_PRINCIPAL] = METRIC_BIMODAL,
+    [INIT_KMEANS_SEEDS] = METRIC_STANDARD,
+};
+
 /* A partition of many rows gives nearly equal components, so the number of rows is random too. */
 static void find_clusters(Init *init, InitMethod method, const Mixture *start) {
     if (!init->embedding) {
@@ -150,12 +159,10 @@ static void find_clusters(Init *init, InitMethod method, const Mixture *start) {
     } else if (method == INIT_RANDOM_ROWS) {
         pick_rows(init);
     } else {
-        Metric metric = method == INIT_KMEANS_NATURAL  ? METRIC_NATURAL
-                        : method == INIT_KMEANS_COLUMN ? METRIC_ONE_COLUMN
-                                                       : METRIC_STANDARD;
-        size_t steps = method == INIT_KMEANS_SEEDS ? 0 : KMEANS_STEPS;
-        kmeans(&(Clustering){init->embedding, init->freq, init->k, metric, steps}, init->random,
-               init->cluster);
+        Clustering clustering = {
+            method == INIT_KMEANS_PRINCIPAL ? init->principal : init->embedding, init->freq,
+            init->k, METRICS[method], method == INIT_KMEANS_SEEDS ? 0 : KMEANS_STEPS};
+        kmeans(&clustering, init->random, init->cluster);
     }
 }
 

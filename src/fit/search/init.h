@@ -9,6 +9,7 @@
 typedef struct {
     Pass *pass;
     const Embedding *embedding; /* NULL where it does not pay */
+    const Embedding *principal; /* on principal axes, or else the same */
     Random *random;
     size_t rows, k;
     double *freq;          /* [rows] */
@@ -17,7 +18,8 @@ typedef struct {
     Assignment assignment; /* from the last init_expect() */
 } Init;
 
-Init init_new(Pass *pass, const Embedding *embedding);
+/* Either embedding may be without points. */
+Init init_new(Pass *pass, const Embedding *embedding, const Embedding *principal);
 void init_free(Init *init);
 
 /* Component k's share of each row. */
@@ -52,12 +54,13 @@ void init_maximise(Init *init, size_t smoothed, double softness, Mixture *start)
 void init_cross_validate(Init *init, size_t steps, Mixture *start);
 
 typedef enum {
-    INIT_KMEANS,         /* on standardised coordinates */
-    INIT_KMEANS_NATURAL, /* on the coordinates as they are */
-    INIT_KMEANS_COLUMN,  /* beginning from one of them */
-    INIT_KMEANS_SEEDS,   /* k-means++ alone */
-    INIT_PARTITION,      /* a random partition of some of the rows */
-    INIT_RANDOM_ROWS,    /* one row each and equal weights; rare and common rows are as likely */
+    INIT_KMEANS,           /* on standardised coordinates */
+    INIT_KMEANS_NATURAL,   /* on the coordinates as they are */
+    INIT_KMEANS_BIMODAL,   /* with most weight on those that look bimodal */
+    INIT_KMEANS_PRINCIPAL, /* the same, on principal axes */
+    INIT_KMEANS_SEEDS,     /* k-means++ alone */
+    INIT_PARTITION,        /* a random partition of some of the rows */
+    INIT_RANDOM_ROWS,      /* one row each and equal weights; rare and common rows are as likely */
 } InitMethod;
 
 /* Turns `start`, which is a copy of start_new()'s, into one that owes nothing to any fit. */

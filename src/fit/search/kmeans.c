@@ -160,8 +160,10 @@ void kmeans(const Clustering *clustering, Random *random, int32_t *cluster) {
     for (size_t j = 0; j < d; j++)
         state.metric[j] =
             clustering->metric == METRIC_NATURAL ? 1 : inverse_or_zero(state.variances[j]);
-    if (clustering->metric == METRIC_ONE_COLUMN)
-        state.metric[gsl_rng_uniform_int(random, d)] *= MOST_EMPHASIS;
+    for (size_t j = 0; j < d && clustering->metric == METRIC_BIMODAL; j++) {
+        double bimodality = embedding_bimodality(embedding, clustering->weights, j);
+        state.metric[j] *= fmin(bimodality * bimodality, MOST_EMPHASIS);
+    }
     size_t trials = clustering->steps ? 2 + (size_t)(2 * log((double)clustering->k)) : 1;
     for (size_t k = 0; k < clustering->k; k++)
         seed_centre(&state, k, trials, random);

@@ -7,9 +7,9 @@
 
 /* How much each coordinate counts. */
 typedef enum {
-    METRIC_NATURAL,    /* all alike, which suits columns in like units */
-    METRIC_STANDARD,   /* by the inverse of its variance, and later of that within the clusters */
-    METRIC_ONE_COLUMN, /* the same, but at first one of them counts most */
+    METRIC_NATURAL,  /* all alike, which suits columns in like units */
+    METRIC_STANDARD, /* by the inverse of its variance, and later of that within the clusters */
+    METRIC_BIMODAL,  /* the same, but at first those that look bimodal count most */
 } Metric;
 
 typedef struct {

@@ -10,14 +10,11 @@
 #include "base/parallel.h"
 #include "fit/search/labels.h"
 #include "fit/search/race.h"
-#include "fit/search/split_merge.h"
+#include "fit/search/schedule.h"
+#include "fit/search/stopping.h"
 
 enum {
-    MAX_ROUND = 8,
-    MAX_STARTS = 2000,
-    FEWEST_STARTS = 4,
-    MOST_RIVALS = 15,
-    MOST_RESAMPLINGS = 4,
+    BOLD_STARTS = 4,
     CHALLENGES = 3,     /* failed moves for each component, before the challenger is replaced */
     INIT_PASSES = 4,    /* about what making a start costs, besides its E-steps */
     CAUTIOUS_STEPS = 8, /* of plain EM, before a run may accelerate */
@@ -28,51 +25,7 @@ enum {
 static const double RUNS_IN_BUDGET = 12;  /* short runs are cut to let this many fit */
 static const double MATERIAL_GAIN = 0.02; /* for each row: a round that brings it is not charged */
 static const double THREADS_FROM = 3e7;   /* work done, before threads are worth starting */
-static const double PATIENCE = 8;         /* starts for each component past the first */
-static const double PATIENT_WORK = 1e9;
-static const double HOPE = 24; /* starts, times the gap by which their K loses */
-static const double HOPE_IN_RANGE = 600;
-static const double CONTENDING = 8; /* the gap that more rows may close */
-
-typedef enum { FRESH, LEADER, CHALLENGER, GROWN, EARLIER } Origin;
-
-typedef struct {
-    Origin origin;
-    InitMethod method; /* if it is fresh, or the fit to begin from is lacking */
-    Move move;
-    bool resample; /* in place of the move */
-    size_t place;  /* among the earlier candidates */
-} Start;
-
-/* The order of starts, over and over. */
-static const Start SCHEDULE[] = {
-    {FRESH, .method = INIT_KMEANS},
-    {FRESH, .method = INIT_KMEANS_NATURAL},
-    {LEADER, .move = MOVE_SPLIT},
-    {CHALLENGER, INIT_PARTITION, .move = MOVE_SPLIT},
-    {LEADER, .move = MOVE_TO_MISFIT},
-    {FRESH, .method = INIT_RANDOM_ROWS},
-    {LEADER, .resample = true},
-    {CHALLENGER, INIT_KMEANS_SEEDS, .move = MOVE_SPLIT},
-    {FRESH, .method = INIT_KMEANS_COLUMN},
-    {LEADER, .move = MOVE_ANYWHERE},
-    {FRESH, .method = INIT_PARTITION},
-    {CHALLENGER, INIT_RANDOM_ROWS, .move = MOVE_TO_MISFIT},
-    {LEADER, .move = MOVE_SPLIT},
-    {CHALLENGER, INIT_KMEANS_COLUMN, .resample = true},
-    {FRESH, .method = INIT_RANDOM_ROWS},
-    {CHALLENGER, INIT_PARTITION, .move = MOVE_ANYWHERE},
-    {FRESH, .method = INIT_KMEANS_SEEDS},
-    {LEADER, .move = MOVE_ANYWHERE},
-    {FRESH, .method = INIT_RANDOM_ROWS},
-    {CHALLENGER, INIT_RANDOM_ROWS, .move = MOVE_SPLIT},
-};
-
-/* These come first, where there is a fit of K - 1. */
-static const Start GROWTH[] = {
-    {GROWN, .move = MOVE_SPLIT},
-    {GROWN, .move = MOVE_TO_MISFIT},
-};
+static const double CONTENDING = 8;       /* the gap that more rows may close */
 
 typedef struct {
     Runner runner;
@@ -86,12 +39,10 @@ typedef struct {
     Candidates candidates;
     Candidate challenger; /* without a mixture if there is none */
     size_t challenges;    /* moves in a row that failed to improve it */
-    Embedding embedding;
+    Embedding embedding, principal;
     Worker workers[MAX_ROUND];
-    size_t made; /* new starts */
     double pass_cost;
-    double work, work_at_lead;
-    double overtime; /* work that the budget is extended by */
+    Effort effort;
     Start round[MAX_ROUND];
     Candidate outcomes[MAX_ROUND];
     size_t passes[MAX_ROUND];
@@ -107,8 +58,7 @@ static Worker *worker_of(Search *search, size_t index) {
             worker->validation = pass_new(task->validation, task->blank->k, 1);
             worker->judge.validation = &worker->validation;
         }
-        worker->init = init_new(&worker->runner.state.pass,
-                                search->embedding.points ? &search->embedding : NULL);
+        worker->init = init_new(&worker->runner.state.pass, &search->embedding, &search->principal);
     }
     return worker;
 }
@@ -130,17 +80,9 @@ static const Mixture *parent_of(const Search *search, const Start *start) {
 
 static Run make_start(const Search *search, const Start *start, Init *init) {
     Run run = run_new(parent_of(search, start));
-    if (start->origin == FRESH) {
-        init_start(init, start->method, &run.mixture);
-        if (search->task->options->init_weights)
-            mixture_copy_weights(&run.mixture, search->task->blank);
-    } else if (start->resample) {
-        init_expect(init, &run.mixture);
-        init_cross_validate(init, 1 + gsl_rng_uniform_int(init->random, MOST_RESAMPLINGS),
-                            &run.mixture);
-    } else if (start->origin != EARLIER) {
-        split_merge(init, start->move, &run.mixture);
-    }
+    schedule_make(start, init, &run.mixture);
+    if (start->origin == FRESH && search->task->options->init_weights)
+        mixture_copy_weights(&run.mixture, search->task->blank);
     return run;
 }
 
@@ -151,7 +93,7 @@ static Goal short_goal(const Search *search) {
     double affordable = search->task->budget / RUNS_IN_BUDGET / search->pass_cost;
     if (!search->task->starts || search->candidates.sampled)
         most = (size_t)fmin(fmax(affordable, CAUTIOUS_STEPS), (double)most);
-    return (Goal){.textbook_steps = search->made < FEWEST_STARTS ? 0 : CAUTIOUS_STEPS,
+    return (Goal){.textbook_steps = search->effort.made < BOLD_STARTS ? 0 : CAUTIOUS_STEPS,
                   .max_iter = options->max_iter < most ? options->max_iter : most,
                   .tol = search->candidates.precision};
 }
@@ -163,7 +105,7 @@ static void match_labels(Worker *worker, Goal goal, Candidate *outcome) {
         return;
     }
     Candidate matched = race(&worker->judge, run, goal, outcome);
-    bool better = matched.score > outcome->score;
+    bool better = matched.run.objective > outcome->run.objective;
     candidate_free(better ? outcome : &matched);
     if (better)
         *outcome = matched;
@@ -176,7 +118,7 @@ static void run_start(void *context, size_t number, size_t index) {
     Worker *worker = worker_of(search, index);
     size_t passes_before = worker->init.pass->count;
     random_seed(worker->init.random, task->options->seed,
-                task->stream + (task->blank->k << 40) + search->made + number);
+                task->stream + (task->blank->k << 40) + search->effort.made + number);
     const Candidate *rival = start->origin == CHALLENGER ? &search->challenger
                              : search->candidates.count  ? candidates_leader(&search->candidates)
                                                          : NULL;
@@ -210,7 +152,7 @@ static void enter(Search *search, const Start *start, Candidate outcome) {
     size_t led_since = candidates->led_since;
     bool leads = candidates_enter(candidates, outcome);
     if (candidates->led_since != led_since)
-        search->work_at_lead = search->work;
+        search->effort.work_at_lead = search->effort.work;
     search->challenges += start->origin == CHALLENGER;
     if (improves && !leads) {
         candidate_free(challenger);
@@ -228,79 +170,31 @@ static void enter(Search *search, const Start *start, Candidate outcome) {
 
 static void run_round(Search *search, size_t size) {
     const Multistart *task = search->task;
-    double work_before = search->work;
+    double work_before = search->effort.work;
     double score_before =
         search->candidates.count ? candidates_leader(&search->candidates)->score : INFINITY;
-    bool threaded = search->work + 20 * search->pass_cost * (double)size > THREADS_FROM;
+    bool threaded = search->effort.work + 20 * search->pass_cost * (double)size > THREADS_FROM;
     parallel_for(size, threaded ? task->options->threads : 1, run_start, search);
     for (size_t number = 0; number < size; number++) {
-        search->work += search->pass_cost * (double)search->passes[number] +
-                        (task->validation ? pass_cost(task->validation, task->blank->k) : 0);
+        search->effort.work += search->pass_cost * (double)search->passes[number] +
+                               (task->validation ? pass_cost(task->validation, task->blank->k) : 0);
         enter(search, &search->round[number], search->outcomes[number]);
     }
     if (candidates_leader(&search->candidates)->score >
         score_before + MATERIAL_GAIN * task->encoded->total)
-        search->overtime += 2 * (search->work - work_before);
+        search->effort.overtime += 2 * (search->effort.work - work_before);
     if (task->options->progress)
         task->options->progress("start", task->blank->k, search->candidates.starts);
 }
 
 static Start scheduled(const Search *search, size_t number) {
-    size_t n_growth = search->task->grown ? LENGTH(GROWTH) : 0;
-    if (number < n_growth)
-        return GROWTH[number];
-    Start start = SCHEDULE[(number - n_growth) % LENGTH(SCHEDULE)];
+    const Multistart *task = search->task;
+    Start start = schedule_start(number, task->grown, task->encoded->n_coordinates);
     if ((start.origin == CHALLENGER && !search->challenger.run.mixture.k) ||
         (start.origin == LEADER &&
          candidates_leader(&search->candidates)->run.status == STATUS_FAILED))
         start.origin = FRESH;
     return start;
-}
-
-/* The leader must stand for a number of starts that grows with K, and with the number of near
- * rivals: many of those mean a rough surface, where a better maximum is likely. Where starts are
- * dear, fewer will do. A leader that is not confirmed must stand several times as long.
- * Rivals on a sample call for more rows, and not for more starts. */
-static bool is_settled(const Search *search) {
-    const Candidates *candidates = &search->candidates;
-    const Mixture *blank = search->task->blank;
-    double each = mixture_free_params(blank) < 2 * blank->k ? PATIENCE / 2 : PATIENCE;
-    double roughness = 1 + fmin((double)candidates->rivals, MOST_RIVALS);
-    double standing = (double)(candidates->starts - candidates->led_since);
-    double waited = standing / (each * (double)(blank->k - 1));
-    double worked = (search->work - search->work_at_lead) / PATIENT_WORK;
-    if (candidates->sampled && candidates->rivals > 0)
-        return fmax(waited, worked / 2) >= 1;
-    if (candidates_leader(candidates)->independent < 2)
-        return waited >= 4 * roughness;
-    return fmax(waited, worked) >= roughness;
-}
-
-/* The further a K is from being chosen, the sooner it is given up. The rows of a range that the
- * user named are wanted for their own sake, so those get longer. */
-static bool is_beaten(const Search *search) {
-    const Multistart *task = search->task;
-    const Candidate *leader = candidates_leader(&search->candidates);
-    if (!task->bar)
-        return false;
-    double deficit =
-        fmax(task->bar->loglik - leader->run.loglik, task->bar->evidence - leader->score);
-    double hope = task->options->k_auto ? HOPE : HOPE_IN_RANGE;
-    return deficit / search->candidates.unit * (double)search->made > hope;
-}
-
-/* Rounds are small at first, so that an evident answer costs little. */
-static size_t next_round(const Search *search) {
-    const Multistart *task = search->task;
-    size_t made = search->made;
-    size_t size = made < 16 ? 2 : made < 64 ? 4 : MAX_ROUND;
-    if (task->starts)
-        return task->starts - made < size ? task->starts - made : size;
-    if (search->candidates.starts < 2)
-        return size;
-    if (search->work >= task->budget + search->overtime || made >= MAX_STARTS)
-        return 0;
-    return is_settled(search) || (made >= FEWEST_STARTS && is_beaten(search)) ? 0 : size;
 }
 
 bool multistart_is_contending(const Candidates *sampled, size_t place) {
@@ -319,11 +213,12 @@ static size_t run_earlier(Search *search) {
     const Multistart *task = search->task;
     const Candidates *earlier = task->earlier;
     search->round[0] = (Start){EARLIER, .place = earlier->leader};
-    search->round[1] = SCHEDULE[0];
+    search->round[1] = (Start){FRESH, .method = INIT_KMEANS};
     run_round(search, 2);
-    search->made++;
+    search->effort.made++;
     size_t count = 1;
-    for (size_t place = 1; place < earlier->count && search->work < task->budget / 2; place += 2) {
+    for (size_t place = 1; place < earlier->count && search->effort.work < task->budget / 2;
+         place += 2) {
         size_t size = 0;
         for (; size < 2 && multistart_is_contending(earlier, place + size); size++)
             search->round[size] = (Start){EARLIER, .place = place + size};
@@ -333,30 +228,37 @@ static size_t run_earlier(Search *search) {
     return count;
 }
 
+/* All but its candidates. */
+static void search_free(Search *search) {
+    for (Worker *worker = search->workers; worker < search->workers + MAX_ROUND; worker++)
+        if (worker->init.pass) {
+            init_free(&worker->init);
+            runner_free(&worker->runner);
+            if (search->task->validation)
+                pass_free(&worker->validation);
+        }
+    candidate_free(&search->challenger);
+    embedding_free(&search->embedding);
+    embedding_free(&search->principal);
+}
+
 Candidates multistart(const Multistart *task, double *spent) {
     Search search = {task, .pass_cost = pass_cost(task->encoded, task->blank->k),
                      .candidates = candidates_new(task->encoded, task->encoded != task->whole,
                                                   task->options->prefer)};
     if (embedding_pays(task->encoded))
         search.embedding = embedding_new(task->encoded);
+    search.principal = embedding_principal(&search.embedding);
     size_t carried = task->earlier ? run_earlier(&search) : 0;
-    for (size_t size = next_round(&search); size > 0; size = next_round(&search)) {
+    for (size_t size; (size = stopping_next_round(task, &search.candidates, &search.effort)) > 0;) {
         for (size_t number = 0; number < size; number++)
-            search.round[number] = scheduled(&search, search.made + number + (carried > 0));
+            search.round[number] = scheduled(&search, search.effort.made + number + (carried > 0));
         run_round(&search, size);
-        search.made += size;
+        search.effort.made += size;
     }
     if (task->earlier)
         search.candidates.starts += task->earlier->starts - carried;
-    for (Worker *worker = search.workers; worker < search.workers + MAX_ROUND; worker++)
-        if (worker->init.pass) {
-            init_free(&worker->init);
-            runner_free(&worker->runner);
-            if (task->validation)
-                pass_free(&worker->validation);
-        }
-    candidate_free(&search.challenger);
-    embedding_free(&search.embedding);
-    *spent += search.work;
+    search_free(&search);
+    *spent += search.effort.work;
     return search.candidates;
 }

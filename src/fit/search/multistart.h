@@ -4,6 +4,8 @@
 
 #include "fit/search/candidates.h"
 
+enum { MAX_ROUND = 8 }; /* starts that run at once */
+
 /* What a K must reach to be chosen over a smaller one. */
 typedef struct {
     double loglik, evidence;
@@ -29,5 +31,5 @@ Candidates multistart(const Multistart *task, double *spent);
 /* Whether a candidate from a sample could take the lead on more rows. */
 bool multistart_is_contending(const Candidates *sampled, size_t place);
 
-/* Its run begun anew, with the record of the starts that led there. */
+/* Gives a run that went on from a candidate the record of the starts that led there. */
 void multistart_inherit(Candidate *heir, const Candidate *earlier);

@@ -12,6 +12,8 @@
 /* Work is in the units of pass_cost(): about 4e10 a second on one core. A K may spend what a few
  * good fits to all the rows would cost, and a share of the command's reserve. */
 static const double RESERVE = 2e10;
+static const double SHARE_OF_ONE_K = 0.25;
+static const double SHARE_IF_SAMPLED = 0.5;
 static const double BUDGET_PASSES = 30;
 static const double SAMPLE_FROM = 4e6; /* a dearer pass is worth a sample */
 
@@ -19,6 +21,7 @@ static const double ROWS_PER_COORDINATE = 12; /* in each component of the first 
 static const double FIRST_SHARE = 0.12;       /* of the budget, for the first sample, */
 static const double SECOND_SHARE = 0.7;       /* and of the rest for the second */
 
+static const double MOST_SHARES = 1e7;   /* rows times K, which a thread holds to make a start */
 static const double FINAL_MARGIN = 0.05; /* candidates this close to the leader are finished too */
 
 enum {
@@ -26,7 +29,7 @@ enum {
     MIN_SAMPLE = 3000,
     WIDENING = 8, /* from one sample to the next */
     PILOT_STARTS = 2,
-    RUN_PASSES = 50, /* of two brief runs */
+    RUN_PASSES = 100, /* of a few brief runs */
 };
 
 SearchContext search_context(void) {
@@ -48,7 +51,7 @@ static Mixture grow(const Mixture *blank, const Mixture *smaller) {
 
 static size_t sample_rows(const Encoded *encoded, size_t k) {
     double per_component = ROWS_PER_COORDINATE * fmin((double)encoded->n_coordinates + 1, 50);
-    return (size_t)fmax(MIN_SAMPLE, per_component * (double)k);
+    return (size_t)fmax(MIN_SAMPLE, fmin(per_component * (double)k, MOST_SHARES / (double)k));
 }
 
 static bool sample_pays(const Encoded *encoded, size_t k, size_t rows) {
@@ -93,7 +96,8 @@ static void search_samples(Multistart task, const Encoded *larger, const Mixture
     pass_free(&pass);
     task.budget = (budget - *spent) * SECOND_SHARE;
     if (!task.starts && !is_evident(found) &&
-        task.budget > RUN_PASSES * pass_cost(larger, task.blank->k))
+        task.budget > RUN_PASSES * pass_cost(larger, task.blank->k) &&
+        (double)(larger->data->rows * task.blank->k) < MOST_SHARES)
         search_rows(task, larger, larger == task.whole ? NULL : task.whole, found, spent);
 }
 
@@ -115,7 +119,7 @@ static Candidates explore(Pass *pass, Multistart task, double *spent) {
         task.starts -= task.starts ? quick.starts : 0;
     }
     const Mixture *pilot = task.grown ? task.grown : &candidates_leader(&found)->run.mixture;
-    Subsample *larger = sample_pays(task.whole, pass->k, WIDENING * rows)
+    Subsample *larger = sample_pays(task.whole, pass->k, 2 * rows * WIDENING)
                             ? subsample_new(pass, pilot, WIDENING * rows, task.options->seed)
                             : NULL;
     search_samples(task, larger ? &larger->encoded : task.whole, pilot, &found, spent);
@@ -128,7 +132,7 @@ static Candidates explore(Pass *pass, Multistart task, double *spent) {
 static void finish_one(Runner *runner, Candidate *candidate, bool sampled, Candidates *finished) {
     Run run = sampled ? run_new(&candidate->run.mixture) : candidate->run;
     if (!sampled)
-        candidate->run.mixture = (Mixture){0}, candidate->run.trace = (Trace){0};
+        candidate->run = (Run){0};
     Candidate outcome =
         race(&(Judge){runner, runner->state.pass.encoded, NULL}, run, goal_of(runner->options),
              finished->count ? candidates_leader(finished) : NULL);
@@ -202,6 +206,13 @@ static bool falls_short(Pass *pass, const Run *run, const Result *smaller) {
            run->loglik < smaller->summary.loglik - 1e-8 - 1e-13 * fabs(smaller->summary.loglik);
 }
 
+/* Starts on a sample are cheap, and its roughness is mostly chance, so it needs less. */
+static double reserve_share(const Pass *pass, const FitOptions *options) {
+    bool sampled = sample_pays(pass->encoded, pass->k, sample_rows(pass->encoded, pass->k));
+    return (options->k_max > options->k_min ? SHARE_OF_ONE_K : 1) *
+           (sampled ? SHARE_IF_SAMPLED : 1);
+}
+
 Winner search(Runner *runner, const Mixture *blank, SearchContext *context) {
     const FitOptions *options = runner->options;
     Pass *pass = &runner->state.pass;
@@ -217,7 +228,7 @@ Winner search(Runner *runner, const Mixture *blank, SearchContext *context) {
                        .grown = smaller ? &grown : NULL,
                        .bar = smaller ? &context->bar : NULL,
                        .starts = options->starts,
-                       .budget = allowance + context->reserve / (pass->k < options->k_max ? 4 : 1)};
+                       .budget = allowance + context->reserve * reserve_share(pass, options)};
     double spent = 0;
     Candidates found = explore(pass, task, &spent);
     Winner winner = finish(runner, &found, task.budget, &spent);

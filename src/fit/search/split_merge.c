@@ -14,8 +14,9 @@ static const size_t MOST_SETTLING_STEPS = 8;
 static const size_t MOST_SPLITTING_STEPS = 6;
 static const size_t CROSS_VALIDATED_STEPS = 6;
 
-static const double BY_SIZE = 0.3;   /* the chance that hosts are ranked by size */
-static const double HOST_FALL = 1.5; /* the power of its rank by which a host's odds fall */
+static const double BY_SIZE = 0.3;           /* the chance that hosts are ranked by size */
+static const double HOST_FALL = 1.5;         /* the power of its rank by which a host's odds fall */
+static const double ON_PRINCIPAL_AXES = 0.3; /* the chance that a split is made there */
 static const double EMPTY_ODDS = 1e9;
 static const double LEAST_OWNED = 0.3; /* of an even share, so that no odds are overwhelming */
 
@@ -100,9 +101,10 @@ static size_t choose_host(Init *init, const Mixture *fit) {
 }
 
 static void split(Init *init, size_t host, size_t mover) {
-    Clustering halves = {init->embedding, init_shares(init, host), 2,
-                         (Metric)gsl_rng_uniform_int(init->random, METRIC_ONE_COLUMN + 1),
-                         gsl_rng_uniform_int(init->random, MOST_SPLITTING_STEPS + 1)};
+    Clustering halves = {
+        random_uniform(init->random) < ON_PRINCIPAL_AXES ? init->principal : init->embedding,
+        init_shares(init, host), 2, (Metric)gsl_rng_uniform_int(init->random, METRIC_BIMODAL + 1),
+        gsl_rng_uniform_int(init->random, MOST_SPLITTING_STEPS + 1)};
     if (init->embedding)
         kmeans(&halves, init->random, init->cluster);
     else
