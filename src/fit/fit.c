@@ -12,6 +12,7 @@
 #include "fit/order.h"
 #include "fit/selection.h"
 #include "fit/start.h"
+#include "model/tailored.h"
 
 enum { AUTO_PATIENCE = 2 };
 
@@ -130,6 +131,26 @@ static Result fit_encoded(const Encoded *encoded, const FitOptions *options) {
     return result;
 }
 
+static Result fit_rows(const Model *model, const Dataset *data, const FitOptions *options) {
+    Encoded encoded = encoded_new(model, data, options->threads);
+    Result result = fit_encoded(&encoded, options);
+    encoded_free(&encoded);
+    return result;
+}
+
+static Result fit_with_covariates(const Model *model, const Dataset *data,
+                                  const FitOptions *options) {
+    Error error;
+    Tailored tailored;
+    Result result = tailored_init(&tailored, model, data, &error)
+                        ? fit_rows(&tailored.model, data, options)
+                        : result_failed(error.message);
+    if (!result.error)
+        result.mixture.model = model;
+    tailored_free(&tailored);
+    return result;
+}
+
 Result fit_dataset(const Model *model, const Dataset *data, const FitOptions *options) {
     Error error;
     if (data->rows == 0)
@@ -137,8 +158,6 @@ Result fit_dataset(const Model *model, const Dataset *data, const FitOptions *op
             "nothing to fit (n = 0): no row has both data and a frequency above 0");
     if (!model_check_size(model, options->k_min, &error))
         return result_failed(error.message);
-    Encoded encoded = encoded_new(model, data, options->threads);
-    Result result = fit_encoded(&encoded, options);
-    encoded_free(&encoded);
-    return result;
+    return (schema_covariate_count(model->schema) > 0 ? fit_with_covariates : fit_rows)(model, data,
+                                                                                        options);
 }

@@ -5,6 +5,7 @@
 
 #include "base/memory.h"
 #include "fit/start.h"
+#include "model/logit.h"
 
 static int compare_numbers(double a, double b) {
     return (a > b) - (a < b);
@@ -43,6 +44,7 @@ static void apply(const Shuffle *shuffle, double *values) {
     for (size_t i = 0; i < shuffle->count; i++)
         memcpy(values + shuffle->places[i] * size,
                mixture_component(&shuffle->before, shuffle->sources[i].k), size * sizeof(double));
+    logit_rebase(shuffle->before.model, shuffle->before.k, values);
 }
 
 void order_components(Run *run, const FitOptions *options) {

@@ -4,6 +4,7 @@
 
 #include "fit/ascent/mstep.h"
 #include "model/holds.h"
+#include "model/logit.h"
 
 /* Every component takes an equal share of every row. */
 static void fill_with_pooled(const Encoded *encoded, int threads, Mixture *start) {
@@ -65,6 +66,8 @@ static bool apply_options(const FitOptions *options, Mixture *start, Error *erro
     for (size_t k = 0; k < start->k && (options->init_weights || !options->start); k++)
         mixture_set_weight(start, k,
                            options->init_weights ? options->init_weights[k] : 1 / (double)start->k);
+    if (options->init_weights || !options->start)
+        logit_flatten(start);
     return (!options->init || apply_init(options->init, start, error)) && holds_apply(start, error);
 }
 
@@ -114,9 +117,11 @@ static bool has_ratios(const Model *model) {
 
 bool start_pins(const Model *model, const FitOptions *options, size_t k) {
     bool pinned = options->init || options->start || k < model->schema->labels.count ||
-                  k + 1 < formula_fewest_components(&model->formula) || has_ratios(model);
+                  k + 1 < formula_fewest_components(&model->formula) || has_ratios(model) ||
+                  (k == 0 && logit_is_constrained(model));
     for (const Hold *hold = model->holds; hold && hold < model->holds + model->n_holds; hold++)
-        pinned |= hold->component == k ||
-                  (options->init_weights && !model_param_at(model, hold->slot)->term);
+        pinned |=
+            hold->component == k ||
+            (options->init_weights && model_param_at(model, hold->slot)->domain == DOMAIN_WEIGHT);
     return pinned;
 }

@@ -21,6 +21,9 @@ typedef void SparseStatsLoop(const SparseBlock *block, const Tile *tile, double 
 typedef double PosteriorLoop(const Block *block, const Tile *tile, const double *log_weights,
                              double *rows, double *loglik);
 
+/* Turns the cells from logits into chances, and adds their logarithms to total[k][BLOCK_ROWS]. */
+typedef void SoftmaxLoop(const Block *block, const Tile *tile, double *total);
+
 /* Where a row's log density has several terms, `present` is 1 for the rows that have the tile's
  * term and 0 for the rest, or is NULL if all do. Adds the tile's cells for those rows, and the
  * block's base for all, to total[tile->k][BLOCK_ROWS]. */
@@ -68,6 +71,7 @@ typedef void ProductLoop(const Product *product);
  * a double can hold. */
 typedef void ExpsLoop(size_t rows, const double *x, double *out);
 typedef void LogisticsLoop(size_t rows, const double *x, double *p, double *q); /* q = 1 - p */
+typedef void MultiplyLoop(size_t rows, const double *a, const double *b, double *out);
 typedef void FloorLoop(size_t rows, double *logs); /* raises them, and NAN, to LOG_ZERO */
 typedef void WeighLoop(size_t rows, const double *weights, double *values); /* 0 times any is 0 */
 typedef double WeighedSumLoop(size_t rows, const double *weights, const double *values);
@@ -102,6 +106,7 @@ typedef struct {
 
     PosteriorLoop *posteriors;
     RatioLoop *ratios;
+    SoftmaxLoop *softmax;
     AddTermLoop *add_term;
     WeighTermLoop *weigh_term;
 
@@ -121,6 +126,7 @@ typedef struct {
 
     ExpsLoop *exps;
     LogisticsLoop *logistics;
+    MultiplyLoop *multiply;
     FloorLoop *floor_logs;
     WeighLoop *weigh;
     WeighedSumLoop *weighed_sum;

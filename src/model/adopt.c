@@ -1,12 +1,15 @@
 #include "model/adopt.h"
 
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
 
 #include "base/memory.h"
 #include "model/family.h"
+#include "model/logit.h"
 #include "model/ties.h"
+#include "model/univariate.h"
 
 static size_t find_column(const Term *saved, const Names *exact, const char *name) {
     size_t column = names_find(exact, name, strlen(name));
@@ -99,12 +102,51 @@ static void adopt_matrix(const Param *param, const Param *saved, const size_t *s
         }
 }
 
+/* What the saved coefficients add for one of the new regressor's levels, or for a unit of it. */
+static double saved_effect(const Regressor *regressor, size_t level, const Design *saved,
+                           const double *coefficients) {
+    const Regressor *old = saved ? design_find(saved, regressor->name) : NULL;
+    if (!old || old->factor != regressor->factor)
+        return 0;
+    const Names *levels = &regressor->levels;
+    if (old->factor)
+        level = schema_find_level(&old->levels, (Span){levels->text[level], levels->length[level]});
+    return level == 0 || level == NAMES_ABSENT ? 0 : coefficients[old->first + level];
+}
+
+/* A factor may have another baseline than it had. `saved` may be NULL. */
+static void adopt_coefficients(const Design *design, const Design *saved, const double *from,
+                               double *to) {
+    to[0] = from[0];
+    for (size_t i = 0; i < design->n_regressors; i++) {
+        const Regressor *regressor = &design->regressors[i];
+        double baseline = saved_effect(regressor, 0, saved, from);
+        to[0] += baseline;
+        for (size_t level = 1; level <= regressor_width(regressor); level++)
+            to[regressor->first + level] = saved_effect(regressor, level, saved, from) - baseline;
+    }
+}
+
+/* A centre that had no covariates becomes the intercept. One on a boundary must be able to leave.
+ */
+static void adopt_regression(const Param *param, const Param *saved, const double *from,
+                             double *to) {
+    const double farthest = 30;
+    Link link = param->term->family->univariate->link;
+    double intercept = link_apply(link, *from);
+    if (link != LINK_IDENTITY && (*from == 0 || (*from == 1 && link == LINK_LOGIT)))
+        intercept = copysign(farthest, intercept);
+    adopt_coefficients(param->design, saved->design, saved->design ? from : &intercept, to);
+}
+
 static void adopt_term(const Term *term, const Term *saved, const size_t *source,
                        const double *from, double *to) {
     for (size_t p = 0; p < term->n_params; p++) {
         const Param *param = &term->params[p];
         const double *values = from + saved->params[p].offset;
-        if (param_is_matrix(param))
+        if (param->design)
+            adopt_regression(param, &saved->params[p], values, to + param->offset);
+        else if (param_is_matrix(param))
             adopt_matrix(param, &saved->params[p], source, from, to);
         else if (param->extent == EXTENT_LEVELS)
             adopt_levels(term, saved, source, values, to + param->offset);
@@ -130,6 +172,18 @@ static void adopt_copies(Mixture *mixture, const Mixture *saved, size_t t,
     free(columns);
 }
 
+static void adopt_weight_coef(Mixture *mixture, const Mixture *saved, const size_t *components) {
+    const Param *param = mixture->model->weight_coef;
+    const Param *old = saved->model->weight_coef;
+    if (!old)
+        logit_flatten(mixture);
+    for (size_t k = 0; old && k < mixture->k; k++)
+        adopt_coefficients(param->design, old->design,
+                           mixture_component(saved, components[k]) + old->offset,
+                           mixture_component(mixture, k) + param->offset);
+    logit_rebase(mixture->model, mixture->k, mixture->values);
+}
+
 /* Components of different families cannot trade places. */
 Mixture mixture_convert(const Model *model, const Mixture *saved) {
     const Names *labels =
@@ -140,6 +194,8 @@ Mixture mixture_convert(const Model *model, const Mixture *saved) {
         mixture_set_weight(&mixture, k, mixture_weight(saved, components[k]));
     for (size_t t = 0; t < model->n_terms; t += model->terms[t].copies)
         adopt_copies(&mixture, saved, t, components);
+    if (model->weight_coef)
+        adopt_weight_coef(&mixture, saved, components);
     ties_pool(&mixture);
     free(components);
     return mixture;

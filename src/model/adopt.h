@@ -5,8 +5,8 @@
 
 /* Makes `adopted`, a mixture of `model` with nothing held. Both have the same formula. Columns are
  * matched by name if all the names of a part match, else by position. Levels are matched by name,
- * and one that `saved` lacks starts at 0. Under --label, components are matched by label if `saved`
- * has those labels. */
+ * as are coefficients, and one that `saved` lacks starts at 0. Under --label, components are
+ * matched by label if `saved` has those labels. */
 MUST_USE bool mixture_adopt(const Model *model, const Mixture *saved, Mixture *adopted,
                             Error *error);
 

@@ -28,13 +28,13 @@ bool constraint_read_name(Constraint *constraint, Span text) {
     return number >= 1 && number <= MAX_COMPONENTS;
 }
 
-static void add_hold(Model *model, const Param *param, Hold hold) {
+void model_hold(Model *model, const Param *param, Hold hold) {
     size_t mirror = param_mirror(param, hold.slot);
     if ((model->n_holds & (model->n_holds - 1)) == 0)
         model->holds = memory_resize(model->holds, 2 * model->n_holds + 1, sizeof hold);
     model->holds[model->n_holds++] = hold;
     if (mirror > hold.slot)
-        add_hold(model, param, (Hold){mirror, hold.component, hold.value});
+        model_hold(model, param, (Hold){mirror, hold.component, hold.value});
 }
 
 static bool check_value(const Constraint *constraint, const Param *param, size_t slot, double value,
@@ -50,9 +50,12 @@ static bool fix_slot(Model *model, const Constraint *fix, const Param *param, si
     if (param->shared && fix->component != EVERY_COMPONENT)
         return error_usage(error, "--fix: the components share one %s, so hold it with no number",
                            param->name);
+    if (param == model->weight_coef && fix->component == 0 && fix->count && *fix->values != 0)
+        return error_usage(error, "--fix: %s is 0 in component 1, which is the baseline",
+                           param->name);
     if (fix->count && !check_value(fix, param, slot, *fix->values, error))
         return false;
-    add_hold(model, param, (Hold){slot, fix->component, fix->count ? *fix->values : NAN});
+    model_hold(model, param, (Hold){slot, fix->component, fix->count ? *fix->values : NAN});
     return true;
 }
 
@@ -63,11 +66,11 @@ static bool tie_weights(Model *model, const Constraint *constraint, const Param 
     for (size_t k = 0; k < constraint->count; k++)
         total += constraint->values[k];
     if (constraint->count == 0)
-        add_hold(model, param, (Hold){param->offset, EVERY_COMPONENT, NAN});
+        model_hold(model, param, (Hold){param->offset, EVERY_COMPONENT, NAN});
     for (size_t k = 0; k < constraint->count; k++) {
         if (!check_value(constraint, param, param->offset, constraint->values[k] / total, error))
             return false;
-        add_hold(model, param, (Hold){param->offset, k, constraint->values[k] / total});
+        model_hold(model, param, (Hold){param->offset, k, constraint->values[k] / total});
     }
     return true;
 }
@@ -75,15 +78,15 @@ static bool tie_weights(Model *model, const Constraint *constraint, const Param 
 /* The largest ratio leads, so that no follower can leave a domain that the leader is in. */
 static bool tie_slot(Model *model, const Constraint *constraint, Param *param, size_t slot,
                      Error *error) {
-    Tie tie = {true, param->term->first, constraint->count ? constraint->values : NULL};
+    Tie tie = {true, param_first(param), constraint->count ? constraint->values : NULL};
     for (size_t k = 0; k < constraint->count; k++)
-        if (term_covers(param->term, k) && fabs(tie.ratios[k]) > fabs(tie.ratios[tie.leader]))
+        if (param_covers(param, k) && fabs(tie.ratios[k]) > fabs(tie.ratios[tie.leader]))
             tie.leader = k;
     if (tie.ratios && (tie.leader >= constraint->count || tie.ratios[tie.leader] == 0))
         return error_usage(error, "--ratio: %s needs a ratio other than 0", param->name);
     for (size_t k = 0; k < constraint->count; k++) {
         double multiple = tie.ratios[k] / fabs(tie.ratios[tie.leader]);
-        if (term_covers(param->term, k) && !check_value(constraint, param, slot, multiple, error))
+        if (param_covers(param, k) && !check_value(constraint, param, slot, multiple, error))
             return false;
     }
     if (model->ties && model->ties[slot].tied && model->ties[slot].ratios != tie.ratios)
@@ -109,8 +112,8 @@ static bool apply_to_slot(Model *model, const Constraint *constraint, size_t slo
             model_structure_name(model), param->name, param->name);
     if (constraint->kind == CONSTRAINT_FIX)
         return fix_slot(model, constraint, param, slot, error);
-    return param->term ? tie_slot(model, constraint, param, slot, error)
-                       : tie_weights(model, constraint, param, error);
+    return param->domain != DOMAIN_WEIGHT ? tie_slot(model, constraint, param, slot, error)
+                                          : tie_weights(model, constraint, param, error);
 }
 
 /* One value cannot be meant for all the numbers of a simplex or a matrix. */

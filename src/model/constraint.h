@@ -28,6 +28,9 @@ MUST_USE bool constraint_read_name(Constraint *constraint, Span text);
 /* The parameter whose name this one begins with, or NULL. */
 const Param *constraint_param(const Model *model, Span name);
 
+/* Holds one slot of `param`, and its mirror. */
+void model_hold(Model *model, const Param *param, Hold hold);
+
 /* Gives a model its holds and ties. The constraints must outlive it. Before the schema has any
  * columns, names that could depend on them are passed over. */
 MUST_USE bool model_constrain(Model *model, const Constraint *constraints, size_t count,

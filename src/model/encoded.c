@@ -6,10 +6,13 @@
 
 #include "base/matrix.h"
 #include "base/memory.h"
+#include "model/logit_steps.h"
 #include "model/observations.h"
 #include "model/truncation.h"
 
 static const double SUMMING_COST = 4; /* of adding a term to a row, and weighting it */
+
+static const double LOGIT_COST = 35;
 
 static _Alignas(64) const double NO_BASE[BLOCK_ROWS];
 
@@ -26,6 +29,14 @@ Block encoded_block(const Encoded *encoded, size_t index) {
             : (Block){.index = index, .rows = block_rows(encoded->data, index), .base = NO_BASE};
     block.freq = freq_of(encoded, index);
     return block;
+}
+
+Block encoded_weight_block(const Encoded *encoded, size_t index) {
+    size_t p = encoded->model->weight_coef->size;
+    return (Block){.index = index,
+                   .rows = block_rows(encoded->data, index),
+                   .n_features = p,
+                   .features = encoded->weight_features + index * p * BLOCK_ROWS};
 }
 
 /* Without frequencies, one block of ones serves all blocks but the last. */
@@ -52,6 +63,13 @@ static void add_term(Encoded *encoded, EncodedTerm *term) {
     encoded->n_coordinates += term->n_coordinates;
     encoded->row_cost += term->row_cost + (term->copy ? SUMMING_COST : 0);
     encoded->component_cost += term->component_cost;
+}
+
+static void add_logit(Encoded *encoded) {
+    double p = (double)encoded->model->weight_coef->size;
+    encoded->weight_features = logit_encode(encoded->model, encoded->data);
+    encoded->row_cost += LOGIT_COST + p * p;
+    encoded->component_cost += 3000 * p * p;
 }
 
 static void encode_terms(Encoded *encoded, bool scoring, int threads) {
@@ -82,6 +100,8 @@ static Encoded encode(const Model *model, const Dataset *rows, double total, boo
                        .n_blocks = blocks_for(data->rows)};
     encoded.observations = fmax(encoded.total, (double)data->rows);
     encode_terms(&encoded, scoring, threads);
+    if (model->weight_coef)
+        add_logit(&encoded);
     lay_out_freq(&encoded);
     if (model->schema->truncated) {
         encoded.truncation = truncation_new(model, data, !scoring);
@@ -112,6 +132,7 @@ void encoded_free(Encoded *encoded) {
     truncation_free(encoded->truncation);
     free(encoded->terms);
     free(encoded->freq);
+    free(encoded->weight_features);
     *encoded = (Encoded){0};
 }
 
@@ -160,7 +181,8 @@ bool encoded_check(const Encoded *encoded, Error *error) {
     return true;
 }
 
-/* Independent parts show a table with a cell for each combination of their own outcomes. */
+/* Independent parts show a table with a cell for each combination of their own outcomes. Weight
+ * covariates show many such tables. */
 double encoded_capacity(const Encoded *encoded, size_t k) {
     double cells = encoded->has_units ? INFINITY : 1;
     for (const EncodedTerm *term = encoded->terms; term < encoded->terms + encoded->model->n_terms;
@@ -171,5 +193,5 @@ double encoded_capacity(const Encoded *encoded, size_t k) {
                          ? steps->capacity(term, encoded->model->n_terms > 1 ? 1 : k) + 1
                          : INFINITY;
     }
-    return cells - 1;
+    return encoded->model->weight_coef ? INFINITY : cells - 1;
 }

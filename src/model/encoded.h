@@ -25,6 +25,7 @@ typedef struct {
     bool prepares_by_data;
 
     size_t n_blocks;
+    double *weight_features; /* from logit_encode(), or NULL */
     double *freq; /* [n_blocks][BLOCK_ROWS], or a whole block and the last if all count once */
 } Encoded;
 
@@ -42,6 +43,9 @@ void encoded_free(Encoded *encoded);
 
 /* What the posteriors need of a block. */
 Block encoded_block(const Encoded *encoded, size_t index);
+
+/* What logit weights need of it. */
+Block encoded_weight_block(const Encoded *encoded, size_t index);
 
 static inline size_t encoded_block_rows(const Encoded *encoded, size_t index) {
     return block_real_rows(encoded->data, index);

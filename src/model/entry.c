@@ -87,6 +87,8 @@ Entries entries_new(const Model *model) {
         for (size_t p = 0; p < term->n_params; p++)
             for (size_t copy = 0; copy < term->copies; copy++)
                 list_param(&listing, &term[copy].params[p]);
+    if (model->weight_coef)
+        list_param(&listing, model->weight_coef);
     names_free(&listing.seen);
     return listing.entries;
 }

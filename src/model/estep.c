@@ -7,6 +7,7 @@
 #include "base/memory.h"
 #include "base/parallel.h"
 #include "kernel/kernel.h"
+#include "model/logit_steps.h"
 #include "model/units.h"
 
 /* Below any count times LOG_ZERO, and above any frequency times it. */
@@ -14,8 +15,13 @@ static const double EXCLUDED = 1e30 * LOG_ZERO;
 static const double IMPOSSIBLE = 1e-50 * LOG_ZERO;
 
 Estep estep_new(const Encoded *encoded, size_t k) {
-    double *numbers = NEW(double, k *(1 + encoded->n_constants));
-    return (Estep){.encoded = encoded, .log_weights = numbers, .constants = numbers + k};
+    const Param *logit = encoded->model->weight_coef;
+    size_t before = k * (1 + encoded->n_constants);
+    double *numbers = NEW(double, before + (logit ? k * logit->size : 0));
+    return (Estep){.encoded = encoded,
+                   .log_weights = numbers,
+                   .constants = numbers + k,
+                   .logits = numbers + before};
 }
 
 void estep_free(Estep *estep) {
@@ -24,9 +30,14 @@ void estep_free(Estep *estep) {
 
 Workspace workspace_new(const Encoded *encoded, size_t k) {
     size_t columns = k + 1 + (encoded->direct ? 0 : k) + (encoded->has_units ? k : 0);
-    double *cells = memory_aligned(columns * BLOCK_ROWS + encoded->n_scratch, sizeof(double));
-    return (Workspace){cells, cells + k * BLOCK_ROWS, cells + (k + 1) * BLOCK_ROWS,
-                       cells + (columns - k) * BLOCK_ROWS, cells + columns * BLOCK_ROWS};
+    size_t before = columns * BLOCK_ROWS + logit_n_scratch(encoded->model, k);
+    double *cells = memory_aligned(before + encoded->n_scratch, sizeof(double));
+    return (Workspace){cells,
+                       cells + k * BLOCK_ROWS,
+                       cells + (k + 1) * BLOCK_ROWS,
+                       cells + (columns - k) * BLOCK_ROWS,
+                       cells + columns * BLOCK_ROWS,
+                       cells + before};
 }
 
 void workspace_free(Workspace *workspace) {
@@ -49,7 +60,11 @@ static size_t stats_at(const Estep *estep, const EncodedTerm *term, size_t k) {
 static void prepare_component(void *context, size_t k, size_t worker) {
     (void)worker;
     const Estep *estep = context;
-    estep->log_weights[k] = log_or_zero(mixture_weight(estep->mixture, k));
+    const Param *logit = estep->encoded->model->weight_coef;
+    if (logit)
+        logit_prepare(estep->mixture, k, estep->logits + k * logit->size);
+    else
+        estep->log_weights[k] = log_or_zero(mixture_weight(estep->mixture, k));
     for (const EncodedTerm *term = estep->encoded->terms; term < terms_end(estep); term++)
         if (term_covers(term->term, k))
             term->term->steps->prepare(term, mixture_params(estep->mixture, k, term->term),
@@ -142,8 +157,22 @@ static void unit_log_densities(const Estep *estep, size_t index, const Workspace
     }
 }
 
+static Tile weight_tile(const Estep *estep, const Workspace *workspace) {
+    return (Tile){estep->mixture->k, workspace->cells, estep->encoded->model->weight_coef->size,
+                  estep->logits, workspace->weights};
+}
+
+void estep_weights(const Estep *estep, size_t index, const Workspace *workspace) {
+    if (!estep->encoded->weight_features)
+        return;
+    Block block = encoded_weight_block(estep->encoded, index);
+    Tile tile = weight_tile(estep, workspace);
+    logit_add_log_weights(&block, &tile);
+}
+
 void estep_log_densities(const Estep *estep, size_t index, const Workspace *workspace) {
     (estep->encoded->has_units ? unit_log_densities : row_log_densities)(estep, index, workspace);
+    estep_weights(estep, index, workspace);
     if (estep->encoded->data->label)
         apply_labels(estep, index, workspace->cells);
 }
@@ -171,7 +200,16 @@ static void accumulate_rows(const Estep *estep, size_t index, const Workspace *w
     }
 }
 
+size_t estep_n_stats(const Encoded *encoded, size_t k) {
+    return k * encoded->n_stats + logit_n_stats(encoded->model, k);
+}
+
 void estep_accumulate(const Estep *estep, size_t index, const Workspace *workspace, double *stats) {
+    if (estep->encoded->weight_features) {
+        Block block = encoded_weight_block(estep->encoded, index);
+        Tile tile = weight_tile(estep, workspace);
+        logit_accumulate(&block, &tile, stats + tile.k * estep->encoded->n_stats);
+    }
     if (!estep->encoded->has_units) {
         accumulate_rows(estep, index, workspace, stats);
         return;

@@ -9,7 +9,8 @@ typedef struct {
     const Encoded *encoded;
     const Mixture *mixture;
     double *constants;   /* term after term, each [k][its n_constants] */
-    double *log_weights; /* [k] */
+    double *log_weights; /* [k]; 0 if the weights have covariates */
+    double *logits;      /* [k][model->weight_coef->size]: the constants of those */
 } Estep;
 
 /* What one thread writes to while it works on a block. */
@@ -18,6 +19,7 @@ typedef struct {
     double *loglik;       /* [BLOCK_ROWS] */
     double *term_cells;   /* [k][BLOCK_ROWS]: one term's share, unless the encoding is direct */
     double *member_cells; /* [k][BLOCK_ROWS]: a block of the units' rows, if there are units */
+    double *weights;      /* [k][BLOCK_ROWS] if they have covariates, and then their scratch */
     double *scratch;      /* [encoded->n_scratch] */
 } Workspace;
 
@@ -41,7 +43,14 @@ void estep_log_densities(const Estep *estep, size_t index, const Workspace *work
  * the expected rows to rows[k], and returns the block's log-likelihood. */
 double estep_posteriors(const Estep *estep, size_t index, const Workspace *workspace, double *rows);
 
-/* Adds the rows of the block, weighted by the cells, to stats[k * encoded->n_stats]. */
+/* Adds the logarithms of weights that have covariates to the cells. It is a part of
+ * estep_log_densities(), and all that estep_accumulate() needs of that. */
+void estep_weights(const Estep *estep, size_t index, const Workspace *workspace);
+
+/* The statistics of k components: term after term, and then those of the weights. */
+size_t estep_n_stats(const Encoded *encoded, size_t k);
+
+/* Adds the rows of the block, weighted by the cells, to those. */
 void estep_accumulate(const Estep *estep, size_t index, const Workspace *workspace, double *stats);
 
 /* What belongs to one term and component, of the rows[k] and `stats` that were gathered. It has no

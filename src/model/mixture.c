@@ -9,7 +9,7 @@
 
 static void mark_block(const Mixture *mixture, size_t k, const Param *param) {
     uint8_t *freedom = mixture_freedom(mixture, k) + param->offset;
-    bool present = !param->term || term_covers(param->term, k);
+    bool present = param_covers(param, k);
     memset(freedom, present ? VALUE_FREE : VALUE_ABSENT, param->size);
     for (size_t i = 0; present && param->has_ties && i < param->size; i++) {
         const Tie *tie = &mixture->model->ties[param->offset + i];
@@ -65,8 +65,13 @@ bool mixture_is_anchored(const Mixture *mixture, size_t k) {
 }
 
 void mixture_copy_weights(Mixture *to, const Mixture *from) {
-    for (size_t k = 0; k < from->k; k++)
+    const Param *logit = from->model->weight_coef;
+    for (size_t k = 0; k < from->k; k++) {
         *mixture_component(to, k) = mixture_weight(from, k);
+        if (logit)
+            memcpy(mixture_component(to, k) + logit->offset,
+                   mixture_component(from, k) + logit->offset, logit->size * sizeof(double));
+    }
 }
 
 void mixture_copy_component(Mixture *to, size_t k, const Mixture *from, size_t source) {
@@ -115,7 +120,7 @@ static size_t free_shares(const uint8_t *freedom, size_t count, size_t stride) {
 /* A component has no rows if its weight is held at 0, and no spread if its centre is held where
  * every row is alike, as at a mean of 0. */
 static bool is_idle(const Mixture *mixture, size_t k, const Param *param) {
-    const Param *centre = term_centre(param->term);
+    const Param *centre = param->term ? term_centre(param->term) : NULL;
     if (mixture_holds_weight(mixture, k) && mixture_weight(mixture, k) == 0)
         return true;
     if (!centre || centre->size != 1 || !mixture_holds(mixture, k, centre))
@@ -144,9 +149,9 @@ size_t mixture_free_in_block(const Mixture *mixture, size_t k, const Param *para
 
 size_t mixture_free_params(const Mixture *mixture) {
     const Model *model = mixture->model;
-    size_t total = free_shares(mixture->freedom, mixture->k, model->size);
-    for (const Param *param = model->params; param < model->params + model->n_params; param++) {
-        for (size_t k = 0; param->term && k < mixture->k; k++)
+    size_t total = model->weight_coef ? 0 : free_shares(mixture->freedom, mixture->k, model->size);
+    for (const Param *param = model->params + 1; param < model->params + model->n_params; param++) {
+        for (size_t k = 0; k < mixture->k; k++)
             total += mixture_free_in_block(mixture, k, param);
         if (param->term && param->manifold && !mixture_holds(mixture, param->term->first, param))
             total += param->manifold->dimension(param, 0);

@@ -9,7 +9,7 @@ typedef enum {
     VALUE_HELD = 2,
     VALUE_LEADS = 4,   /* it is estimated, and other components' values are multiples of it */
     VALUE_FOLLOWS = 8, /* it is such a multiple */
-    VALUE_ABSENT = 16, /* its term does not cover the component */
+    VALUE_ABSENT = 16, /* see param_covers() */
     VALUE_MOVES = VALUE_FREE | VALUE_LEADS,
     VALUE_TIED = VALUE_LEADS | VALUE_FOLLOWS,
 } Freedom;
@@ -66,6 +66,7 @@ static inline bool mixture_holds(const Mixture *mixture, size_t k, const Param *
 /* Whether component k cannot be moved elsewhere: no value of any centre is its own to change. */
 bool mixture_is_anchored(const Mixture *mixture, size_t k);
 
+/* With their coefficients, if they have any. */
 void mixture_copy_weights(Mixture *to, const Mixture *from);
 
 /* Gives component k the values of component `source` of `from`, weight aside, wherever both have

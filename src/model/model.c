@@ -4,6 +4,7 @@
 
 #include "base/memory.h"
 #include "model/family.h"
+#include "model/logit.h"
 #include "model/univariate.h"
 
 static void add_params(Model *model, Term *term) {
@@ -15,8 +16,8 @@ static void add_params(Model *model, Term *term) {
         term->family->apply_structure(term);
     for (Param *param = term->params; param < term->params + term->n_params; param++) {
         if (param->centre && term->design)
-            *param =
-                (Param){"coef", DOMAIN_REAL, EXTENT_DESIGN, .centre = true, .design = term->design};
+            *param = (Param){COEFFICIENT_NAMES[DESIGN_CENTRE], DOMAIN_REAL, EXTENT_DESIGN,
+                             .centre = true, .design = term->design};
         param->term = term;
         param->offset = model->size;
         model->size += param->size = param_count(param);
@@ -31,10 +32,10 @@ static void choose_steps(const Schema *schema, Term *term) {
     if (!univariate)
         return;
     term->censored = schema->censored;
-    if (schema->covariates.count > 0 && term->family->params[0].name)
+    if (design_is_used(&schema->covariates) && term->family->params[0].name)
         term->design = &schema->covariates;
     term->extra_width = term->censored + (term->design ? term->design->count : 0);
-    if (term->extra_width > 0 || schema->truncated || !term->steps->bind ||
+    if (term->censored || term->design || schema->truncated || !term->steps->bind ||
         (schema->roles[ROLE_EXPOSURE] && term->steps->lacks_exposure))
         term->steps = univariate->steps;
 }
@@ -79,6 +80,13 @@ static void add_part(Model *model, size_t part, size_t first_column, size_t n_co
     model->width += input_width(&input, n_columns);
 }
 
+static void add_weight_coef(Model *model) {
+    Param *param = model->weight_coef = &model->params[model->n_params++];
+    *param = (Param){COEFFICIENT_NAMES[DESIGN_WEIGHTS], DOMAIN_REAL, EXTENT_DESIGN,
+                     .design = &model->schema->weight_covariates, .offset = model->size};
+    model->size += param->size = param_count(param);
+}
+
 void model_init(Model *model) {
     const Schema *schema = model->schema;
     *model =
@@ -86,7 +94,7 @@ void model_init(Model *model) {
     size_t most_terms = model->formula.count + MAX_ALTERNATIVES * schema->n_columns;
     model->name = formula_name(&model->formula);
     model->terms = memory_resize(NULL, most_terms, sizeof(Term));
-    model->params = memory_resize(NULL, 1 + MAX_PARAMS * most_terms, sizeof(Param));
+    model->params = memory_resize(NULL, 2 + MAX_PARAMS * most_terms, sizeof(Param));
     model->params[0] = (Param){.name = "weight", .domain = DOMAIN_WEIGHT, .size = 1};
     for (size_t part = 0, column = 0; part < formula_parts(&model->formula); part++) {
         size_t count = schema_part_columns(schema, part);
@@ -95,7 +103,9 @@ void model_init(Model *model) {
     }
     for (size_t t = 0; t < model->n_terms; t++)
         model->terms[t].extra_place = model->width;
-    model->width += schema->censored + schema->covariates.count;
+    if (design_is_used(&schema->weight_covariates))
+        add_weight_coef(model);
+    model->width += schema->censored + schema_covariate_count(schema);
     model->width += schema_has_survey(schema) ? SURVEY_WIDTH : 0;
     for (Param *param = model->params; param < model->params + model->n_params; param++)
         for (size_t i = 0; param->shared && model->size <= MAX_MODEL_VALUES && i < param->size; i++)
@@ -111,6 +121,24 @@ void model_free(Model *model) {
     *model = (Model){model->formula, model->schema, model->structure, model->prior, .size = 0};
 }
 
+static bool check_covariates(const Model *model, Error *error) {
+    for (const Term *term = model->terms; term < model->terms + model->n_terms; term++) {
+        if (!design_is_used(&model->schema->covariates) || term->n_params == 0 || term->design)
+            continue;
+        if (term->family->univariate && term->n_columns > 1)
+            return error_usage(
+                error,
+                "--covariates clashes with %s on %zu columns; name one response with "
+                "--columns, or give each a --part",
+                term->family->name, term->n_columns);
+        return error_usage(error,
+                           "--covariates clashes with the %s family, which has no regression; "
+                           "--weight-covariates suits any family",
+                           term->family->name);
+    }
+    return true;
+}
+
 bool model_check_terms(const Model *model, Error *error) {
     const Schema *schema = model->schema;
     const char *need = schema->truncated  ? "--truncate"
@@ -119,7 +147,7 @@ bool model_check_terms(const Model *model, Error *error) {
     for (const Term *term = model->terms; need && term < model->terms + model->n_terms; term++)
         if (!term_univariate(term))
             return error_set(error, "%s does not go with the %s model", need, term->family->name);
-    return true;
+    return check_covariates(model, error);
 }
 
 bool model_check_size(const Model *model, size_t k, Error *error) {
@@ -128,12 +156,23 @@ bool model_check_size(const Model *model, size_t k, Error *error) {
     if (k < formula_fewest_components(&model->formula))
         return error_usage(error, "%s needs at least %zu components, one for each family",
                            model->name, formula_fewest_components(&model->formula));
+    if (model->weight_coef && k * model->weight_coef->size > MAX_WEIGHT_COEFFICIENTS)
+        return error_set(error,
+                         "the weights would have %zu coefficients, past the limit of %d; use fewer "
+                         "covariates or components",
+                         k * model->weight_coef->size, MAX_WEIGHT_COEFFICIENTS);
     if (k * model->size > MAX_MODEL_VALUES)
         return error_set(error,
                          "the model would hold %zu numbers, past the limit of %d; use fewer "
                          "columns or components",
                          k * model->size, MAX_MODEL_VALUES);
     return true;
+}
+
+size_t model_design_place(const Model *model, DesignId id) {
+    const Schema *schema = model->schema;
+    return model->terms->extra_place + schema->censored +
+           (id == DESIGN_WEIGHTS ? schema->covariates.count : 0);
 }
 
 const char *model_structure_name(const Model *model) {

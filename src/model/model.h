@@ -77,10 +77,11 @@ typedef struct {
     size_t n_terms;
     Term *terms;
     size_t n_params;
-    Param *params; /* the weight, and then every term's */
-    size_t size;   /* slots in a component */
-    size_t width;  /* values in a row */
-    Tie *ties;     /* [size], or NULL if there are none */
+    Param *params;      /* the weight, and then every term's */
+    Param *weight_coef; /* the last of them, if the weights have covariates; or NULL */
+    size_t size;        /* slots in a component */
+    size_t width;       /* values in a row */
+    Tie *ties;          /* [size], or NULL if there are none */
 
     /* Set by model_constrain(). */
     size_t n_constraints;
@@ -102,6 +103,9 @@ MUST_USE bool model_check_terms(const Model *model, Error *error);
 /* Refuses k components past MAX_COMPONENTS or MAX_MODEL_VALUES. Call it before making a Mixture. */
 MUST_USE bool model_check_size(const Model *model, size_t k, Error *error);
 
+/* Where a row has the covariates of a design. */
+size_t model_design_place(const Model *model, DesignId id);
+
 static inline bool model_has_prior(const Model *model) {
     return model->prior.given || model->prior.weight_shape > 0;
 }
@@ -116,6 +120,15 @@ void model_tie(Model *model, Param *param, size_t slot, Tie tie);
 
 static inline bool term_covers(const Term *term, size_t k) {
     return k == term->first || (term->onward && k > term->first);
+}
+
+/* The first component that has the parameter. Its weight_coef is 0 by definition. */
+static inline size_t param_first(const Param *param) {
+    return param->term ? param->term->first : param->design != NULL;
+}
+
+static inline bool param_covers(const Param *param, size_t k) {
+    return param->term ? term_covers(param->term, k) : k >= param_first(param);
 }
 
 /* One past the last of k components that it covers. */

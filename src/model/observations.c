@@ -35,7 +35,8 @@ static int by_unit(const void *left, const void *right) {
 }
 
 /* One labelled row labels its unit. */
-static void join_unit(Observations *observations, const Dataset *data, size_t row) {
+static void join_unit(Observations *observations, const Model *model, const Dataset *data,
+                      size_t row) {
     size_t unit = observations->data.rows - 1;
     const double *own = dataset_row(&observations->data, unit);
     const double *values = dataset_row(data, row);
@@ -43,6 +44,10 @@ static void join_unit(Observations *observations, const Dataset *data, size_t ro
         observations->disagreement = "--sampling-weights";
     if (values[survey_place(data, SURVEY_CLUSTER)] != own[survey_place(data, SURVEY_CLUSTER)])
         observations->disagreement = "--se-cluster";
+    for (size_t j = 0, at = model_design_place(model, DESIGN_WEIGHTS);
+         j < model->schema->weight_covariates.count; j++, at++)
+        if (values[at] != own[at])
+            observations->disagreement = "--weight-covariates";
     if (!data->label || data->label[row] == LABEL_UNKNOWN)
         return;
     int32_t *label = &observations->data.label[unit];
@@ -51,7 +56,7 @@ static void join_unit(Observations *observations, const Dataset *data, size_t ro
     *label = data->label[row];
 }
 
-static void gather_units(Observations *observations, const Dataset *data) {
+static void gather_units(Observations *observations, const Model *model, const Dataset *data) {
     Membership *order = NEW(Membership, data->rows);
     for (size_t row = 0; row < data->rows; row++)
         order[row] = (Membership){dataset_row(data, row)[survey_place(data, SURVEY_UNIT)], row};
@@ -65,7 +70,7 @@ static void gather_units(Observations *observations, const Dataset *data) {
         size_t row = order[i].row;
         if (i == 0 || order[i].unit != order[i - 1].unit)
             append_row(&observations->data, data, row, 1);
-        join_unit(observations, data, row);
+        join_unit(observations, model, data, row);
         append_row(&observations->members, data, row,
                    observations->repeats[i] = dataset_freq(data, row));
         observations->source[i] = row;
@@ -93,7 +98,7 @@ Observations *observations_new(const Model *model, const Dataset *data, double t
     Observations *observations = NEW(Observations, 1);
     observations->data = dataset_like(data, data->rows);
     if (model->schema->roles[ROLE_UNIT])
-        gather_units(observations, data);
+        gather_units(observations, model, data);
     else
         for (size_t row = 0; row < data->rows; row++)
             append_row(&observations->data, data, row, dataset_freq(data, row));

@@ -55,7 +55,7 @@ const char *param_coefficient_name(const Param *param, size_t i) {
 static double coefficient_scale(const Param *param, const double *component, size_t i) {
     const Term *term = param->term;
     double scale =
-        term->family->spread ? term->family->spread(term, component + term->offset, 0) : 1;
+        term && term->family->spread ? term->family->spread(term, component + term->offset, 0) : 1;
     return i == 0 ? scale : scale / param->design->deviations[i - 1];
 }
 

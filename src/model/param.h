@@ -43,7 +43,7 @@ typedef struct {
     const Manifold *manifold; /* or NULL. Steps.pool() estimates it if it has one */
 
     /* Set by model_init(). */
-    const Term *term;     /* NULL for the weight */
+    const Term *term;     /* NULL for the weight and its coefficients */
     const Design *design; /* for EXTENT_DESIGN */
     size_t offset;        /* its first slot. A slot is a place among a component's values */
     size_t size;

@@ -73,16 +73,9 @@ size_t schema_find_level(const Names *known, Span text) {
     return code;
 }
 
-static void design_free(Design *design) {
-    for (size_t j = 0; j < design->count; j++)
-        free(design->names[j]);
-    free(design->names);
-    free(design->means);
-    free(design->deviations);
-}
-
 void schema_free(Schema *schema) {
     design_free(&schema->covariates);
+    design_free(&schema->weight_covariates);
     for (size_t role = 0; role < N_ROLES; role++)
         free(schema->roles[role]);
     for (size_t column = 0; column < schema->n_columns; column++) {

@@ -5,6 +5,7 @@
 
 #include "base/names.h"
 #include "base/span.h"
+#include "model/design.h"
 
 typedef enum {
     INPUT_TRIALS,  /* a row is {successes, trials} */
@@ -68,14 +69,6 @@ enum { N_PAIR_ROLES = ROLE_TRIALS + 1 }; /* the roles that make up a pair of cou
 /* "successes", "failures" and so on: the key under `columns` in JSON. */
 extern const char *const ROLE_NAMES[N_ROLES];
 
-/* The covariates of a linear predictor, apart from its intercept. A factor has one for each level
- * but its first. */
-typedef struct {
-    size_t count;
-    char **names;               /* "age", "sex=male" */
-    double *means, *deviations; /* over the rows, or 0 and 1 if none has been read */
-} Design;
-
 /* The values from `low` to `high`, ends included. */
 typedef struct {
     double low, high;
@@ -96,8 +89,8 @@ typedef struct {
     Names labels;   /* the labels of the first components */
 
     /* These values follow the parts' in a row, in this order. */
-    bool censored;     /* the one data column holds lower bounds, and this value the upper */
-    Design covariates; /* none if its count is 0 */
+    bool censored; /* the one data column holds lower bounds, and this value the upper */
+    Design covariates, weight_covariates;
 
     bool truncated; /* only values within `seen` could be in the data */
     Bounds seen;
@@ -110,6 +103,16 @@ enum { SURVEY_UNIT, SURVEY_CLUSTER, SURVEY_WEIGHT, SURVEY_WIDTH };
 static inline bool schema_has_survey(const Schema *schema) {
     return schema->roles[ROLE_UNIT] || schema->roles[ROLE_CLUSTER] ||
            schema->roles[ROLE_SAMPLING_WEIGHTS];
+}
+
+/* Like strchr(), it leaves to the caller whether the result may be changed. */
+static inline Design *schema_design(const Schema *schema, DesignId id) {
+    return (Design *)(id == DESIGN_CENTRE ? &schema->covariates : &schema->weight_covariates);
+}
+
+/* Of both designs. */
+static inline size_t schema_covariate_count(const Schema *schema) {
+    return schema->covariates.count + schema->weight_covariates.count;
 }
 
 /* How many of the data columns a part has. */

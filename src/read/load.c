@@ -8,6 +8,7 @@
 #include "base/text.h"
 #include "read/bytes/decimal.h"
 #include "read/lookalike.h"
+#include "read/rows/covariates.h"
 #include "read/rows/gather.h"
 #include "read/rows/level_checks.h"
 #include "read/rows/sort.h"
@@ -63,13 +64,17 @@ static int32_t *sort_names(Names *names) {
 static void sort_codes(const ColumnPlan *plan, Schema *schema, RowBuffer *buffer) {
     Recoding recoding = {.labels = sort_names(&schema->labels)};
     size_t count = schema->levels ? schema->n_columns : 0;
-    recoding.levels = count ? NEW(int32_t *, plan->width) : NULL;
+    recoding.levels = count + plan->n_regressors ? NEW(int32_t *, plan->width) : NULL;
     for (size_t i = 0; i < count; i++)
         if (schema->levels[i].count > 0)
             recoding.levels[plan->place[i]] = sort_names(&schema->levels[i]);
+    for (size_t i = 0; i < plan->n_regressors; i++)
+        if (plan->regressors[i].factor)
+            recoding.levels[plan_regressor_place(plan, i)] =
+                sort_names(&plan_regressor(plan, i, schema)->levels);
     gather_recode(buffer, &recoding);
-    for (size_t i = 0; i < count; i++)
-        free(recoding.levels[plan->place[i]]);
+    for (size_t i = 0; recoding.levels && i < plan->width; i++)
+        free(recoding.levels[i]);
     free(recoding.levels);
     free(recoding.labels);
 }
@@ -101,7 +106,7 @@ static bool freq_is_like_weights(const ColumnPlan *plan, const Loaded *loaded,
         for (size_t i = 0; i < LENGTH(WORDS); i++)
             if (strncasecmp(at, WORDS[i], strlen(WORDS[i])) == 0)
                 return true;
-    bool measured = !gather_is_discrete(plan) && merged->width > 1 + (size_t)plan->censored;
+    bool measured = !gather_is_discrete(plan) && plan->first_regressor > 1 + (size_t)plan->censored;
     return name && !loaded->small_freq && loaded->records >= FEWEST_SURVEYED &&
            (loaded->records > 2 * merged->rows || measured);
 }
@@ -116,7 +121,8 @@ static bool finish(const ColumnPlan *plan, RowBuffer *buffer, Loaded *loaded, Er
     row_buffer_shrink(buffer);
     if (!isfinite(dataset_total(data)))
         return columns_fail(&plan->columns, error, "the frequencies add up to infinity");
-    if (!level_checks_pass(plan, &loaded->schema, data, error))
+    if (!level_checks_pass(plan, &loaded->schema, data, error) ||
+        !covariates_complete(plan, &loaded->schema, data, error))
         return false;
     loaded->lookalikes = lookalike_message(&loaded->schema);
     loaded->freq_like_weights = freq_is_like_weights(plan, loaded, data);

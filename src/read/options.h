@@ -28,11 +28,12 @@ typedef enum {
 } Quotes;
 
 typedef struct {
-    const char *roles[N_ROLES];              /* each a COL, a LIST of pairs, or NULL */
-    double size;                             /* --size, or 0 */
-    const char *columns, *exclude, *na, *by; /* each a LIST as it was typed, or NULL */
-    const char *tick_boxes;                  /* likewise */
-    size_t skip;                             /* lines to pass over at the top */
+    const char *roles[N_ROLES];                  /* each a COL, a LIST of pairs, or NULL */
+    double size;                                 /* --size, or 0 */
+    const char *columns, *exclude, *na, *by;     /* each a LIST as it was typed, or NULL */
+    const char *tick_boxes;                      /* likewise */
+    const char *covariates[N_DESIGNS], *factors; /* likewise */
+    size_t skip;                                 /* lines to pass over at the top */
     bool censored; /* cells such as <2 may come, even if the head has none */
     bool truncated;
     Bounds seen;

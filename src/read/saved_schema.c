@@ -7,6 +7,7 @@
 #include "base/memory.h"
 #include "base/text.h"
 #include "read/limits.h"
+#include "read/saved_design.h"
 
 const cJSON *saved_field(const cJSON *object, const char *name) {
     const cJSON *field =
@@ -70,7 +71,9 @@ static bool deduce_columns(const cJSON *component, const Family *family, Schema 
                            Error *error) {
     const Param *levels = find_param(family, EXTENT_LEVELS);
     const Param *param = levels ? levels : find_param(family, EXTENT_COLUMNS);
-    if (!param && cJSON_IsArray(saved_field(component, family->params->name)))
+    if (schema->covariates.count > 0)
+        param = NULL;
+    else if (!param && cJSON_IsArray(saved_field(component, family->params->name)))
         param = family->params;
     const cJSON *value = param ? saved_field(component, param->name) : NULL;
     if (param && (!value || (cJSON_IsArray(value) && !value->child)))
@@ -160,6 +163,7 @@ bool saved_schema_read(const cJSON *object, Model *model, Schema *schema, Error 
     if (!read_roles(saved_field(object, "columns"), schema, error) ||
         !read_size(saved_field(object, "size"), schema, error) ||
         !read_structure(saved_field(object, "covariance"), model, error) ||
+        !saved_designs_read(object, schema, error) ||
         !read_columns(object, &model->formula, schema, error) ||
         !read_range(saved_field(object, "truncate"), schema, error))
         return false;

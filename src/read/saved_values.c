@@ -8,10 +8,12 @@
 #include "base/text.h"
 #include "model/constraint.h"
 #include "model/entry.h"
+#include "model/logit.h"
 #include "model/manifold.h"
+#include "read/saved_design.h"
 #include "read/saved_schema.h"
 
-#define COMPONENT_FIELDS "label family weight se lower upper"
+#define COMPONENT_FIELDS "label family weight weight_coef se lower upper"
 
 /* A sum this near 1 differs by rounding alone, and is left so that values load exactly. */
 static const char UNSTRUCTURED[] = "does not have the structure that \"covariance\" names";
@@ -142,6 +144,8 @@ static const char *read_param(const cJSON *item, const Param *param, double *com
         return "is missing";
     if (param->extent == EXTENT_SCALAR)
         return cJSON_IsNumber(item) ? read_number(item, param->domain, values) : "must be a number";
+    if (param->design)
+        return saved_coefficients_read(item, param, values);
     if (param_is_matrix(param))
         return read_matrix(item, param, component);
     const char *problem = param->extent == EXTENT_LEVELS
@@ -198,6 +202,16 @@ static bool read_term(const cJSON *item, const Term *term, Mixture *mixture, siz
     return term->copy > 0 || check_keys(part, part == item ? COMPONENT_FIELDS : "", term, k, error);
 }
 
+/* The baseline's may go without saying. */
+static bool read_weight_coef(const cJSON *item, Mixture *mixture, size_t k, Error *error) {
+    const Param *param = mixture->model->weight_coef;
+    const cJSON *field = saved_field(item, COEFFICIENT_NAMES[DESIGN_WEIGHTS]);
+    const char *problem = !field && (!param || k == 0) ? NULL
+                          : param ? read_param(field, param, mixture_component(mixture, k))
+                                  : "needs at least one weight covariate";
+    return !problem || error_set(error, "component %zu: \"weight_coef\" %s", k + 1, problem);
+}
+
 /* If no component has a weight, they are equal. */
 static bool read_component(const cJSON *item, bool weighted, Mixture *mixture, size_t k,
                            Error *error) {
@@ -220,7 +234,8 @@ static bool read_component(const cJSON *item, bool weighted, Mixture *mixture, s
     const char *problem = weighted ? read_param(saved_field(item, "weight"), model->params,
                                                 mixture_component(mixture, k))
                                    : NULL;
-    return !problem || error_set(error, "component %zu: \"weight\" %s", k + 1, problem);
+    return problem ? error_set(error, "component %zu: \"weight\" %s", k + 1, problem)
+                   : read_weight_coef(item, mixture, k, error);
 }
 
 /* "p.2" holds p in component 2, and "p" in all. */

@@ -6,6 +6,7 @@
 #include "base/memory.h"
 #include "base/text.h"
 #include "model/model.h"
+#include "read/rows/covariates.h"
 #include "read/rows/pipeline.h"
 #include "read/rows/row_error.h"
 #include "read/table/json.h"
@@ -19,6 +20,7 @@ typedef struct {
     Fault first[N_ROW_STATES];
     size_t group[STREAM_MAX_ROWS];
     uint8_t *types; /* of the batch's cells */
+    double *values; /* with covariates: the batch as it was read, and then as it is scored */
 } Notes;
 
 struct Stream {
@@ -34,9 +36,7 @@ struct Stream {
 
 /* A row that cannot be used is still scored with its batch. Level 0 would not do for it, as a
  * column that nobody answered has no levels. */
-static void blank_row(Converter *converter, size_t row) {
-    Dataset *data = &converter->data;
-    const ColumnPlan *plan = converter->plan;
+static void blank_row(const ColumnPlan *plan, Dataset *data, size_t row) {
     double *values = memset(data->values + row * data->width, 0, data->width * sizeof(double));
     for (size_t i = 0; i < plan->data.count; i++)
         if (plan_shape(plan, i)->kind == INPUT_LEVELS)
@@ -47,9 +47,19 @@ static void blank_row(Converter *converter, size_t row) {
         data->label[row] = LABEL_UNKNOWN;
 }
 
-static void note_states(Notes *notes, PipelineWorker *worker) {
-    Converter *converter = worker->converter;
-    const Dataset *data = &converter->data;
+static Dataset expand(const Stream *stream, Notes *notes, const PipelineWorker *worker) {
+    Dataset data = worker->converter->data;
+    data.width = covariates_expanded_width(&stream->plan, &stream->schema);
+    size_t count = data.rows * data.width;
+    if (!notes->values)
+        notes->values = NEW(double, 2 * worker->records.capacity * data.width);
+    covariates_expand(&stream->plan, &stream->schema, &worker->converter->data, notes->values);
+    data.values = memcpy(notes->values + count, notes->values, count * sizeof(double));
+    return data;
+}
+
+static void note_states(Notes *notes, PipelineWorker *worker, Dataset *data) {
+    const Converter *converter = worker->converter;
     if (converter->all_usable) {
         notes->rows[ROW_USABLE] += data->rows;
         return;
@@ -59,7 +69,7 @@ static void note_states(Notes *notes, PipelineWorker *worker) {
         if (notes->rows[state]++ == 0 && state >= ROW_UNSEEN)
             row_error_explain(converter, &worker->records, row, &notes->first[state]);
         if (state != ROW_USABLE)
-            blank_row(converter, row);
+            blank_row(converter->plan, data, row);
     }
 }
 
@@ -86,7 +96,8 @@ static bool take(Stream *stream, PipelineWorker *worker) {
     const Converter *converter = worker->converter;
     const Records *records = &worker->records;
     Notes *notes = &stream->notes[worker->thread];
-    note_states(notes, worker);
+    Dataset data = stream->plan.n_regressors ? expand(stream, notes, worker) : converter->data;
+    note_states(notes, worker, &data);
     if (sink->typed)
         note_types(notes, &converter->plan->columns, records);
     for (size_t row = 0; grouped && row < records->rows; row++)
@@ -95,7 +106,8 @@ static bool take(Stream *stream, PipelineWorker *worker) {
     StreamRows rows = {.n_cells = records->width,
                        .cells = records->cells,
                        .types = notes->types,
-                       .data = converter->data,
+                       .data = data,
+                       .given = notes->values ? notes->values : data.values,
                        .state = converter->state,
                        .group = grouped ? notes->group : NULL};
     if (sink->format(sink->context, worker->thread, &rows) < MOST_HELD_BYTES)
@@ -155,6 +167,21 @@ static bool match_schema(ColumnPlan *plan, const Schema *schema, Error *error) {
     return true;
 }
 
+/* Covariates that the options name stand for the model's, in order. */
+static bool match_regressors(ColumnPlan *plan, const Schema *schema, Error *error) {
+    size_t counts[N_DESIGNS] = {0};
+    for (size_t i = 0; i < plan->n_regressors; i++)
+        counts[plan->regressors[i].design]++;
+    for (DesignId id = 0; id < N_DESIGNS; id++)
+        if (counts[id] != schema_design(schema, id)->n_regressors)
+            return columns_fail(&plan->columns, error, "the model has %zu %s, but %zu are named",
+                                schema_design(schema, id)->n_regressors, DESIGN_NAMES[id],
+                                counts[id]);
+    for (size_t i = 0; i < plan->n_regressors; i++)
+        plan->regressors[i].factor = plan_regressor(plan, i, schema)->factor;
+    return true;
+}
+
 /* Rows are matched on the model's own group columns, whatever else --by names. */
 static bool match_groups(ColumnPlan *plan, const Groups *groups, Error *error) {
     ColumnList named = {0};
@@ -198,6 +225,7 @@ Stream *stream_open(Source *source, const ReadOptions *options, const RowShape *
         (!parser_may_widen(parser) || parser_widen(parser, error)) &&
         plan_make(parser, &stream->plan, error) &&
         match_schema(&stream->plan, options->schema, error) &&
+        match_regressors(&stream->plan, options->schema, error) &&
         match_groups(&stream->plan, options->groups, error))
         return stream;
     stream_close(stream);
@@ -207,8 +235,10 @@ Stream *stream_open(Source *source, const ReadOptions *options, const RowShape *
 void stream_close(Stream *stream) {
     if (!stream)
         return;
-    for (size_t thread = 0; thread < STREAM_MAX_THREADS; thread++)
+    for (size_t thread = 0; thread < STREAM_MAX_THREADS; thread++) {
         free(stream->notes[thread].types);
+        free(stream->notes[thread].values);
+    }
     plan_free(&stream->plan);
     parser_close(&stream->parser);
     names_free(&stream->numbers);

@@ -25,6 +25,7 @@ typedef struct {
     const Span *cells;    /* [data.rows][n_cells], without their quotes; JSON's null is empty */
     const uint8_t *types; /* likewise, each a ValueType; NULL unless the sink is `typed` */
     Dataset data;         /* coded by the schema; a row that is not ROW_USABLE holds no evidence */
+    const double *given;  /* laid out as data.values, but as they were read, with NAN for a gap */
     const uint8_t *state; /* [data.rows], each a RowState */
     const size_t *group;  /* [data.rows], in options->groups or NAMES_ABSENT; NULL without groups */
 } StreamRows;

@@ -18,6 +18,28 @@ static void put_group(cJSON *fit, const Report *report) {
         node_put(group, report->group_columns[i], node_string(text));
 }
 
+static void put_designs(cJSON *columns, const Schema *schema) {
+    cJSON *factors = memory_checked(cJSON_CreateObject());
+    for (DesignId id = 0; id < N_DESIGNS; id++) {
+        const Design *design = schema_design(schema, id);
+        cJSON *names =
+            design->count ? node_put(columns, DESIGN_NAMES[id], cJSON_CreateArray()) : NULL;
+        for (size_t i = 0; names && i < design->n_regressors; i++) {
+            const Regressor *regressor = &design->regressors[i];
+            node_push(names, node_string(regressor->name));
+            if (!regressor->factor || cJSON_GetObjectItemCaseSensitive(factors, regressor->name))
+                continue;
+            cJSON *levels = node_put(factors, regressor->name, cJSON_CreateArray());
+            for (size_t level = 0; level < regressor->levels.count; level++)
+                node_push(levels, node_string(regressor->levels.text[level]));
+        }
+    }
+    if (factors->child)
+        node_put(columns, "factors", factors);
+    else
+        cJSON_Delete(factors);
+}
+
 static void put_columns(cJSON *fit, const Schema *schema) {
     cJSON *columns = node_put(fit, "columns", cJSON_CreateObject());
     cJSON *data = schema->n_columns ? node_put(columns, "data", cJSON_CreateArray()) : NULL;
@@ -36,6 +58,7 @@ static void put_columns(cJSON *fit, const Schema *schema) {
         for (size_t i = 0; i < names->count; i++)
             node_push(list, node_string(names->text[i]));
     }
+    put_designs(columns, schema);
     node_put(fit, "size", node_number(schema->size > 0 ? schema->size : NAN));
     if (schema->truncated) {
         cJSON *range = node_put(fit, "truncate", cJSON_CreateArray());
@@ -170,7 +193,7 @@ static bool fits_format_1(const Report *report) {
     const Family *structured = formula_structured(&model->formula);
     return (!structured || structured->structures[model->structure].in_format_1) &&
            model->n_terms == 1 && model->terms->family->in_format_1 &&
-           !model->schema->roles[ROLE_UNIT] &&
+           !model->schema->roles[ROLE_UNIT] && schema_covariate_count(model->schema) == 0 &&
            model->terms->steps == &model->terms->family->steps && !holds_are_partial(report);
 }
 

@@ -14,7 +14,7 @@
 /* Whether every component has one term, which can estimate a row's rate. */
 static bool has_estimates(const Model *model) {
     for (const Term *term = model->terms; term < model->terms + model->n_terms; term++)
-        if (!term->family->estimate || term->part > 0 || term->copies > 1)
+        if (!term->family->estimate || term->design || term->part > 0 || term->copies > 1)
             return false;
     return true;
 }

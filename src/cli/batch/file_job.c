@@ -38,6 +38,13 @@ static bool check_for_json(const FileJob *file, Error *error) {
     for (size_t role = 0; role < N_PAIR_ROLES; role++)
         if (!check_all_utf8(file, schema->pairs[role].text, NULL, schema->pairs[role].count, error))
             return false;
+    for (DesignId id = 0; id < N_DESIGNS; id++)
+        for (size_t i = 0; i < schema_design(schema, id)->n_regressors; i++) {
+            const Regressor *regressor = &schema_design(schema, id)->regressors[i];
+            if (!check_utf8(file, span_of(regressor->name), error) ||
+                !check_all_utf8(file, regressor->levels.text, NULL, regressor->levels.count, error))
+                return false;
+        }
     return check_all_utf8(file, schema->roles, NULL, N_ROLES, error) &&
            check_all_utf8(file, schema->columns, NULL, schema->n_columns, error) &&
            check_all_utf8(file, schema->labels.text, NULL, schema->labels.count, error) &&

@@ -15,7 +15,9 @@ static const char *find_values(Span item) {
     const char *at = span_end(item);
     while (at > item.text && at[-1] != '=')
         at--;
-    bool is_level = strncmp(item.text, "coef.", 5) == 0 && !text_among(*at, "0123456789+-.");
+    bool is_level =
+        (strncmp(item.text, "coef.", 5) == 0 || strncmp(item.text, "weight_coef.", 12) == 0) &&
+        !text_among(*at, "0123456789+-.");
     return at > item.text && !is_level ? at : NULL;
 }
 
@@ -73,7 +75,7 @@ static bool check_starts(const Options *options, const Model *model, Error *erro
         const Param *param = constraint_param(model, fix->name);
         if (fix->kind != CONSTRAINT_FIX)
             continue;
-        bool is_weight = !param || !param->term;
+        bool is_weight = !param || param->domain == DOMAIN_WEIGHT;
         weights_at[fix->count] |= is_weight;
         if (fix->count == 0 && !is_weight && !options->saved &&
             !(param->centre && options->fit.init))
@@ -81,7 +83,8 @@ static bool check_starts(const Options *options, const Model *model, Error *erro
                 error,
                 "--fix %s has no value to hold; add =VALUE, or give a start with %s--init-from",
                 text_excerpt(fix->name).text,
-                param->centre && param->domain != DOMAIN_SIMPLEX ? "--init or " : "");
+                param->centre && !param->design && param->domain != DOMAIN_SIMPLEX ? "--init or "
+                                                                                   : "");
     }
     return !(weights_at[0] && weights_at[1]) ||
            error_usage(error, "--fix: give a value to every weight that is held, or to none");

@@ -107,6 +107,12 @@ const OptionSpec OPTION_TABLE[N_OPTIONS] = {
                           .choices = criteria},
     [OPTION_COVARIANCE] = {"covariance", FIT, 0, "NAME", "the structure of Gaussian covariances",
                            .choices = covariances, .applies = has_covariance},
+    [OPTION_COVARIATES] = {"covariates", ALL, 0, "LIST",
+                           .help = "make each component a regression on these columns"},
+    [OPTION_WEIGHT_COVARIATES] = {"weight-covariates", ALL, 0, "LIST",
+                                  .help = "make the weights a multinomial logit on these columns"},
+    [OPTION_FACTORS] = {"factors", FIT, 0, "LIST",
+                        .help = "covariates whose numbers are codes for categories"},
     [OPTION_FIX] = {"fix", FIT, 0, "LIST",
                     .help = "hold parameters at their start (weights, p, p.2) or at a value "
                             "(rate.1=0, p.2=1/3, mean.height.1=170)"},

@@ -7,6 +7,7 @@
 #include "base/memory.h"
 #include "base/parallel.h"
 #include "cli/options/constraints.h"
+#include "cli/options/covariate_options.h"
 #include "cli/options/rough_options.h"
 #include "cli/options/start_options.h"
 #include "cli/options/value.h"
@@ -97,10 +98,11 @@ static bool applies(const Options *options, const OptionSpec *spec) {
 }
 
 static bool settle_model(Options *options, Error *error) {
-    static const Schema NO_COLUMNS;
+
     if (!read_parts(options, error) || !read_formula(options, error))
         return false;
-    options->model.schema = &NO_COLUMNS;
+    covariate_options_await(options);
+    options->model.schema = &options->blank;
     options->model.structure = options->saved ? options->saved->model.structure : 0;
     options->input.n_parts = formula_parts(&options->model.formula);
     for (size_t part = 0; part < options->input.n_parts; part++)
@@ -214,6 +216,8 @@ static bool settle_reading(Options *options, Error *error) {
                       .by = given[OPTION_BY],
                       .decimal = *(decimal ? decimal : ""),
                       .tick_boxes = given[OPTION_TICK_BOXES],
+                      .covariates = {given[OPTION_COVARIATES], given[OPTION_WEIGHT_COVARIATES]},
+                      .factors = given[OPTION_FACTORS],
                       .schema = options->saved ? &options->saved->schema : NULL,
                       .groups = options->saved ? &options->saved->groups : NULL};
     if (options->input.n_parts == 1 && options->input.parts->input.kind != INPUT_TRIALS &&
@@ -287,7 +291,8 @@ bool options_settle(const Arguments *arguments, const Saved *saved, Options *opt
         return false;
     if (arguments->command == COMMAND_FIT)
         return settle_prior(options, error) && constraints_read(options, error) &&
-               start_options_settle(options, error) && constraints_check(options, error);
+               covariate_options_check(options, error) && start_options_settle(options, error) &&
+               constraints_check(options, error);
     return arguments->command != COMMAND_SAMPLE || settle_sample(options, error);
 }
 

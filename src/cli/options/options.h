@@ -12,6 +12,7 @@ enum { MAX_THREADS = 1024 };
 typedef struct {
     const Arguments *arguments;
     const Saved *saved; /* or NULL */
+    Schema blank;       /* of no columns */
     Model model;        /* laid out for no columns; each file supplies its own */
     RowShape input;     /* what the model asks of a file */
     size_t n_constraints;

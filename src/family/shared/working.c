@@ -82,7 +82,7 @@ Working *working_new(const EncodedTerm *encoded) {
     Scale *scale = scales_new(&values, encoded->total);
     double *products = cross_products(encoded, &values, scale->mean);
     working->scale = *scale;
-    working->dependent = matrix_sweep(products, p + 1, p) - 1;
+    matrix_sweep(products, p + 1, p);
     memcpy(working->line, products + p * (p + 1), p * sizeof(double));
     working->line[0] += scale->mean;
     working->residual_variance = products[p * (p + 1) + p] / encoded->total;
@@ -125,12 +125,7 @@ void working_guess(const EncodedTerm *encoded, double *params) {
 }
 
 bool working_check(const EncodedTerm *encoded, Error *error) {
-    const Term *term = encoded->term;
     const Working *working = working_of(encoded);
-    if (term->design && working->dependent < term->design->count)
-        return error_set(error,
-                         "the covariate %s is constant, or follows from the others; leave it out",
-                         term->design->names[working->dependent]);
     return (working->scale.variance < 1e150 && working->scale.unit > 1e-70) ||
            error_set(error, "the variance of the data is too %s to compute; rescale it",
                      working->scale.variance < 1 ? "small" : "large");

@@ -10,8 +10,8 @@
 typedef struct {
     Scale scale;
     double residual_variance;
-    size_t dependent; /* the first covariate that the earlier ones determine, or their count */
-    double line[];    /* the value at the covariates' means, then the slopes */
+
+    double line[]; /* the value at the covariates' means, then the slopes */
 } Working;
 
 /* One allocation, for free(). */

@@ -71,7 +71,9 @@ double component_distance(const Mixture *a, size_t i, const Mixture *b, size_t j
 double mixture_distance(const Mixture *a, const Mixture *b) {
     const Model *model = a->model;
     double distance = 0;
-    for (const Param *param = model->params; param < model->params + model->n_params; param++) {
+    const Param *first =
+        model->params + (model->weight_coef != NULL); /* a mean weight only follows */
+    for (const Param *param = first; param < model->params + model->n_params; param++) {
         double magnitude = param_magnitude(a, param);
         for (size_t k = 0; k < a->k; k++)
             distance = larger(distance, param_distance(param, magnitude, mixture_component(a, k),

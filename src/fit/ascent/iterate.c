@@ -38,6 +38,7 @@ static double log_prior(const Iterate *iterate, const Pass *pass) {
 
 void iterate_expect(Iterate *iterate, Pass *pass) {
     iterate->loglik = pass_expect(pass, &iterate->at);
+    pass_mean_weights(pass, &iterate->at);
     iterate->objective = iterate->loglik + log_prior(iterate, pass);
 }
 
@@ -71,6 +72,7 @@ static void differentiate_component(void *context, size_t k, size_t worker) {
 
 static void differentiate(Differentiation job) {
     parallel_for(job.iterate->at.k, job.pass->component_threads, differentiate_component, &job);
+    pass_logit_gradient(job.pass, &job.iterate->at, job.moved, job.iterate->slopes);
     log_prior(job.iterate, job.pass);
 }
 

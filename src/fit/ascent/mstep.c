@@ -7,6 +7,7 @@
 #include "base/memory.h"
 #include "base/parallel.h"
 #include "fit/ascent/newton.h"
+#include "model/logit.h"
 #include "model/ties.h"
 
 enum {
@@ -91,11 +92,13 @@ bool mixture_maximise(Mixture *mixture, const Pass *pass) {
         closed &= maximise_term(mixture, pass, &pass->encoded->terms[t], updates, general);
     if (!closed)
         mixture_constrain(mixture, pass);
+    if (model->weight_coef)
+        newton_maximise_weights(mixture, pass);
     if (!few) {
         free(updates);
         free(general);
     }
-    return closed;
+    return closed && !model->weight_coef;
 }
 
 void mixture_estimate(Mixture *mixture, Pass *pass, const double *shares, const double *spill) {
@@ -103,6 +106,8 @@ void mixture_estimate(Mixture *mixture, Pass *pass, const double *shares, const 
     for (int step = 0; step < ESTIMATING_STEPS && !exact; step++) {
         pass_assign(pass, mixture, shares, spill);
         exact = mixture_maximise(mixture, pass);
+        if (step == 0)
+            logit_flatten(mixture);
     }
 }
 

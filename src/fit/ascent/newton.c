@@ -19,7 +19,7 @@ static const double RADIUS = 1.5;      /* of all the steps together */
 typedef struct {
     Mixture *mixture;
     const Pass *pass;
-    const EncodedTerm *term;
+    const EncodedTerm *term; /* or NULL for the weights */
     Transform transform;
     double *slopes; /* laid out as the mixture's values */
     /* By coordinate. */
@@ -30,10 +30,12 @@ typedef struct {
 /* Moves the mixture to `coordinates`, and takes the gradient of Q there. */
 static void differentiate(const Newton *newton, const double *coordinates, double *gradient) {
     const Transform *transform = &newton->transform;
-    const Term *term = newton->term->term;
     Mixture *mixture = newton->mixture;
     transform_unpack(transform, coordinates, mixture);
-    for (size_t k = transform->scope.first; k < transform->scope.end; k++) {
+    if (!newton->term)
+        pass_logit_gradient(newton->pass, mixture, true, newton->slopes);
+    for (size_t k = transform->scope.first; newton->term && k < transform->scope.end; k++) {
+        const Term *term = newton->term->term;
         double *slopes = newton->slopes + k * mixture->model->size;
         Statistics statistics = pass_statistics(newton->pass, newton->term, k, 0);
         statistics.moved = true;
@@ -121,30 +123,46 @@ static bool ties_components(const Term *term, const unsigned *chosen, size_t k) 
     return false;
 }
 
+/* With room for n coordinates, in so many components at a time. */
+static Newton newton_new(Mixture *mixture, const Pass *pass, const EncodedTerm *term,
+                         size_t together, size_t n) {
+    double *vectors = NEW(double, 7 * n + mixture->k * mixture->model->size);
+    return (Newton){mixture,
+                    pass,
+                    term,
+                    transform_new(mixture->model, together),
+                    vectors + 7 * n,
+                    vectors,
+                    vectors + n,
+                    vectors + 2 * n,
+                    vectors + 3 * n,
+                    vectors + 4 * n,
+                    vectors + 5 * n,
+                    vectors + 6 * n,
+                    NULL};
+}
+
+static void newton_free(Newton *newton) {
+    transform_free(&newton->transform);
+    free(newton->information);
+    free(newton->origin);
+}
+
+void newton_maximise_weights(Mixture *mixture, const Pass *pass) {
+    const Param *param = mixture->model->weight_coef;
+    Newton newton = newton_new(mixture, pass, NULL, mixture->k, mixture->k * param->size);
+    climb_within(&newton, (Scope){param, 1, 0, mixture->k, NULL});
+    newton_free(&newton);
+}
+
 /* Q is a sum over the components, so those that no tie joins are taken one by one. */
 void newton_maximise(Mixture *mixture, const Pass *pass, const EncodedTerm *term,
                      const unsigned *chosen) {
     const Term *spec = term->term;
     size_t end = term_end(spec, mixture->k);
     size_t together = ties_components(spec, chosen, mixture->k) ? end - spec->first : 1;
-    size_t n = together * spec->size;
-    double *vectors = NEW(double, 7 * n + mixture->k * mixture->model->size);
-    Newton newton = {mixture,
-                     pass,
-                     term,
-                     transform_new(mixture->model, together),
-                     vectors + 7 * n,
-                     vectors,
-                     vectors + n,
-                     vectors + 2 * n,
-                     vectors + 3 * n,
-                     vectors + 4 * n,
-                     vectors + 5 * n,
-                     vectors + 6 * n,
-                     NULL};
+    Newton newton = newton_new(mixture, pass, term, together, together * spec->size);
     for (size_t k = spec->first; k < end; k += together)
         climb_within(&newton, (Scope){spec->params, spec->n_params, k, k + together, chosen});
-    transform_free(&newton.transform);
-    free(newton.information);
-    free(vectors);
+    newton_free(&newton);
 }

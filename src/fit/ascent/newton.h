@@ -6,6 +6,9 @@
 
 #include "fit/ascent/pass.h"
 
+/* Raises Q over the coefficients of the weights. */
+void newton_maximise_weights(Mixture *mixture, const Pass *pass);
+
 /* Raises Q over the blocks of `term` that have their bit set in chosen[k]. */
 void newton_maximise(Mixture *mixture, const Pass *pass, const EncodedTerm *term,
                      const unsigned *chosen);

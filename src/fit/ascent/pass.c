@@ -7,6 +7,7 @@
 #include "base/matrix.h"
 #include "base/memory.h"
 #include "base/parallel.h"
+#include "model/logit_steps.h"
 #include "model/truncation.h"
 
 enum { MAX_SLICES = 64, DOUBLES_PER_LINE = 8 };
@@ -26,7 +27,7 @@ double pass_cost(const Encoded *encoded, size_t k) {
 /* A power of two, which shares out evenly. Each slice must outweigh clearing and adding its sums.
  */
 static size_t count_slices(const Encoded *encoded, size_t k) {
-    double overhead = SLICE_COST + 400 * (double)(k * encoded->n_stats);
+    double overhead = SLICE_COST + 400 * (double)estep_n_stats(encoded, k);
     double most = fmin(sweep_cost(encoded, k) / overhead, (double)encoded->n_blocks);
     size_t count = 1;
     while (count < MAX_SLICES && 2 * (double)count <= most)
@@ -42,7 +43,8 @@ Pass pass_new(const Encoded *encoded, size_t k, int threads) {
     pass.threads = (size_t)threads < tasks ? threads : (int)tasks;
     pass.component_threads = dear_components > 1 ? pass.threads : 1;
     /* Two spare cache lines keep neighbouring slices from slowing each other's threads. */
-    pass.slice_size = ((1 + k + k * encoded->n_stats) / DOUBLES_PER_LINE + 3) * DOUBLES_PER_LINE;
+    pass.slice_size =
+        ((1 + k + estep_n_stats(encoded, k)) / DOUBLES_PER_LINE + 3) * DOUBLES_PER_LINE;
     pass.slices = memory_aligned(pass.n_slices * pass.slice_size, sizeof(double));
     pass.workspaces = NEW(Workspace, (size_t)pass.threads);
     for (int i = 0; i < pass.threads; i++)
@@ -107,10 +109,12 @@ static void sweep_slice(void *context, size_t slice, size_t worker) {
     for (size_t index = slice * encoded->n_blocks / pass->n_slices; index < end; index++) {
         Block block = encoded_block(encoded, index);
         double loglik = 0;
-        if (sweep->spill)
+        if (sweep->spill) {
+            estep_weights(&pass->estep, index, workspace);
             assign_block(sweep, index, &block, tile.cells, sums + 1);
-        else
+        } else {
             loglik = estep_posteriors(&pass->estep, index, workspace, sums + 1);
+        }
         if (!sweep->visit)
             estep_accumulate(&pass->estep, index, workspace, sums + 1 + pass->k);
         total += sweep->visit ? sweep->visit(sweep->context, index, workspace) : loglik;
@@ -143,6 +147,22 @@ Statistics pass_statistics(const Pass *pass, const EncodedTerm *term, size_t k, 
         estep_statistics(&pass->estep, term, k, pass->rows, pass->rows + pass->k);
     statistics.scratch = pass->workspaces[worker].scratch;
     return statistics;
+}
+
+static const double *logit_stats(const Pass *pass) {
+    return pass->rows + pass->k + pass->k * pass->encoded->n_stats;
+}
+
+void pass_mean_weights(const Pass *pass, Mixture *mixture) {
+    for (size_t k = 0; mixture->model->weight_coef && k < pass->k; k++)
+        mixture_set_weight(mixture, k, logit_stats(pass)[k]);
+    if (mixture->model->weight_coef)
+        mixture_normalise_weights(mixture);
+}
+
+void pass_logit_gradient(const Pass *pass, const Mixture *mixture, bool moved, double *slopes) {
+    if (mixture->model->weight_coef)
+        logit_gradient(mixture, pass->estep.logits, logit_stats(pass), moved, slopes);
 }
 
 double pass_visit(Pass *pass, const Mixture *mixture, BlockVisitor *visit, void *context) {

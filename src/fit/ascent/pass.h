@@ -35,6 +35,11 @@ void pass_assign(Pass *pass, const Mixture *mixture, const double *shares, const
 /* What was last gathered for a term in component k, with the scratch of one worker. */
 Statistics pass_statistics(const Pass *pass, const EncodedTerm *term, size_t k, size_t worker);
 
+/* These two do nothing unless the weights have covariates. The first sets each `weight` to its mean
+ * in the last pass, and the second is logit_gradient() on that pass. */
+void pass_mean_weights(const Pass *pass, Mixture *mixture);
+void pass_logit_gradient(const Pass *pass, const Mixture *mixture, bool moved, double *slopes);
+
 /* Sees a block whose posteriors and row log-likelihoods are in `workspace`. */
 typedef double BlockVisitor(void *context, size_t block, const Workspace *workspace);
 

@@ -156,7 +156,7 @@ void transform_centre_within(Transform *transform, const Mixture *origin, Scope 
     for (size_t k = scope.first; k < scope.end; k++)
         for (size_t p = 0; p < scope.n_params; p++) {
             const Param *param = &scope.params[p];
-            if (param->domain == DOMAIN_WEIGHT && k == 0)
+            if (param->domain == DOMAIN_WEIGHT && k == 0 && !origin->model->weight_coef)
                 add_shares(transform, origin, param->offset, origin->k, origin->model->size);
             else if (param->domain != DOMAIN_WEIGHT && takes(&scope, origin, k, p))
                 add_block(transform, origin, k, param);

@@ -43,7 +43,8 @@ typedef struct {
 
 bool gain_applies(const Encoded *encoded) {
     return encoded->direct && encoded->model->terms->steps->parameter_at && !encoded->model->ties &&
-           !encoded->data->label && !model_has_prior(encoded->model);
+           !encoded->data->label && !model_has_prior(encoded->model) &&
+           !encoded->model->weight_coef;
 }
 
 static double keep_loglik(void *context, size_t index, const Workspace *workspace) {

@@ -41,3 +41,8 @@ double LOOP(weighed_sum)(size_t rows, const double *weights, const double *value
             sums[v] += weighed(weights, values, at + v);
     return vector_sum(sums[0] + sums[1] + (sums[2] + sums[3]));
 }
+
+void LOOP(multiply)(size_t rows, const double *a, const double *b, double *out) {
+    for (size_t v = 0; v < rows / LANES; v++)
+        column(out, 0)[v] = column(a, 0)[v] * column(b, 0)[v];
+}

@@ -59,6 +59,32 @@ double LOOP(posteriors)(const Block *block, const Tile *tile, const double *log_
     return vector_sum(total);
 }
 
+void LOOP(softmax)(const Block *block, const Tile *tile, double *total) {
+    size_t vectors = block->rows / LANES;
+    Vector top[BLOCK_VECTORS];
+    Vector sum[BLOCK_VECTORS];
+    for (size_t v = 0; v < vectors; v++) {
+        top[v] = column(tile->cells, 0)[v];
+        sum[v] = splat(0);
+        for (size_t k = 1; k < tile->k; k++)
+            top[v] = vector_max(top[v], column(tile->cells, k)[v]);
+    }
+    for (size_t k = 0; k < tile->k; k++)
+        for (size_t v = 0; v < vectors; v++) {
+            Vector logit = column(tile->cells, k)[v] - top[v];
+            column(total, k)[v] += logit;
+            sum[v] += column(tile->cells, k)[v] = vector_exp(logit);
+        }
+    for (size_t v = 0; v < vectors; v++) {
+        Vector log_sum = vector_log(sum[v]);
+        Vector scale = 1 / sum[v];
+        for (size_t k = 0; k < tile->k; k++) {
+            column(total, k)[v] -= log_sum;
+            column(tile->cells, k)[v] *= scale;
+        }
+    }
+}
+
 /* The sum with `shift` taken off each exponent. The largest exponent left goes to `excess`. */
 INLINE double shifted_ratios(const Block *block, const Vector *cells, const double *loglik,
                              double shift, Vector *excess) {

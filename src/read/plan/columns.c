@@ -258,10 +258,14 @@ bool columns_exclude(Columns *columns, const char *items, Error *error) {
     return found;
 }
 
+bool columns_is_excluded(const Columns *columns, size_t column) {
+    return columns->taken_by[column] == EXCLUDE;
+}
+
 bool columns_take_list(Columns *columns, ColumnList *list, const char *option, Error *error) {
     size_t kept = 0;
     for (size_t i = 0; i < list->count; i++)
-        if (columns->taken_by[list->at[i]] != EXCLUDE)
+        if (!columns_is_excluded(columns, list->at[i]))
             list->at[kept++] = list->at[i];
     list->count = kept;
     for (size_t i = 0; i < kept; i++)

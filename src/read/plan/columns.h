@@ -67,6 +67,8 @@ MUST_USE bool columns_take(Columns *columns, size_t column, const char *option, 
 /* Takes the columns of --exclude, but for those that have a role. */
 MUST_USE bool columns_exclude(Columns *columns, const char *items, Error *error);
 
+bool columns_is_excluded(const Columns *columns, size_t column);
+
 /* Drops what is excluded from the list, so that -c 2-9 --exclude 5 works, and takes the rest. */
 MUST_USE bool columns_take_list(Columns *columns, ColumnList *list, const char *option,
                                 Error *error);

@@ -7,6 +7,7 @@
 #include "read/plan/bare_pair.h"
 #include "read/plan/column_checks.h"
 #include "read/plan/parts.h"
+#include "read/plan/regressors.h"
 #include "read/plan/roles.h"
 #include "read/plan/rough.h"
 
@@ -70,7 +71,8 @@ static bool adopt_side_roles(ColumnPlan *plan, const Schema *schema, Error *erro
         if (role == ROLE_EXPOSURE &&
             !columns_find_saved(columns, schema->roles[role], "exposure", &column, error))
             return false;
-        if (column != NO_COLUMN && !columns->taken_by[column]) {
+        if (column != NO_COLUMN && (!columns->taken_by[column] ||
+                                    (role == ROLE_EXPOSURE && regressors_include(plan, column)))) {
             plan->role[role] = column;
             columns->taken_by[column] = ROLE_NAMES[role];
         }
@@ -199,7 +201,8 @@ static bool choose_columns(ColumnPlan *plan, const ReadOptions *options, Error *
     return check_delimiter(columns, options, error) && take_named_roles(plan, options, error) &&
            columns_exclude(columns, options->exclude, error) &&
            columns_find_list(columns, "columns", options->columns, &plan->data, error) &&
-           take_data(plan, error) && take_lists(plan, error) && take_groups(plan, options, error) &&
+           take_data(plan, error) && regressors_take(plan, options, error) &&
+           take_lists(plan, error) && take_groups(plan, options, error) &&
            (!options->schema || adopt_side_roles(plan, options->schema, error)) &&
            rough_take_response(plan, error) && choose_data(plan, options, error) &&
            find_tick_boxes(plan, options, error);
@@ -216,6 +219,8 @@ static void choose_notation(ColumnPlan *plan) {
         if (plan->role[role] != NO_COLUMN)
             numeric[plan->role[role]] =
                 role != ROLE_LABEL && role != ROLE_UNIT && role != ROLE_CLUSTER;
+    for (size_t i = 0; i < plan->n_regressors; i++)
+        numeric[plan->regressors[i].column] |= !plan->regressors[i].factor;
     plan->notation = profile_choose_notation(&plan->columns.profile, numeric, plan->columns.parser);
     free(numeric);
     if (plan->inferred && plan->shape.kind != INPUT_TRIALS)
@@ -252,6 +257,8 @@ bool plan_make(Parser *parser, ColumnPlan *plan, Error *error) {
     parts_lay_out(plan);
     if (!rough_lay_out(plan, error))
         return false;
+    plan->first_regressor = plan->width;
+    plan->width += plan->n_regressors;
     plan->has_survey = plan->role[ROLE_UNIT] != NO_COLUMN ||
                        plan->role[ROLE_CLUSTER] != NO_COLUMN ||
                        plan->role[ROLE_SAMPLING_WEIGHTS] != NO_COLUMN;
@@ -267,6 +274,7 @@ void plan_free(ColumnPlan *plan) {
         free(plan->pairs[role].at);
     free(plan->pair_roles);
     free(plan->fields);
+    free(plan->regressors);
     free(plan->part);
     free(plan->place);
     free(plan->by.at);
@@ -302,6 +310,7 @@ Schema plan_schema(const ColumnPlan *plan) {
         schema.parts = memory_copy(plan->part, schema.n_columns, sizeof *plan->part);
     if (plan->has_levels)
         schema.levels = NEW(Names, schema.n_columns);
+    regressors_describe(plan, &schema);
     return schema;
 }
 

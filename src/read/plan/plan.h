@@ -14,6 +14,13 @@ typedef struct {
 typedef size_t PairRoles[N_PAIR_ROLES];
 
 typedef struct {
+    size_t column;
+    DesignId design;
+    size_t index; /* among that design's regressors */
+    bool factor;
+} RegressorPlan;
+
+typedef struct {
     const RowShape *row;
     InputShape shape; /* of the first part. Columns are inferred only where that is the only one */
     Columns columns;
@@ -36,6 +43,8 @@ typedef struct {
     bool may_censor, censored; /* the row has one response; and an upper bound for it, */
     size_t upper_place;        /* which is here */
     bool has_survey;
+    size_t n_regressors, first_regressor; /* the latter is a place */
+    RegressorPlan *regressors;
 
     bool inferred;        /* nothing named the data columns */
     bool binary;          /* the size is 1 only because none was given */
@@ -58,6 +67,15 @@ static inline const InputShape *plan_shape(const ColumnPlan *plan, size_t i) {
 /* The columns of a field of INPUT_TRIALS, by role. */
 static inline const size_t *plan_pair(const ColumnPlan *plan, const Field *field) {
     return plan->pair_roles ? plan->pair_roles[plan->data.at[field->first]] : plan->role;
+}
+
+static inline size_t plan_regressor_place(const ColumnPlan *plan, size_t i) {
+    return plan->first_regressor + i;
+}
+
+static inline Regressor *plan_regressor(const ColumnPlan *plan, size_t i, const Schema *schema) {
+    return &schema_design(schema, plan->regressors[i].design)
+                ->regressors[plan->regressors[i].index];
 }
 
 /* A schema with no levels or labels yet, and groups with no keys. */

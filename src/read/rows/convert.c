@@ -1,6 +1,7 @@
 #include "read/rows/convert.h"
 
 #include "base/text.h"
+#include "read/rows/covariates.h"
 #include "read/rows/survey.h"
 #include "read/rows/values.h"
 
@@ -56,6 +57,7 @@ void convert_batch(Converter *converter, const Records *records) {
     converter->any_lacks = false;
     memset(converter->lacks, 0, records->rows);
     values_read_numbers(converter, records);
+    covariates_read_numbers(converter, records);
     for (size_t i = 0; i < plan->watched.count; i++)
         watch(converter, records, plan->watched.at[i]);
     if (data->freq)
@@ -67,6 +69,7 @@ void convert_batch(Converter *converter, const Records *records) {
     if (plan->has_survey)
         survey_read(converter, records);
     values_settle_gaps(converter);
+    covariates_read_levels(converter, records);
     if (data->label)
         read_labels(converter, records);
     if (plan->by.count > 0)

@@ -25,6 +25,10 @@ Converter *converter_new(const ColumnPlan *plan, size_t capacity, bool scoring) 
             converter->levels[i].tick_box = plan->tick_box[plan->data.at[i]];
         }
     }
+    converter->factors = NEW(Dictionary, plan->n_regressors);
+    for (size_t i = 0; i < plan->n_regressors; i++)
+        converter->factors[i] = dictionary_new(
+            scoring ? &plan_regressor(plan, i, schema)->levels : NULL, &plan->notation);
     converter->labels = dictionary_new(scoring ? &schema->labels : NULL, &plan->notation);
     converter->groups = dictionary_new(scoring && groups ? &groups->keys : NULL, NULL);
     Dataset *data = &converter->data;
@@ -39,6 +43,9 @@ void converter_free(Converter *converter) {
     for (size_t i = 0; converter->levels && i < converter->plan->data.count; i++)
         dictionary_free(&converter->levels[i]);
     free(converter->levels);
+    for (size_t i = 0; i < converter->plan->n_regressors; i++)
+        dictionary_free(&converter->factors[i]);
+    free(converter->factors);
     dictionary_free(&converter->labels);
     dictionary_free(&converter->groups);
     buffer_free(&converter->key);

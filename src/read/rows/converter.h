@@ -39,8 +39,9 @@ typedef enum {
 typedef struct {
     const ColumnPlan *plan;
     const Notation *notation;
-    bool scoring;       /* codes come from a schema, and a row of frequency 0 is as good as any */
-    Dictionary *levels; /* [plan->data.count] if it has any levels */
+    bool scoring;        /* codes come from a schema, and a row of frequency 0 is as good as any */
+    Dictionary *levels;  /* [plan->data.count] if it has any levels */
+    Dictionary *factors; /* [plan->n_regressors] */
     Dictionary labels, groups;
     Buffer key;
 

@@ -6,6 +6,7 @@
 #include "base/text.h"
 #include "model/model.h"
 #include "read/limits.h"
+#include "read/plan/regressors.h"
 #include "read/rows/pipeline.h"
 #include "read/rows/row_error.h"
 #include "read/rows/sort.h"
@@ -80,7 +81,9 @@ static Partial *partial_of(Gathering *gathering, const PipelineWorker *worker) {
             (Partial){.started = true,
                       .tally = tally_new(batch.data.width),
                       .untallied = row_buffer_new(batch.data.width, batch.data.label, batch.group),
-                      .shared.levels = converter->levels ? NEW(int32_t *, batch.data.width) : NULL,
+                      .shared.levels = converter->levels || gathering->plan->n_regressors
+                                           ? NEW(int32_t *, batch.data.width)
+                                           : NULL,
                       .n_levels = NEW(size_t, batch.data.width)};
     }
     size_t groups = gathering->plan->by.count ? converter->groups.met.count : 1;
@@ -171,6 +174,23 @@ static bool share_levels(const Gathering *gathering, Partial *partial,
                          error);
 }
 
+static bool share_factors(const Gathering *gathering, Partial *partial,
+                          const Dictionary *dictionaries, Error *error) {
+    const ColumnPlan *plan = gathering->plan;
+    for (size_t i = 0; i < plan->n_regressors; i++) {
+        Regressor *factor = plan_regressor(plan, i, &gathering->loaded->schema);
+        size_t place = plan_regressor_place(plan, i);
+        if (factor->factor)
+            share_names(&dictionaries[i].met, &factor->levels, &partial->shared.levels[place],
+                        &partial->n_levels[place]);
+        if (factor->levels.count > MAX_COVARIATES + 1)
+            return columns_fail(&plan->columns, error,
+                                "as a factor, column \"%s\" is past the limit of %d covariates",
+                                text_excerpt(span_of(factor->name)).text, MAX_COVARIATES);
+    }
+    return true;
+}
+
 static bool share_codes(const Gathering *gathering, Partial *partial, const Converter *converter,
                         Error *error) {
     Loaded *loaded = gathering->loaded;
@@ -188,7 +208,8 @@ static bool share_codes(const Gathering *gathering, Partial *partial, const Conv
     if (loaded->groups.keys.count > MAX_GROUPS)
         return columns_fail(columns, error, "--by: the groups are past the limit of %d",
                             MAX_GROUPS);
-    return !converter->levels || share_levels(gathering, partial, converter->levels, error);
+    return share_factors(gathering, partial, converter->factors, error) &&
+           (!converter->levels || share_levels(gathering, partial, converter->levels, error));
 }
 
 static void recode_column(int32_t *codes, size_t rows, const int32_t *map) {
@@ -282,7 +303,7 @@ bool gather_is_discrete(const ColumnPlan *plan) {
         if (!shape->whole && shape->kind != INPUT_TRIALS && shape->kind != INPUT_LEVELS)
             return false;
     }
-    return true;
+    return regressors_are_discrete(plan);
 }
 
 bool gather_rows(Parser *parser, const ColumnPlan *plan, Loaded *loaded, RowBuffer *buffer,

@@ -103,6 +103,11 @@ bool level_checks_pass(const ColumnPlan *plan, const Schema *schema, const Datas
     if (!check_stand_ins(columns, &schema->labels, schema->roles[ROLE_LABEL], error) ||
         !check_unknown_label(plan, &schema->labels, error))
         return false;
+    for (size_t i = 0; i < plan->n_regressors; i++) {
+        const Regressor *factor = plan_regressor(plan, i, schema);
+        if (!check_stand_ins(columns, &factor->levels, factor->name, error))
+            return false;
+    }
     if (!schema->levels)
         return true;
     for (size_t i = 0; i < schema->n_columns; i++)

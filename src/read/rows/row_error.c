@@ -4,6 +4,7 @@
 
 #include "base/text.h"
 #include "read/plan/bare_pair.h"
+#include "read/plan/regressors.h"
 #include "read/rows/footer.h"
 
 /* The row in question. */
@@ -68,6 +69,9 @@ static const char *explain_text(const BadRow *c, size_t column) {
         return explain_dressed_number(cell, &parser->dialect);
     if (is_named_again(c, column))
         return "repeats the header; remove the row, or pass the files one by one";
+    if (regressors_include(c->plan, column) && !parser->options->schema)
+        return "is not a number; list it in --na if it means a missing value, or name the column "
+               "in --factors if it holds categories";
     if (*cell.text == '#')
         return "is not a number; comments may stand only above the data";
     if (text_is_digit(*cell.text))
