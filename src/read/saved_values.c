@@ -294,6 +294,7 @@ bool saved_values_read(const cJSON *object, Mixture *mixture, Error *error) {
             return false;
     if (!normalise(mixture->values, mixture->k, mixture->model->size))
         return error_set(error, "the components' \"weight\" must have a sum above 0");
+    logit_rebase(mixture->model, mixture->k, mixture->values);
     return check_manifolds(mixture, error) &&
            read_holds(saved_field(object, "held"), mixture, error);
 }

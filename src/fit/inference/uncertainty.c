@@ -15,6 +15,18 @@
 /* A value with more than this share of its variation in flat directions is not identified. */
 static const double FLAT_SHARE = 1e-4;
 
+/* What a mean weight gains, the slope by its intercept loses. The pass is one at the site. */
+static void follow_mean_weights(const HessianSite *site) {
+    Mixture *moved = &site->probe->at;
+    const Model *model = moved->model;
+    pass_logit_gradient(site->pass, moved, true, site->probe->slopes);
+    for (size_t k = 0; model->weight_coef && k < moved->k; k++)
+        mixture_set_weight(moved, k,
+                           (site->pass->rows[k] -
+                            site->probe->slopes[k * model->size + model->weight_coef->offset]) /
+                               site->pass->encoded->total);
+}
+
 /* The rate at which each value changes along a direction of the chart, into `rates`. */
 static void differentiate_along(const HessianSite *site, const double *direction, double *scratch,
                                 double *rates) {
@@ -31,6 +43,7 @@ static void differentiate_along(const HessianSite *site, const double *direction
         vector_add(scratch, side * step, direction, n);
         mixture_assign(moved, site->at);
         transform_unpack(site->transform, scratch, moved);
+        follow_mean_weights(site);
         vector_add(rates, side, moved->values, count);
     }
     for (size_t i = 0; i < count; i++)
@@ -45,6 +58,8 @@ static bool propagate(const HessianSite *site, const Hessian *hessian, double *s
     double *deviation = rates + count;
     double *variation = deviation + count;
     double *flat = variation + count;
+    if (site->at->model->weight_coef)
+        pass_expect(site->pass, site->at);
     for (size_t e = 0; e < n; e++) {
         differentiate_along(site, hessian->directions + e * n, flat + count, rates);
         correlations_put_rates(site->at, rates);
