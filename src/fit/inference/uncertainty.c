@@ -23,8 +23,9 @@ static void follow_mean_weights(const HessianSite *site) {
     for (size_t k = 0; model->weight_coef && k < moved->k; k++)
         mixture_set_weight(moved, k,
                            (site->pass->rows[k] -
-                            site->probe->slopes[k * model->size + model->weight_coef->offset]) /
-                               site->pass->encoded->total);
+                            site->probe->slopes[k * model->size + model->weight_coef->offset]));
+    if (model->weight_coef)
+        mixture_normalise_weights(moved);
 }
 
 /* The rate at which each value changes along a direction of the chart, into `rates`. */
