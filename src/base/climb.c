@@ -7,6 +7,9 @@
 
 enum { MAX_PROBES = 200, SECANT_PROBES = 30 };
 
+/* The second probe is so near that the first secant is Newton's step. */
+static const double NUDGE = 1e-5;
+
 /* The slope is positive at `low` and negative at `high`. An end not yet found is NAN. */
 typedef struct {
     double low, high;
@@ -27,6 +30,13 @@ static double safeguard(double proposal, Bracket bracket, double small, double u
     return inside ? proposal : (bracket.low + bracket.high) / 2;
 }
 
+/* The secant's error goes as the product of those of the two points that it was drawn through. */
+static bool has_converged(double secant, double x, double last_x, double room) {
+    double step = fabs(secant - x);
+    return fabs(x - last_x) <= 0.1 * x &&
+           (step <= 1e-12 * x || step * fabs(secant - last_x) <= 1e-11 * room * room);
+}
+
 double climb(Slope *slope, const void *context, double start, double small, double upper) {
     Bracket bracket = {NAN, NAN};
     double x = start;
@@ -38,10 +48,10 @@ double climb(Slope *slope, const void *context, double start, double small, doub
             return x;
         *(here > 0 ? &bracket.low : &bracket.high) = x;
         double secant = x - here * (x - last_x) / (here - last_slope);
+        double room = x < upper - x ? x : upper - x;
         if (probe == 0)
-            secant = x * (here > 0 ? 1.01 : 0.99);
-        /* Convergence is faster than linear, so the secant is far closer than this last step. */
-        if (fabs(x - last_x) <= 0.1 * x && fabs(secant - x) <= 1e-8 * x)
+            secant = x + (here > 0 ? NUDGE : -NUDGE) * room;
+        if (has_converged(secant, x, last_x, room))
             return fmin(secant, upper);
         bool stuck = probe > SECANT_PROBES && probe % 2;
         last_x = x;

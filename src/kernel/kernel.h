@@ -60,6 +60,14 @@ typedef void LogsLoop(const Factors *factors, double *logs);
 /* sums = {the sum of weights[i] / factor i, the sum of weights[i] * index[i] / factor i}. */
 typedef void ReciprocalsLoop(const Factors *factors, const double *weights, double sums[2]);
 
+/* Each index, in ascending order, ends a run of factors that begins at index `from`, which is at
+ * least LEAP_FROM. The first writes `start` plus each run's sum of logarithms. The second adds to
+ * `sums` what ReciprocalsLoop would give for all the runs, each with its weight. */
+enum { LEAP_FROM = 32 };
+typedef void LeapLogsLoop(const Factors *ends, double from, double start, double *logs);
+typedef void LeapReciprocalsLoop(const Factors *ends, double from, const double *weights,
+                                 double sums[2]);
+
 typedef double DotLoop(const double *a, const double *b, size_t count);
 
 /* to += scale * from */
@@ -136,6 +144,8 @@ typedef struct {
 
     LogsLoop *logs;
     ReciprocalsLoop *reciprocals;
+    LeapLogsLoop *leap_logs;
+    LeapReciprocalsLoop *leap_reciprocals;
 } Kernel;
 
 /* The fastest variant that this processor runs, or the one that $EMFIT_KERNEL names if it does. */

@@ -251,6 +251,31 @@ TEST_EACH(ratios, N_SHAPES) {
     }
 }
 
+TEST_EACH(leaps, N_SHAPES) {
+    const double ends[] = {33, 34, 40, 41, 77, 100, 450, 451, 900, 2000, 2001, 7000};
+    Factors runs = {_i % 2 ? 1 : 1e-3, _i % 5 ? pow(0.1, _i % 7) : 0, 1 + (size_t)_i % 12, ends};
+    FOR_EACH_KERNEL(variant) {
+        set_up(_i, 0, 1);
+        double sums[2] = {0, 0};
+        variant->leap_logs(&runs, LEAP_FROM, 5, bench.stats);
+        variant->leap_reciprocals(&runs, LEAP_FROM, bench.freq, sums);
+        long double want[2] = {0, 0};
+        for (size_t run = 0; run < runs.count; run++) {
+            long double logs = 5;
+            for (int i = LEAP_FROM; i < ends[run]; i++) {
+                long double factor = runs.a + (long double)i * runs.step;
+                logs += logl(factor);
+                want[0] += bench.freq[run] / factor;
+                want[1] += bench.freq[run] * i / factor;
+            }
+            ASSERT_NEAR(bench.stats[run], (double)logs, 4e-15 * ends[run]);
+        }
+        ASSERT_NEAR(bench.stats[runs.count], 1, 0);
+        ASSERT_NEAR(sums[0] / (double)want[0], 1, 1e-14);
+        ASSERT_NEAR(sums[1] / (double)want[1], 1, 1e-14);
+    }
+}
+
 TEST_EACH(factors, N_SHAPES) {
     FOR_EACH_KERNEL(variant) {
         set_up(_i, 0, 1000);

@@ -7,8 +7,9 @@
 
 #include "base/memory.h"
 #include "family/shared/hooks.h"
+#include "kernel/kernel.h"
 
-enum { DENSE_PER_ROW = 32, SHORT_GAP = 16 };
+enum { DENSE_PER_ROW = 32 };
 
 static int ascending(const void *a, const void *b) {
     return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
@@ -30,30 +31,35 @@ static size_t survey(const Dataset *data, bool *occurs, size_t n_dense, double *
     return n_large;
 }
 
-static void fill_short_gaps(bool *occurs, size_t n_dense) {
-    occurs[0] = true;
-    for (size_t value = 1, last = 0; value < n_dense; value++) {
-        if (occurs[value] && value - last <= SHORT_GAP)
-            memset(occurs + last, true, value - last);
-        last = occurs[value] ? value : last;
+/* Returns the length of the head. */
+static size_t fill_head(bool *occurs, size_t n_dense) {
+    size_t head = n_dense < LEAP_FROM + 1 ? n_dense : LEAP_FROM + 1;
+    for (size_t value = head, saved = 0; value < n_dense; value++) {
+        saved += occurs[value] ? LEAP_COST : 0;
+        if (saved > value - head) {
+            head = value + 1;
+            saved = 0;
+        }
     }
+    memset(occurs, true, head);
+    return head;
 }
 
 Ranks *ranks_new(const Dataset *data) {
     double largest = column_largest(data, data->width - 1);
-    size_t n_dense = (size_t)fmin(largest + 1, DENSE_PER_ROW * fmin((double)data->rows, 1e5));
+    size_t n_dense =
+        (size_t)fmin(largest, LEAP_FROM + DENSE_PER_ROW * fmin((double)data->rows, 1e5)) + 1;
     bool *occurs = NEW(bool, n_dense);
     double *large = memory_resize(NULL, (2 * data->width - 1) * data->rows, sizeof(double));
     size_t n_large = survey(data, occurs, n_dense, large);
     qsort(large, n_large, sizeof(double), ascending);
-    fill_short_gaps(occurs, n_dense);
+    size_t head = fill_head(occurs, n_dense);
 
     size_t room = n_dense + n_large;
-    Ranks *ranks = memory_zeroed(1, sizeof(Ranks) + room * sizeof(double) +
-                                        (room + n_dense) * sizeof(uint32_t));
+    Ranks *ranks =
+        memory_zeroed(1, sizeof(Ranks) + room * sizeof(double) + n_dense * sizeof(uint32_t));
     double *values = (double *)(ranks + 1);
-    uint32_t *gaps = (uint32_t *)(values + room);
-    *ranks = (Ranks){0, values, 0, gaps, n_dense, gaps + room};
+    *ranks = (Ranks){0, values, head, n_dense, (uint32_t *)(values + room)};
     for (size_t value = 0; value < n_dense; value++) {
         ranks->dense[value] = (uint32_t)ranks->count;
         if (occurs[value])
@@ -62,9 +68,6 @@ Ranks *ranks_new(const Dataset *data) {
     for (size_t i = 0; i < n_large; i++)
         if (i == 0 || large[i] != large[i - 1])
             values[ranks->count++] = large[i];
-    for (size_t rank = 0; rank + 1 < ranks->count; rank++)
-        if (values[rank + 1] - values[rank] > 1)
-            gaps[ranks->n_gaps++] = (uint32_t)rank;
     free(occurs);
     free(large);
     return ranks;

@@ -3,13 +3,13 @@
 
 #include "model/dataset.h"
 
-/* The values start at 0, and short gaps between small counts are filled in, so that most values
- * follow their neighbour by 1. */
+enum { LEAP_COST = 3 }; /* of a value past the head, over that of one within it */
+
+/* The first values are 0, 1, 2 and so on, whether they occur or not, as far as that is cheaper. */
 typedef struct {
     size_t count;
     double *values; /* [count], ascending */
-    size_t n_gaps;
-    uint32_t *gaps; /* [n_gaps]: the ranks whose next value is more than 1 away */
+    size_t head;    /* how many those are */
     size_t n_dense;
     uint32_t *dense; /* [n_dense]: the rank of each small count that occurs */
 } Ranks;

@@ -13,7 +13,7 @@ typedef struct {
 } RisingSlopes;
 
 /* tails[rank] = the sum of the histogram above that rank: how often the factor at its value counts.
- * Returns the sum of histogram[rank] * value. */
+ * Past the head it is the histogram itself. Returns the sum of histogram[rank] * value. */
 double rising_tails(const Ranks *ranks, const double *histogram, double *tails);
 
 /* The derivatives of the sum of histogram[rank] * R(value). */
@@ -21,5 +21,5 @@ RisingSlopes rising_slopes(const Ranks *ranks, const double *tails, double a, do
 
 /* The work of one table and its M-step, for Encoded.component_cost. */
 static inline double rising_cost(const Ranks *ranks) {
-    return 5000 + 200 * (double)ranks->count + 6000 * (double)ranks->n_gaps;
+    return 5000 + 200 * (double)(ranks->head + LEAP_COST * (ranks->count - ranks->head));
 }

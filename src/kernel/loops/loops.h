@@ -32,5 +32,7 @@ DeviancesLoop LOOP(deviances);
 RisingsLoop LOOP(risings);
 LogsLoop LOOP(logs);
 ReciprocalsLoop LOOP(reciprocals);
+LeapLogsLoop LOOP(leap_logs);
+LeapReciprocalsLoop LOOP(leap_reciprocals);
 DensityLoop LOOP(linear), LOOP(lookup), LOOP(diagonal_normal), LOOP(full_normal);
 StatsLoop LOOP(sums), LOOP(histogram), LOOP(diagonal_moments), LOOP(full_moments);

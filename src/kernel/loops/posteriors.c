@@ -16,31 +16,36 @@ INLINE void find_top(const Tile *tile, const double *log_weights, size_t at, Vec
         top[at + v] = best[v];
 }
 
+/* Turns one strip's cells into their ratios to the top, and sums those. The exponentials leave the
+ * memory bus idle, so each component's step fetches some lines of the next block meanwhile. */
+INLINE void exponentiate(Tile tile, const double *log_weights, size_t at, const Vector *top,
+                         const double *ahead, size_t lines_each, Vector *scale) {
+    Vector sum[STRIP] = {0};
+    for (size_t k = 0; k < tile.k; k++) {
+        Vector *cells = column(tile.cells, k) + at;
+        double log_weight = log_weights[k];
+        for (size_t line = 0; line < lines_each; line++, ahead += LINE)
+            __builtin_prefetch(ahead, 0, 2);
+        UNROLLED (v, STRIP)
+            sum[v] += cells[v] = vector_exp(cells[v] + log_weight - top[at + v]);
+    }
+    UNROLLED (v, STRIP)
+        scale[at + v] = sum[v];
+}
+
 double LOOP(posteriors)(const Block *block, const Tile *tile, const double *log_weights,
                         double *rows, double *loglik) {
     size_t vectors = block->rows / LANES;
     Vector *top = column(loglik, 0);
     Vector scale[BLOCK_VECTORS];
-    for (size_t at = 0; at < vectors; at += STRIP) {
+    size_t steps = block->next ? tile->k * vectors / STRIP : 0;
+    size_t lines_each = steps ? (block->n_features * BLOCK_ROWS / LINE + steps / 2) / steps : 0;
+    for (size_t at = 0; at < vectors; at += STRIP)
         find_top(tile, log_weights, at, top);
-        UNROLLED (v, STRIP)
-            scale[at + v] = splat(0);
-    }
-    /* The exponentials leave the memory bus idle, so they fetch the next block meanwhile. */
-    const double *ahead = block->next;
-    size_t steps = tile->k * vectors;
-    size_t lines_each =
-        ahead && steps ? (block->n_features * BLOCK_ROWS / LINE + steps / 2) / steps : 0;
-    for (size_t k = 0; k < tile->k; k++) {
-        Vector *cells = column(tile->cells, k);
-        double log_weight = log_weights[k];
-        for (size_t v = 0; v < vectors; v++) {
-            for (size_t line = 0; line < lines_each; line++, ahead += LINE)
-                __builtin_prefetch(ahead, 0, 2);
-            cells[v] = vector_exp(cells[v] + log_weight - top[v]);
-            scale[v] += cells[v];
-        }
-    }
+    for (size_t at = 0; at < vectors; at += STRIP)
+        exponentiate(*tile, log_weights, at, top,
+                     steps ? block->next + at / STRIP * tile->k * lines_each * LINE : NULL,
+                     lines_each, scale);
     const Vector *freq = column(block->freq, 0);
     const Vector *base = column(block->base, 0);
     Vector total = {0};

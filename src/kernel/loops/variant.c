@@ -34,4 +34,6 @@ const Kernel LOOP(kernel) = {
     .risings = LOOP(risings),
     .logs = LOOP(logs),
     .reciprocals = LOOP(reciprocals),
+    .leap_logs = LOOP(leap_logs),
+    .leap_reciprocals = LOOP(leap_reciprocals),
 };

@@ -77,14 +77,26 @@ INLINE void store_first(double *to, Vector v, size_t count) {
 }
 #endif
 
+INLINE Vector vector_select(Bits mask, Vector chosen, Vector otherwise) {
+    return (Vector)((mask & (Bits)chosen) | (~mask & (Bits)otherwise));
+}
+
+/* `value` where x is above the limit, and elsewhere 0. */
+INLINE Vector vector_above(Vector x, double limit, Vector value) {
+#if defined __AVX512F__
+    return _mm512_maskz_mov_pd(_mm512_cmp_pd_mask(x, splat(limit), _CMP_GT_OQ), value);
+#else
+    return (Vector)((Bits)value & (Bits)(x > limit));
+#endif
+}
+
 INLINE Vector vector_max(Vector a, Vector b) {
 #if defined __AVX512F__
     return _mm512_max_pd(a, b);
 #elif defined __AVX2__
     return _mm256_max_pd(a, b);
 #else
-    Bits larger = (Bits)(a > b);
-    return (Vector)((larger & (Bits)a) | (~larger & (Bits)b));
+    return vector_select((Bits)(a > b), a, b);
 #endif
 }
 
@@ -128,33 +140,63 @@ INLINE double vector_sum(Vector v) {
 static const double LN2_HIGH = 0x1.62e42fee00000p-1; /* exact when multiplied by an exponent */
 static const double LN2_LOW = 0x1.a39ef35793c76p-33;
 
-/* The two functions below stand in for libmvec's, whose calls spill every register: with those, a
- * whole binomial pass takes 1.4 times as long. */
+/* The sum of terms[i] x^i for a constant count of at least 2. The even and the odd terms are summed
+ * apart, which halves the wait for the result. */
+INLINE Vector vector_polynomial(Vector x, const double *terms, size_t count) {
+    Vector square = x * x;
+    Vector halves[2] = {splat(terms[(count - 1) / 2 * 2]), splat(terms[count / 2 * 2 - 1])};
+    UNROLLED (i, count - 2) {
+        size_t power = count - 3 - i;
+        halves[power % 2] = halves[power % 2] * square + terms[power];
+    }
+    return halves[0] + x * halves[1];
+}
+
+/* The exponential and logarithm below stand in for libmvec's, whose calls spill every register:
+ * with those, a whole binomial pass takes 1.4 times as long. */
+
+/* 2^n times `factor`, where `rounded` has n in its low bits. With registers wide enough to hold a
+ * table of powers of 2, n may be any sixteenth, and a shorter series will do. */
+#if defined __AVX512F__
+enum { EXP_PARTS = 16, EXP_TERMS = 7 };
+
+INLINE Vector times_power_of_2(Vector factor, Vector n, Vector rounded) {
+    const Vector low = {0x1.0000000000000p+0, 0x1.0b5586cf9890fp+0, 0x1.172b83c7d517bp+0,
+                        0x1.2387a6e756238p+0, 0x1.306fe0a31b715p+0, 0x1.3dea64c123422p+0,
+                        0x1.4bfdad5362a27p+0, 0x1.5ab07dd485429p+0};
+    const Vector high = {0x1.6a09e667f3bcdp+0, 0x1.7a11473eb0187p+0, 0x1.8ace5422aa0dbp+0,
+                         0x1.9c49182a3f090p+0, 0x1.ae89f995ad3adp+0, 0x1.c199bdd85529cp+0,
+                         0x1.d5818dcfba487p+0, 0x1.ea4afa2a490dap+0};
+    return _mm512_scalef_pd(factor * _mm512_permutex2var_pd(low, (__m512i)rounded, high), n);
+}
+#else
+enum { EXP_PARTS = 1, EXP_TERMS = 12 };
+
+INLINE Vector times_power_of_2(Vector factor, Vector n, Vector rounded) {
+    (void)n;
+    return (Vector)((Bits)factor + ((Bits)rounded << 52));
+}
+#endif
 
 /* exp(x) for x <= 700, within 2 ulp, and 0 below -700, short of the slow subnormal range.
- * With x = n log 2 + r, Taylor's series gives exp(r), and n is added to its exponent. */
+ * With x = n log 2 + r, Taylor's series gives exp(r). */
 INLINE Vector vector_exp(Vector x) {
-    static const double taylor[] = {1.0 / 479001600,
-                                    1.0 / 39916800,
-                                    1.0 / 3628800,
-                                    1.0 / 362880,
-                                    1.0 / 40320,
-                                    1.0 / 5040,
-                                    1.0 / 720,
-                                    1.0 / 120,
-                                    1.0 / 24,
-                                    1.0 / 6,
-                                    1.0 / 2,
-                                    1,
-                                    1};
-    const double rounder = 0x1.8p52; /* leaves the nearest integer in the low bits of a sum */
+    static const double taylor[] = {
+        1,          1.0 / 2,     1.0 / 6,      1.0 / 24,      1.0 / 120,      1.0 / 720,
+        1.0 / 5040, 1.0 / 40320, 1.0 / 362880, 1.0 / 3628800, 1.0 / 39916800, 1.0 / 479001600};
+    const double rounder = 0x1.8p52 / EXP_PARTS; /* leaves the nearest n in the low bits of a sum */
     Vector rounded = x * M_LOG2E + rounder;
     Vector n = rounded - rounder;
     Vector r = x - n * LN2_HIGH - n * LN2_LOW;
-    Vector series = splat(taylor[0]);
-    UNROLLED (i, 12)
-        series = series * r + taylor[i + 1];
-    return (Vector)(((Bits)series + ((Bits)rounded << 52)) & (Bits)(x > -700.0));
+    Vector series = 1 + r * vector_polynomial(r, taylor, EXP_TERMS);
+    return vector_above(x, -700, times_power_of_2(series, n, rounded));
+}
+
+/* (atanh s - s) / s^3, from s^2, for s up to 0.18. */
+INLINE Vector vector_atanh_tail(Vector square) {
+    static const double terms[] = {1.0 / 3,  1.0 / 5,  1.0 / 7,  1.0 / 9, 1.0 / 11,
+                                   1.0 / 13, 1.0 / 15, 1.0 / 17, 1.0 / 19};
+    return vector_polynomial(square, terms, sizeof terms / sizeof *terms);
 }
 
 /* log(x) for a normal x above 0. With x = 2^n m and m near 1, log m = 2 atanh((m - 1) / (m + 1)).
@@ -167,8 +209,5 @@ INLINE Vector vector_log(Vector x) {
     Vector n = (Vector)(exponent | (Bits)splat(0x1p52)) - (0x1p52 + (double)bias);
     Vector s = (m - 1) / (m + 1);
     Vector square = s * s;
-    Vector series = splat(2.0 / 19);
-    UNROLLED (i, 9)
-        series = series * square + 2.0 / (double)(17 - 2 * i);
-    return n * M_LN2 + series * s;
+    return n * M_LN2 + (vector_atanh_tail(square) * square + 1) * (s + s);
 }
