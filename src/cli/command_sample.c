@@ -26,7 +26,7 @@ typedef struct {
 } Round;
 
 static size_t row_width(const Options *options) {
-    return options->saved->model.width;
+    return options->saved->models[0]->width;
 }
 
 /* The group's text in each column, or with NAMES_ABSENT the columns' names. */
@@ -62,7 +62,8 @@ static void draw_chunk(void *context, size_t task, size_t worker) {
     for (uint64_t i = 0; i < chunk.rows; i++) {
         size_t source = sampler_draw(sampler, options->read.size, random, row);
         add_group(&chunk.text, options->output.format, &saved->groups, chunk.group);
-        drawn_row(&chunk.text, options->output.format, &saved->model, row, source);
+        drawn_row(&chunk.text, options->output.format, saved->mixtures[chunk.group].model, row,
+                  source);
     }
     round->chunks[task] = chunk;
     free(row);
@@ -80,7 +81,7 @@ static void print_round(Round *round, size_t count) {
 static void print_header(const Options *options) {
     Buffer line = {0};
     add_group(&line, options->output.format, &options->saved->groups, NAMES_ABSENT);
-    drawn_header(&line, options->output.format, &options->saved->model);
+    drawn_header(&line, options->output.format, options->saved->models[0]);
     output_write(buffer_span(&line));
     buffer_free(&line);
 }

@@ -11,16 +11,15 @@
 #include "fit/inference/uncertainty.h"
 #include "fit/order.h"
 #include "fit/selection.h"
+#include "fit/stages.h"
 #include "fit/start.h"
 #include "model/tailored.h"
-
-enum { AUTO_PATIENCE = 2 };
 
 static bool chooses_k(const FitOptions *options) {
     return options->k_auto || options->k_max > options->k_min;
 }
 
-static Result result_of(Runner *runner, Winner *winner) {
+Result fit_result(Runner *runner, Winner *winner) {
     const FitOptions *options = runner->options;
     Run *run = &winner->run;
     if (run->status == STATUS_FAILED)
@@ -33,13 +32,13 @@ static Result result_of(Runner *runner, Winner *winner) {
                      .n = runner->state.pass.encoded->total,
                      .mixture = run->mixture,
                      .trace = run->trace};
+    result.summary.model = run->mixture.model;
     *run = (Run){0};
     return result;
 }
 
-/* `best` is the best fit so far, or NULL for the first K. */
-static Result fit_k(const Encoded *encoded, size_t k, const FitOptions *options,
-                    SearchContext *context, const Summary *best) {
+Result fit_k(const Encoded *encoded, size_t k, const FitOptions *options, SearchContext *context,
+             const Summary *best) {
     Error error;
     Mixture blank;
     if (!start_new(encoded, k, options, &blank, &error))
@@ -48,24 +47,28 @@ static Result fit_k(const Encoded *encoded, size_t k, const FitOptions *options,
     if (best)
         context->bar = selection_bar(best, mixture_free_params(&blank), options, encoded->total);
     Winner winner = search(&runner, &blank, context);
-    Result result = result_of(&runner, &winner);
+    Result result = fit_result(&runner, &winner);
     run_free(&winner.run);
     runner_free(&runner);
     mixture_free(&blank);
     return result;
 }
 
-static Summary summary_for_table(const Summary *summary, size_t k) {
-    Summary copy = *summary;
-    copy.k = k;
-    for (size_t i = 0; i < N_WARNINGS; i++)
-        copy.warnings[i] = summary->warnings[i] ? memory_string(summary->warnings[i]) : NULL;
-    return copy;
+size_t fit_first_k(const Model *model, const FitOptions *options) {
+    size_t labels = model->schema->labels.count;
+    return labels > options->k_min && labels <= options->k_max ? labels : options->k_min;
+}
+
+void fit_warn_of_range(Result *result, const FitOptions *options) {
+    if (!result->error && chooses_k(options) && result->summary.k == options->k_max)
+        summary_warn(&result->summary, WARNING_MORE_COMPONENTS,
+                     "K = %zu is the largest that was tried, so a larger one may be better; widen "
+                     "the range of -k",
+                     options->k_max);
 }
 
 static Result choose_k(const Encoded *encoded, const FitOptions *options, SearchContext *context) {
-    size_t labels = encoded->model->schema->labels.count;
-    size_t first = labels > options->k_min && labels <= options->k_max ? labels : options->k_min;
+    size_t first = fit_first_k(encoded->model, options);
     Result *fits = NEW(Result, options->k_max - first + 1);
     size_t count = 0;
     size_t best = 0;
@@ -79,15 +82,11 @@ static Result choose_k(const Encoded *encoded, const FitOptions *options, Search
         count++;
     }
     Result result = fits[best];
-    if (!result.error && first + best == options->k_max)
-        summary_warn(&result.summary, WARNING_MORE_COMPONENTS,
-                     "K = %zu is the largest that was tried, so a larger one may be better; widen "
-                     "the range of -k",
-                     options->k_max);
+    fit_warn_of_range(&result, options);
     result.selection = NEW(Summary, count);
     for (size_t i = 0; i < count && !result.error; i++)
-        result.selection[result.n_selection++] =
-            summary_for_table(i == best ? &result.summary : &fits[i].summary, first + i);
+        result.selection[result.n_selection++] = summary_for_table(
+            i == best ? &result.summary : &fits[i].summary, encoded->model, first + i);
     for (size_t i = 0; i < count; i++)
         if (i != best)
             result_free(&fits[i]);
@@ -102,32 +101,39 @@ static bool has_fractional_freq(const Dataset *data) {
     return false;
 }
 
+bool fit_check(const Encoded *encoded, Error *error) {
+    if (!(encoded->total < 1e100))
+        return error_set(error, "the frequencies sum to more than 1e100; scale them down");
+    return encoded_check(encoded, error);
+}
+
+void fit_conclude(Result *result, const Encoded *encoded, const FitOptions *options) {
+    Pass pass = pass_new(encoded, result->mixture.k, options->threads);
+    warn_of_outliers(&result->summary, &pass, &result->mixture);
+    censoring_describe(result, &pass);
+    pass_free(&pass);
+    if ((options->se || result->n_selection > 0) &&
+        !encoded->model->schema->roles[ROLE_SAMPLING_WEIGHTS] && has_fractional_freq(encoded->data))
+        summary_warn(
+            &result->summary, WARNING_FRACTIONAL_FREQ,
+            "some frequencies are fractions, so n is arbitrary, and standard errors and "
+            "the choice of K with it; if they are weights, give them to --sampling-weights");
+    if (options->se) {
+        State state = state_new(encoded, result->mixture.k, options->threads);
+        uncertainty_add(result, &state);
+        state_free(&state);
+    }
+}
+
 static Result fit_encoded(const Encoded *encoded, const FitOptions *options) {
     Error error;
-    if (!(encoded->total < 1e100))
-        return result_failed("the frequencies sum to more than 1e100; scale them down");
-    if (!encoded_check(encoded, &error))
+    if (!fit_check(encoded, &error))
         return result_failed(error.message);
     SearchContext context = search_context();
     Result result = chooses_k(options) ? choose_k(encoded, options, &context)
                                        : fit_k(encoded, options->k_min, options, &context, NULL);
-    if (result.error)
-        return result;
-    Pass pass = pass_new(encoded, result.mixture.k, options->threads);
-    warn_of_outliers(&result.summary, &pass, &result.mixture);
-    censoring_describe(&result, &pass);
-    pass_free(&pass);
-    if ((options->se || chooses_k(options)) &&
-        !encoded->model->schema->roles[ROLE_SAMPLING_WEIGHTS] && has_fractional_freq(encoded->data))
-        summary_warn(
-            &result.summary, WARNING_FRACTIONAL_FREQ,
-            "some frequencies are fractions, so n is arbitrary, and standard errors and "
-            "the choice of K with it; if they are weights, give them to --sampling-weights");
-    if (options->se) {
-        State state = state_new(encoded, result.mixture.k, options->threads);
-        uncertainty_add(&result, &state);
-        state_free(&state);
-    }
+    if (!result.error)
+        fit_conclude(&result, encoded, options);
     return result;
 }
 
@@ -145,8 +151,7 @@ static Result fit_with_covariates(const Model *model, const Dataset *data,
     Result result = tailored_init(&tailored, model, data, &error)
                         ? fit_rows(&tailored.model, data, options)
                         : result_failed(error.message);
-    if (!result.error)
-        result.mixture.model = model;
+    result_change_models(&result, &tailored.model, model);
     tailored_free(&tailored);
     return result;
 }

@@ -62,3 +62,33 @@ Bar selection_bar(const Summary *best, size_t n_params, const FitOptions *option
         bar.evidence = evidence_to_win(best, n_params, options->criterion, n);
     return bar;
 }
+
+static bool is_clearly_above(double one, double other) {
+    return one > other + 1e-7 + 1e-12 * fabs(other);
+}
+
+bool selection_is_above(const Summary *one, const Summary *other) {
+    return is_clearly_above(one->objective, other->objective);
+}
+
+/* The evidence is too rough to tell sound models apart. Of two that are one model, as many are at
+ * K = 1, the earlier stays. */
+bool selection_prefers_model(const Summary *later, const Summary *best, const FitOptions *options,
+                             double n) {
+    if (flaws(later, options) != flaws(best, options) || later->warnings[WARNING_DEGENERATE] ||
+        best->warnings[WARNING_DEGENERATE])
+        return selection_prefers(later, best, options, n);
+    return is_clearly_above(best->criteria[options->criterion],
+                            later->criteria[options->criterion]);
+}
+
+bool selection_prefers_maximum(const Summary *one, const Summary *other,
+                               const FitOptions *options) {
+    if (flaws(one, options) != flaws(other, options))
+        return flaws(one, options) < flaws(other, options);
+    if (goes_by_evidence(one, options) && goes_by_evidence(other, options) &&
+        (one->warnings[WARNING_DEGENERATE] || other->warnings[WARNING_DEGENERATE] ||
+         fabs(one->evidence - other->evidence) > 1))
+        return is_clearly_above(one->evidence, other->evidence);
+    return selection_is_above(one, other);
+}

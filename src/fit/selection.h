@@ -9,3 +9,13 @@ bool selection_prefers(const Summary *larger, const Summary *best, const FitOpti
 
 /* What a larger model of `n_params` must at least reach for that. */
 Bar selection_bar(const Summary *best, size_t n_params, const FitOptions *options, double n);
+
+/* The same, for a later one of different models. */
+bool selection_prefers_model(const Summary *later, const Summary *best, const FitOptions *options,
+                             double n);
+
+/* Whether it is the better of two maxima of one model, by more than rounding. */
+bool selection_prefers_maximum(const Summary *one, const Summary *other, const FitOptions *options);
+
+/* Whether its objective is the higher, by more than rounding. */
+bool selection_is_above(const Summary *one, const Summary *other);

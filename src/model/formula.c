@@ -79,18 +79,34 @@ size_t formula_fewest_components(const Formula *formula) {
 
 InputShape formula_input(const Formula *formula, size_t part) {
     InputShape merged = {.kind = INPUT_LEVELS, .support = SUPPORT_ZERO, .gaps = true};
-    for (size_t i = 0; i < formula->count; i++) {
-        const InputShape *input = &formula->families[i]->input;
-        if (formula->parts[i] != part)
-            continue;
-        merged.kind = input->kind < merged.kind ? input->kind : merged.kind;
-        merged.support = input->support < merged.support ? input->support : merged.support;
-        merged.gaps &= input->gaps;
-        merged.whole |= input->whole;
-        merged.exposure |= input->exposure;
-        merged.sized |= input->sized;
-    }
+    for (size_t i = 0; i < formula->count; i++)
+        if (formula->parts[i] == part)
+            merged = input_merged(merged, formula->families[i]->input);
     return merged;
+}
+
+static const char *refusal_to_compare(const Formula *a, const Formula *b) {
+    bool alike = formula_parts(a) == formula_parts(b);
+    for (size_t part = 0; alike && part < formula_parts(a); part++) {
+        InputShape first = formula_input(a, part);
+        InputShape second = formula_input(b, part);
+        if ((first.whole || first.kind == INPUT_LEVELS) !=
+            (second.whole || second.kind == INPUT_LEVELS))
+            return "one is discrete and the other continuous, and a probability is not a density";
+        alike = rows_agree(&first, &second) && input_width(&first, 1) == input_width(&second, 1);
+    }
+    return alike ? NULL : "their rows are of different kinds";
+}
+
+bool formula_check_comparable(const Formula *a, const Formula *b, Error *error) {
+    const char *refusal = refusal_to_compare(a, b);
+    if (!refusal)
+        return true;
+    char *names[] = {formula_name(a), formula_name(b)};
+    error_usage(error, "%s and %s cannot be compared: %s", names[0], names[1], refusal);
+    free(names[0]);
+    free(names[1]);
+    return false;
 }
 
 bool formula_is_sized(const Formula *formula) {

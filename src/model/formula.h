@@ -50,6 +50,9 @@ InputShape formula_input(const Formula *formula, size_t part);
 /* Whether some part shares out a number of trials. */
 bool formula_is_sized(const Formula *formula);
 
+/* Refuses two whose likelihoods are not of the same rows, in the same sense. */
+MUST_USE bool formula_check_comparable(const Formula *a, const Formula *b, Error *error);
+
 /* What --prior means: the prior of every family that has one. NULL if none has, or they differ. */
 const PriorShape *formula_prior(const Formula *formula);
 

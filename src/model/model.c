@@ -87,10 +87,14 @@ static void add_weight_coef(Model *model) {
     model->size += param->size = param_count(param);
 }
 
+Model model_unlaid(const Model *model) {
+    return (Model){model->formula, model->schema, model->structure, model->prior, .size = 0};
+}
+
 void model_init(Model *model) {
     const Schema *schema = model->schema;
-    *model =
-        (Model){model->formula, schema, model->structure, model->prior, .n_params = 1, .size = 1};
+    *model = model_unlaid(model);
+    model->n_params = model->size = 1;
     size_t most_terms = model->formula.count + MAX_ALTERNATIVES * schema->n_columns;
     model->name = formula_name(&model->formula);
     model->terms = memory_resize(NULL, most_terms, sizeof(Term));
@@ -118,7 +122,7 @@ void model_free(Model *model) {
     free(model->params);
     free(model->ties);
     free(model->holds);
-    *model = (Model){model->formula, model->schema, model->structure, model->prior, .size = 0};
+    *model = model_unlaid(model);
 }
 
 static bool check_covariates(const Model *model, Error *error) {

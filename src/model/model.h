@@ -94,6 +94,9 @@ typedef struct {
  * copy of a model can be changed and laid out anew. */
 void model_init(Model *model);
 
+/* A copy of just what model_init() is given. */
+Model model_unlaid(const Model *model);
+
 /* Leaves the first four fields. */
 void model_free(Model *model);
 

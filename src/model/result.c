@@ -62,6 +62,23 @@ Result result_failed(const char *message) {
                     .in_range = NAN};
 }
 
+Summary summary_for_table(const Summary *summary, const Model *model, size_t k) {
+    Summary copy = *summary;
+    copy.model = model;
+    copy.k = k;
+    for (size_t i = 0; i < N_WARNINGS; i++)
+        copy.warnings[i] = summary->warnings[i] ? memory_string(summary->warnings[i]) : NULL;
+    return copy;
+}
+
+void result_change_models(Result *result, const Model *from, const Model *to) {
+    if (!result->error)
+        result->mixture.model = result->summary.model = to + (result->summary.model - from);
+    for (Summary *row = result->selection; row && row < result->selection + result->n_selection;
+         row++)
+        row->model = to + (row->model - from);
+}
+
 static void summary_free(Summary *summary) {
     for (size_t warning = 0; warning < N_WARNINGS; warning++)
         free(summary->warnings[warning]);

@@ -31,8 +31,9 @@ typedef enum {
 } Warning;
 extern const char *const WARNING_CODES[N_WARNINGS];
 
-/* The figures of one K. */
+/* The figures of one model at one K. */
 typedef struct {
+    const Model *model; /* NULL only where a lone fit failed */
     size_t k;
     Status status;
     double loglik;    /* -INFINITY if some row is impossible, as at a start of p = 0 */
@@ -79,7 +80,7 @@ typedef struct {
         double *se, *lower, *upper;
     } correlations;
     Trace trace;
-    size_t n_selection; /* 0 unless K was chosen */
+    size_t n_selection; /* 0 unless K or the model was chosen */
     Summary *selection;
 } Result;
 
@@ -89,6 +90,22 @@ void result_free(Result *result);
 
 /* Sets a warning. Its message names the cause, and what to do next. */
 PRINTF_LIKE(3) void summary_warn(Summary *summary, Warning warning, const char *format, ...);
+
+/* A copy that owns its warnings, as a row of Result.selection. */
+Summary summary_for_table(const Summary *summary, const Model *model, size_t k);
+
+/* Makes it refer to to[i] wherever it did to from[i], which is laid out alike. */
+void result_change_models(Result *result, const Model *from, const Model *to);
+
+static inline bool result_chose(const Result *result, const Summary *row) {
+    return row->k == result->summary.k && row->model == result->summary.model;
+}
+
+/* Whether its selection has more than one model. */
+static inline bool result_compares_models(const Result *result) {
+    return result->n_selection > 0 &&
+           result->selection->model != result->selection[result->n_selection - 1].model;
+}
 
 /* Copies trace->width of `values`. */
 void trace_append(Trace *trace, TraceRow row, const double *values);

@@ -25,6 +25,16 @@ bool support_holds(Support support, double x) {
     return x > 0 && (support != SUPPORT_UNIT || x < 1);
 }
 
+InputShape input_merged(InputShape a, InputShape b) {
+    a.kind = b.kind < a.kind ? b.kind : a.kind;
+    a.support = b.support < a.support ? b.support : a.support;
+    a.gaps &= b.gaps;
+    a.whole |= b.whole;
+    a.exposure |= b.exposure;
+    a.sized |= b.sized;
+    return a;
+}
+
 size_t input_width(const InputShape *shape, size_t n_columns) {
     if (!input_is_one_number(shape))
         return n_columns;

@@ -38,6 +38,9 @@ static inline bool input_is_one_number(const InputShape *shape) {
     return shape->kind == INPUT_TRIALS || shape->kind == INPUT_NUMBER;
 }
 
+/* What either can explain. */
+InputShape input_merged(InputShape a, InputShape b);
+
 /* The values that so many columns give a row. A one-number shape repeats for each column. */
 size_t input_width(const InputShape *shape, size_t n_columns);
 

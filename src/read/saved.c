@@ -20,6 +20,7 @@ typedef struct {
     Saved *saved;
     FamilyFinder *find_family;
     size_t capacity;  /* of saved->mixtures */
+    Model *model;     /* of the object in hand */
     cJSON *first;     /* the first model, which the others must agree with */
     Buffer key, kept; /* room for a group's key, and for the fields of one object */
 } Loader;
@@ -67,8 +68,7 @@ static bool has_failed(const cJSON *object) {
 }
 
 static bool agrees(const Loader *loader, const cJSON *object, Error *error) {
-    static const char *const SHARED[] = {"model",    "columns", "size",
-                                         "truncate", "na",      "covariance"};
+    static const char *const SHARED[] = {"columns", "size", "truncate", "na"};
     for (size_t i = 0; i < LENGTH(SHARED); i++) {
         const cJSON *first = saved_field(loader->first, SHARED[i]);
         const cJSON *field = saved_field(object, SHARED[i]);
@@ -91,7 +91,26 @@ static bool read_na(const cJSON *na, Saved *saved, Error *error) {
     return sound || error_set(error, "\"na\" must be an array of strings without commas");
 }
 
-/* Reads what the groups share. */
+enum { MAX_MODELS = 500 };
+
+/* Sets loader->model to the saved one that is like `model`, which is added if there is none. */
+static bool find_model(Loader *loader, const Model *model, Error *error) {
+    Saved *saved = loader->saved;
+    for (size_t i = 0; i < saved->n_models; i++) {
+        loader->model = saved->models[i];
+        if (formula_equal(&loader->model->formula, &model->formula) &&
+            loader->model->structure == model->structure)
+            return true;
+    }
+    if (saved->n_models == MAX_MODELS)
+        return error_set(error, "the groups differ in more than the limit of %d models",
+                         MAX_MODELS);
+    saved->models = memory_resize(saved->models, saved->n_models + 1, sizeof(Model *));
+    saved->models[saved->n_models++] = loader->model = memory_copy(model, 1, sizeof *model);
+    return true;
+}
+
+/* Reads what the groups share, and which model this one has. */
 static bool describe(Loader *loader, cJSON *object, Error *error) {
     Saved *saved = loader->saved;
     const char *name = cJSON_GetStringValue(saved_field(object, "model"));
@@ -104,14 +123,18 @@ static bool describe(Loader *loader, cJSON *object, Error *error) {
     const cJSON *components = saved_field(object, "components");
     if (!cJSON_IsArray(components) || !components->child)
         return error_set(error, "\"components\" must be an array with at least one component");
-    if (!saved->model.schema) {
-        saved->model = (Model){.formula = formula, .schema = &saved->schema};
+    Model model = {.formula = formula, .schema = &saved->schema};
+    if (!loader->first) {
         loader->first = object;
-        if (!saved_schema_read(object, &saved->model, &saved->schema, error) ||
+        if (!saved_schema_read(object, &formula, &saved->schema, error) ||
             !read_na(saved_field(object, "na"), saved, error))
             return false;
+    } else if (!formula_check_comparable(&saved->models[0]->formula, &formula, &cause)) {
+        return error_set(error, "\"model\" differs from that of the first model, and %s",
+                         cause.message);
     }
-    return agrees(loader, object, error) &&
+    return agrees(loader, object, error) && saved_structure_read(object, &model, error) &&
+           find_model(loader, &model, error) &&
            saved_schema_extend(object, &formula, &saved->schema, error);
 }
 
@@ -151,17 +174,17 @@ static Mixture *add_group(Loader *loader, const cJSON *object, Error *error) {
         loader->capacity = 2 * count + 1;
         saved->mixtures = memory_resize(saved->mixtures, loader->capacity, sizeof(Mixture));
     }
-    saved->mixtures[count] = (Mixture){.model = &saved->model};
+    saved->mixtures[count] = (Mixture){0};
     return &saved->mixtures[count];
 }
 
 /* A file that failed whole has no group. */
 static bool read_model(Loader *loader, cJSON *object, Error *error) {
-    Model *model = &loader->saved->model;
     if (has_failed(object))
         return !saved_field(object, "group") || add_group(loader, object, error);
     if (!describe(loader, object, error))
         return false;
+    Model *model = loader->model;
     size_t k = (size_t)cJSON_GetArraySize(saved_field(object, "components"));
     if (!model->terms)
         model_init(model);
@@ -197,7 +220,7 @@ static bool visit_object(Loader *loader, const char **at, const char *end, Visit
 
 static bool wants_more(const Loader *loader, Visitor *visit) {
     const Saved *saved = loader->saved;
-    return visit != collect_levels || !saved->model.schema || saved->schema.levels;
+    return visit != collect_levels || saved->n_models == 0 || saved->schema.levels;
 }
 
 /* `line` is that of the text's start. */
@@ -255,7 +278,7 @@ static bool visit_file(Loader *loader, Visitor *visit, Error *error) {
     if (!(loader->only_head ? visit_objects(loader, head, 1, visit, error)
                             : visit_blocks(loader, visit, error)))
         return false;
-    return loader->saved->model.schema ||
+    return loader->saved->n_models > 0 ||
            error_set(error, "%s: there is no model, as the file is empty or its fit failed",
                      source_name(loader->source));
 }
@@ -297,7 +320,11 @@ void saved_free(Saved *saved) {
     free(saved->mixtures);
     free(saved->na);
     groups_free(&saved->groups);
-    model_free(&saved->model);
+    for (size_t i = 0; i < saved->n_models; i++) {
+        model_free(saved->models[i]);
+        free(saved->models[i]);
+    }
+    free(saved->models);
     schema_free(&saved->schema);
     free(saved);
 }

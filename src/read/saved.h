@@ -7,10 +7,11 @@
 /* The newest `format` that can be read. */
 enum { SAVED_FORMAT = 2 };
 
-/* The groups share a formula, columns, levels and labels, but each has its own K. */
+/* The groups share columns, levels and labels, but each has its own model and K. */
 typedef struct {
     Schema schema; /* no labels if the components are merely numbered */
-    Model model;
+    size_t n_models;
+    Model **models; /* the distinct ones */
     Groups groups;
     char *na;          /* the spellings of a missing value, as a LIST; or NULL */
     Mixture *mixtures; /* [groups.keys.count], with their holds; k is 0 where the fit had failed */

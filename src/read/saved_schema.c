@@ -135,7 +135,8 @@ static bool read_size(const cJSON *size, Schema *schema, Error *error) {
            error_set(error, "\"size\" must be a whole number of trials, at most 2^53");
 }
 
-static bool read_structure(const cJSON *name, Model *model, Error *error) {
+bool saved_structure_read(const cJSON *object, Model *model, Error *error) {
+    const cJSON *name = saved_field(object, "covariance");
     const Family *family = formula_structured(&model->formula);
     if (!name || !family)
         return true;
@@ -159,16 +160,15 @@ static bool read_range(const cJSON *range, Schema *schema, Error *error) {
                             "model of one column with no unit");
 }
 
-bool saved_schema_read(const cJSON *object, Model *model, Schema *schema, Error *error) {
+bool saved_schema_read(const cJSON *object, const Formula *formula, Schema *schema, Error *error) {
     if (!read_roles(saved_field(object, "columns"), schema, error) ||
         !read_size(saved_field(object, "size"), schema, error) ||
-        !read_structure(saved_field(object, "covariance"), model, error) ||
         !saved_designs_read(object, schema, error) ||
-        !read_columns(object, &model->formula, schema, error) ||
+        !read_columns(object, formula, schema, error) ||
         !read_range(saved_field(object, "truncate"), schema, error))
         return false;
-    for (size_t part = 0; !schema->levels && part < formula_parts(&model->formula); part++)
-        if (formula_input(&model->formula, part).kind == INPUT_LEVELS)
+    for (size_t part = 0; !schema->levels && part < formula_parts(formula); part++)
+        if (formula_input(formula, part).kind == INPUT_LEVELS)
             schema->levels = NEW(Names, schema->n_columns);
     return true;
 }

@@ -14,10 +14,14 @@ const cJSON *saved_column(const cJSON *object, const cJSON *previous, const char
 /* The object that holds the parameters of one part of a component, or NULL. */
 const cJSON *saved_part(const cJSON *component, const Formula *formula, size_t part);
 
-/* Fills the schema but for levels and labels, and the model's structure, given its formula. The
+/* Fills the schema but for levels and labels. The
  * object has at least one component. */
-MUST_USE bool saved_schema_read(const cJSON *object, Model *model, Schema *schema, Error *error);
+MUST_USE bool saved_schema_read(const cJSON *object, const Formula *formula, Schema *schema,
+                                Error *error);
 
 /* Adds the levels and labels of the object's components. */
 MUST_USE bool saved_schema_extend(const cJSON *object, const Formula *formula, Schema *schema,
                                   Error *error);
+
+/* Sets the structure of a model that has its formula. */
+MUST_USE bool saved_structure_read(const cJSON *object, Model *model, Error *error);

@@ -24,6 +24,7 @@ typedef struct {
 
     Criterion criterion;
     bool se, bound;
+    bool several;     /* the command has more than one model */
     bool given_start; /* the user chose where the fit began */
     bool tested;      /* there was --test-k */
     bool bold;        /* titles may be, in text */

@@ -166,8 +166,11 @@ static double mean_estimate(const RowScore *score, size_t count) {
         while (!term_covers(term, k))
             term++;
         if (share(score, k) > 0)
-            estimate += share(score, k) *
-                        term->family->estimate(mixture_params(score->mixture, k, term), score->row);
+            estimate += !term->family->estimate
+                            ? NAN
+                            : share(score, k) *
+                                  term->family->estimate(mixture_params(score->mixture, k, term),
+                                                         score->row);
     }
     return estimate;
 }

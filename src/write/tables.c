@@ -73,6 +73,14 @@ static void put_family(Table *table, const Report *report, size_t k) {
                    report_failed(report) ? NULL : model_family_of(report->model, k)->name);
 }
 
+static const Model *model_of(const Report *report, const Summary *summary) {
+    return summary->model ? summary->model : report->model;
+}
+
+static void put_structure(Table *table, const Model *model) {
+    table_text(table, NAMED("covariance"), model_structure_name(model));
+}
+
 static void fill_params(Table *table, const Report *report) {
     const Mixture *mixture = &report->result->mixture;
     bool failed = report_failed(report);
@@ -90,6 +98,10 @@ static void fill_params(Table *table, const Report *report) {
         if (table->format != FORMAT_TEXT)
             context_columns(table, report);
         context_error(table, report);
+        if (report->several) {
+            table_text(table, NAMED("model"), report->model->name);
+            put_structure(table, report->model);
+        }
         table_end_row(table);
     }
 }
@@ -99,7 +111,7 @@ static void put_count(Table *table, const char *name, size_t count, bool exists)
 }
 
 static void put_sizes(Table *table, const Report *report, const Summary *summary) {
-    table_text(table, NAMED("model"), report->model->name);
+    table_text(table, NAMED("model"), model_of(report, summary)->name);
     put_count(table, "k", summary->k, summary->k > 0);
     table_number(table, NAMED("n"), report->result->n, CELL_AS_READ);
 }
@@ -122,11 +134,13 @@ static void put_figures(Table *table, const Report *report, const Summary *summa
 }
 
 /* These come last, because scripts pick the other columns by position. */
-static void put_further_figures(Table *table, const Summary *summary) {
+static void put_further_figures(Table *table, const Report *report, const Summary *summary) {
     table_number(table, NAMED("passed_over"), summary->passed_over, NATS);
     table_number(table, NAMED("sabic"), summary->criteria[CRITERION_SABIC], NATS);
     table_number(table, NAMED("entropy"), summary->entropy, 1);
     table_number(table, NAMED("smallest"), summary->smallest, summary->smallest);
+    if (table->format != FORMAT_TEXT || report->several)
+        put_structure(table, model_of(report, summary));
 }
 
 /* Any file of a batch may turn out to have bounds, so CSV always has their count. */
@@ -149,7 +163,7 @@ static void fill_summary(Table *table, const Report *report) {
     }
     context_columns(table, report);
     context_error(table, report);
-    put_further_figures(table, &report->result->summary);
+    put_further_figures(table, report, &report->result->summary);
     put_rough_rows(table, report);
     table_end_row(table);
 }
@@ -159,6 +173,8 @@ static void put_candidate(Table *table, const Report *report, const Summary *sum
     context_open_row(table, report);
     if (table->format == FORMAT_TEXT) {
         put_count(table, "k", summary->k, summary->k > 0);
+        if (report->several)
+            table_text(table, NAMED("model"), model_of(report, summary)->name);
         table_flag(table, NAMED("chosen"), chosen);
         put_figures(table, report, summary);
     } else {
@@ -166,7 +182,7 @@ static void put_candidate(Table *table, const Report *report, const Summary *sum
         put_figures(table, report, summary);
         table_flag(table, NAMED("chosen"), chosen);
     }
-    put_further_figures(table, summary);
+    put_further_figures(table, report, summary);
     table_end_row(table);
 }
 
@@ -175,7 +191,7 @@ static void fill_selection(Table *table, const Report *report) {
     if (result->n_selection == 0)
         put_candidate(table, report, &result->summary, !report_failed(report));
     for (size_t i = 0; i < result->n_selection; i++) {
-        bool chosen = result->selection[i].k == result->summary.k;
+        bool chosen = result_chose(result, &result->selection[i]);
         put_candidate(table, report, chosen ? &result->summary : &result->selection[i], chosen);
     }
 }

@@ -5,6 +5,7 @@
 #include "base/memory.h"
 #include "base/text.h"
 #include "base/utf8.h"
+#include "cli/options/model_choices.h"
 #include "cli/process/message.h"
 #include "cli/process/progress.h"
 
@@ -62,14 +63,51 @@ static bool check_grouping(const FileJob *file, const Options *options, Error *e
                      text_excerpt(span_of(lacking)).text);
 }
 
+/* With one column, many structures are the same. Of those, the family's first will do. */
+static bool repeats(const Model *model, const Model *other) {
+    bool same = formula_equal(&model->formula, &other->formula) && model->size == other->size;
+    for (size_t p = 0; same && p < model->n_params; p++)
+        same = model->params[p].shared == other->params[p].shared && !model->params[p].manifold &&
+               !other->params[p].manifold;
+    return same;
+}
+
+static void add_model(FileJob *file, const Options *options, size_t index) {
+    Model *model = &file->models[file->n_models++];
+    *model = model_choices_get(options, index, &file->loaded.schema);
+    model_init(model);
+}
+
+static void free_models(FileJob *file) {
+    while (file->n_models > 0)
+        model_free(&file->models[--file->n_models]);
+}
+
+static bool add_models(FileJob *file, const Options *options, Error *error) {
+    for (size_t i = 0; i < options->n_choices; i++) {
+        add_model(file, options, i);
+        Model *model = &file->models[file->n_models - 1];
+        if (!model_check_terms(model, error) ||
+            !model_check_size(model, formula_fewest_components(&model->formula), error) ||
+            !model_constrain(model, options->choices[i].constraints,
+                             options->choices[i].n_constraints, error))
+            return false;
+        for (Model *other = file->models; !options->saved && other < model; other++)
+            if (repeats(model, other)) {
+                model_free(model->structure < other->structure ? other : model);
+                *other = model->structure < other->structure ? *model : *other;
+                file->n_models--;
+                break;
+            }
+    }
+    return true;
+}
+
 static bool check_loaded(FileJob *file, const Options *options, Error *error) {
     Error cause;
     if (!check_grouping(file, options, error))
         return false;
-    model_init(&file->model);
-    if (!model_check_terms(&file->model, &cause) ||
-        !model_check_size(&file->model, formula_fewest_components(&file->model.formula), &cause) ||
-        !model_constrain(&file->model, options->constraints, options->n_constraints, &cause))
+    if (!add_models(file, options, &cause))
         return error_set(error, "%s: %s", input_name(&file->input), cause.message);
     bool json = options->output.format == FORMAT_JSON || options->output.save;
     const char *na = options->read.na;
@@ -105,14 +143,15 @@ static bool load(FileJob *file, const Options *options, int threads, Error *erro
 
 void file_job_load(FileJob *file, const Options *options, int threads) {
     Error error;
-    file->model = (Model){options->model.formula, &file->loaded.schema, options->model.structure,
-                          .prior = options->model.prior};
+    file->models = NEW(Model, options->n_choices);
     if (!load(file, options, threads, &error)) {
         file->error = memory_string(error.message);
-        model_free(&file->model);
-        model_init(&file->model);
+        free_models(file);
+        add_model(file, options, 0);
     }
-    file->entries = entries_new(&file->model);
+    file->entries = NEW(Entries, file->n_models);
+    for (size_t i = 0; i < file->n_models; i++)
+        file->entries[i] = entries_new(&file->models[i]);
     file->n_fits = file->error ? 1 : file->loaded.groups.keys.count;
     file->labels = options->saved && !file->loaded.schema.roles[ROLE_LABEL]
                        ? &options->saved->schema.labels
@@ -129,8 +168,11 @@ void file_job_free(FileJob *file) {
     for (size_t group = 0; file->mixtures && group < file->n_fits; group++)
         mixture_free(&file->mixtures[group]);
     free(file->mixtures);
-    entries_free(&file->entries);
-    model_free(&file->model);
+    for (size_t i = 0; i < file->n_models; i++)
+        entries_free(&file->entries[i]);
+    free(file->entries);
+    free_models(file);
+    free(file->models);
     load_free(&file->loaded);
     free(file->error);
     input_free(&file->input);

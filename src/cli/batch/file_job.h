@@ -10,8 +10,9 @@ typedef struct {
     Input input;
     char *error; /* why the whole file failed; then it has one fit, which fails */
     Loaded loaded;
-    Model model;
-    Entries entries;
+    size_t n_models;
+    Model *models;    /* to choose from; at least one */
+    Entries *entries; /* [n_models] */
     const Names *labels;
     size_t n_fits;
     Mixture *mixtures; /* [n_fits], kept for --show rows; k is 0 where the fit failed */

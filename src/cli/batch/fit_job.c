@@ -2,11 +2,21 @@
 
 #include "cli/options/start_options.h"
 #include "cli/process/progress.h"
-#include "fit/fit.h"
+#include "fit/choice.h"
 #include "model/adopt.h"
 
 const LoadedGroup *fit_job_group(const FitJob *fit) {
     return fit->file->error ? NULL : &fit->file->loaded.group[fit->group];
+}
+
+/* The one with the same formula, and the same structure unless --covariance named another. */
+static const Model *model_like(const FileJob *file, const Model *saved) {
+    const Model *like = NULL;
+    for (const Model *model = file->models; model < file->models + file->n_models; model++)
+        if (formula_equal(&model->formula, &saved->formula) &&
+            (!like || model->structure == saved->structure))
+            like = model;
+    return like;
 }
 
 static bool start_from_saved(const FitJob *fit, const Options *options, FitOptions *settled,
@@ -20,7 +30,8 @@ static bool start_from_saved(const FitJob *fit, const Options *options, FitOptio
     if (settled->k_min > 0 && settled->k_min != k)
         return error_set(error, "%s has %zu components for this group, but the options ask for %zu",
                          path, k, settled->k_min);
-    if (!mixture_adopt(&fit->file->model, &saved->mixtures[group], start, error))
+    if (!mixture_adopt(model_like(fit->file, saved->mixtures[group].model), &saved->mixtures[group],
+                       start, error))
         return false;
     settled->k_min = settled->k_max = k;
     settled->start = start;
@@ -56,7 +67,10 @@ static Result fit_group(const FitJob *fit, const Options *options, int threads) 
         return result_failed(error.message);
     if (settled.k_min == 0)
         settled.k_min = settled.k_max = k_of_labels(fit, options);
-    Result result = fit_dataset(&fit->file->model, &fit_job_group(fit)->data, &settled);
+    const Dataset *data = &fit_job_group(fit)->data;
+    Result result = options->saved
+                        ? fit_dataset(start.model, data, &settled)
+                        : fit_choose(fit->file->models, fit->file->n_models, data, &settled);
     mixture_free(&start);
     return result;
 }
@@ -90,12 +104,14 @@ void fit_job_run(FitJob *fit, const Options *options, int threads) {
 Report fit_job_report(const FitJob *fit, const Options *options) {
     const FileJob *file = fit->file;
     const LoadedGroup *group = fit_job_group(fit);
+    const Model *model = fit->result.summary.model ? fit->result.summary.model : file->models;
     return (Report){.file = file->input.path,
                     .n_group_columns = file->loaded.groups.n_columns,
                     .group_columns = file->loaded.groups.columns,
                     .group_key = group ? file->loaded.groups.keys.text[fit->group] : "",
-                    .model = &file->model,
-                    .entries = &file->entries,
+                    .model = model,
+                    .entries = &file->entries[model - file->models],
+                    .several = options->n_choices > 1,
                     .labels = file->labels,
                     .result = &fit->result,
                     .data = group ? &group->data : NULL,

@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "base/memory.h"
+#include "cli/options/model_choices.h"
 #include "cli/options/value.h"
 #include "fit/start.h"
 
@@ -52,6 +53,29 @@ static bool read_item(Constraint *constraint, Span item, Error *error) {
                        text_excerpt(item).text, text_excerpt(name).text);
 }
 
+static bool has_param(const Options *options, size_t index, Span name) {
+    Model model = model_choices_get(options, index, options->model.schema);
+    model_init(&model);
+    bool has = constraint_param(&model, name) != NULL;
+    model_free(&model);
+    return has;
+}
+
+/* In a list, it is for the models that have its parameter. If none has, all will refuse it. */
+static void deal_out(Options *options, const Constraint *constraint) {
+    bool any = false;
+    for (size_t i = 0; i < options->n_choices; i++)
+        any = any || has_param(options, i, constraint->name);
+    for (size_t i = 0; i < options->n_choices; i++) {
+        ModelChoice *choice = &options->choices[i];
+        if (any && !has_param(options, i, constraint->name))
+            continue;
+        choice->constraints =
+            memory_resize(choice->constraints, choice->n_constraints + 1, sizeof *constraint);
+        choice->constraints[choice->n_constraints++] = *constraint;
+    }
+}
+
 bool constraints_read(Options *options, Error *error) {
     for (ConstraintKind kind = 0; kind < N_CONSTRAINT_KINDS; kind++) {
         const char *list = options->arguments->given[OPTION_OF[kind]];
@@ -62,6 +86,7 @@ bool constraints_read(Options *options, Error *error) {
             *constraint = (Constraint){.kind = kind};
             if (!read_item(constraint, item, error))
                 return false;
+            deal_out(options, constraint);
         }
     }
     return true;
@@ -70,8 +95,8 @@ bool constraints_read(Options *options, Error *error) {
 /* Weights start equal, but anything else that is held at its start needs one. */
 static bool check_starts(const Options *options, const Model *model, Error *error) {
     bool weights_at[2] = {false, false}; /* their start, and a value */
-    for (size_t i = 0; i < options->n_constraints; i++) {
-        const Constraint *fix = &options->constraints[i];
+    for (size_t i = 0; i < model->n_constraints; i++) {
+        const Constraint *fix = &model->constraints[i];
         const Param *param = constraint_param(model, fix->name);
         if (fix->kind != CONSTRAINT_FIX)
             continue;
@@ -91,15 +116,24 @@ static bool check_starts(const Options *options, const Model *model, Error *erro
 }
 
 /* A model of no columns shows most faults. The same checks run again on each file's own. */
-bool constraints_check(const Options *options, Error *error) {
+static bool check_choice(const Options *options, size_t index, Error *error) {
     const FitOptions *fit = &options->fit;
-    Model model = options->model;
+    const ModelChoice *choice = &options->choices[index];
+    size_t fewest = formula_fewest_components(&choice->formula);
+    Model model = model_choices_get(options, index, options->model.schema);
     model_init(&model);
-    bool sound = model_constrain(&model, options->constraints, options->n_constraints, error) &&
+    bool sound = model_constrain(&model, choice->constraints, choice->n_constraints, error) &&
                  check_starts(options, &model, error) &&
                  (fit->k_min == 0 || options->saved ||
-                  (start_check(&model, fit->k_min, fit, error) &&
-                   start_check(&model, fit->k_max, fit, error)));
+                  (start_check(&model, fit->k_max, fit, error) &&
+                   start_check(&model, fit->k_min > fewest ? fit->k_min : fewest, fit, error)));
     model_free(&model);
     return sound;
+}
+
+bool constraints_check(const Options *options, Error *error) {
+    for (size_t i = 0; i < options->n_choices; i++)
+        if (!check_choice(options, i, error))
+            return false;
+    return true;
 }

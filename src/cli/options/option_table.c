@@ -95,7 +95,8 @@ enum {
 };
 
 const OptionSpec OPTION_TABLE[N_OPTIONS] = {
-    [OPTION_MODEL] = {"model", FIT, 'm', "NAME", "the family of the components",
+    [OPTION_MODEL] = {"model", FIT, 'm', "NAMES",
+                      "the family of the components, or several to choose from",
                       .section = "The mixture", .choices = models},
     [OPTION_PART] = {"part", FIT, 0, "NAME:LIST",
                      .help =
@@ -103,10 +104,12 @@ const OptionSpec OPTION_TABLE[N_OPTIONS] = {
     [OPTION_COMPONENTS] = {"components", FIT, 'k', "K",
                            .help = "how many (default 2); a range A-B, or auto, tries each and "
                                    "reports the best"},
-    [OPTION_CRITERION] = {"criterion", FIT, 0, "NAME", "what picks the best K",
+    [OPTION_CRITERION] = {"criterion", FIT, 0, "NAME", "what picks the best K and model",
                           .choices = criteria},
-    [OPTION_COVARIANCE] = {"covariance", FIT, 0, "NAME", "the structure of Gaussian covariances",
-                           .choices = covariances, .applies = has_covariance},
+    [OPTION_COVARIANCE] =
+        {"covariance", FIT, 0, "NAMES",
+         "the structure of Gaussian covariances; a list, or auto for all, tries each",
+         .choices = covariances, .applies = has_covariance},
     [OPTION_COVARIATES] = {"covariates", ALL, 0, "LIST",
                            .help = "make each component a regression on these columns"},
     [OPTION_WEIGHT_COVARIATES] = {"weight-covariates", ALL, 0, "LIST",

@@ -8,6 +8,7 @@
 #include "base/parallel.h"
 #include "cli/options/constraints.h"
 #include "cli/options/covariate_options.h"
+#include "cli/options/model_choices.h"
 #include "cli/options/rough_options.h"
 #include "cli/options/start_options.h"
 #include "cli/options/value.h"
@@ -70,53 +71,40 @@ static bool read_parts(Options *options, Error *error) {
     return true;
 }
 
-static bool read_formula(Options *options, Error *error) {
-    const Arguments *arguments = options->arguments;
-    const char *text = arguments->given[OPTION_MODEL];
-    Formula *formula = &options->model.formula;
-    size_t index = 0;
-    if (text && !strchr(text, '+') && !take_choice(options, OPTION_MODEL, &index, error))
-        return false;
-    if (text && !formula_extend(formula, span_of(text), family_named, error))
-        return false;
-    if (formula->count && options->saved && !formula_equal(formula, &options->saved->model.formula))
-        return error_usage(error, "%s%s, but %s holds a %s model",
-                           text ? "--model is " : "--part names other families",
-                           text ? text_excerpt(span_of(text)).text : "", arguments->model_path,
-                           options->saved->model.name);
-    if (formula->count == 0)
-        *formula = options->saved ? options->saved->model.formula : formula_of(FAMILIES[0]);
-    return true;
-}
-
-static bool applies(const Options *options, const OptionSpec *spec) {
-    const Formula *formula = &options->model.formula;
+static bool applies(const Options *options, const Formula *formula, const OptionSpec *spec) {
     for (size_t i = 0; spec->applies && i < formula->count; i++)
         if (spec->applies(formula->families[i], options->arguments->command))
             return true;
     return !spec->applies;
 }
 
-static bool settle_model(Options *options, Error *error) {
+/* An option must apply to every model in a list, but for the one that adds to the list. */
+static bool check_option(const Options *options, size_t id, Error *error) {
+    const Formula *lacking = NULL;
+    bool any = false;
+    for (size_t i = options->n_choices; i-- > 0;) {
+        bool suits = applies(options, &options->choices[i].formula, &OPTION_TABLE[id]);
+        lacking = suits ? lacking : &options->choices[i].formula;
+        any |= suits;
+    }
+    if (!lacking || (any && id == OPTION_COVARIANCE))
+        return true;
+    char *name = formula_name(lacking);
+    error_usage(error, "--%s does not apply to the %s model%s", OPTION_TABLE[id].name, name,
+                advice(options, id));
+    free(name);
+    return false;
+}
 
-    if (!read_parts(options, error) || !read_formula(options, error))
-        return false;
+static bool settle_model(Options *options, Error *error) {
     covariate_options_await(options);
     options->model.schema = &options->blank;
-    options->model.structure = options->saved ? options->saved->model.structure : 0;
-    options->input.n_parts = formula_parts(&options->model.formula);
-    for (size_t part = 0; part < options->input.n_parts; part++)
-        options->input.parts[part].input = formula_input(&options->model.formula, part);
-    const Family *structured = formula_structured(&options->model.formula);
-    const char *name = options->arguments->given[OPTION_COVARIANCE];
-    if (name && structured &&
-        !family_find_structure(structured, span_of(name), &options->model.structure))
-        return take_choice(options, OPTION_COVARIANCE, &options->model.structure, error);
+    if (!read_parts(options, error) || !model_choices_read(options, error))
+        return false;
     model_init(&options->model);
     for (size_t id = 0; id < N_OPTIONS; id++)
-        if (options->arguments->given[id] && !applies(options, &OPTION_TABLE[id]))
-            return error_usage(error, "--%s does not apply to the %s model%s",
-                               OPTION_TABLE[id].name, options->model.name, advice(options, id));
+        if (options->arguments->given[id] && !check_option(options, id, error))
+            return false;
     return true;
 }
 
@@ -133,6 +121,12 @@ static bool settle_prior(Options *options, Error *error) {
         return error_usage(
             error, "--prior does not apply to the %s model, whose families have no prior in common",
             options->model.name);
+    for (size_t i = 1; list && i < options->n_choices; i++) {
+        const PriorShape *other = formula_prior(&options->choices[i].formula);
+        if (!other || strcmp(other->meaning, shape->meaning) != 0)
+            return error_usage(
+                error, "--prior clashes with a list of models that have no prior in common");
+    }
     size_t count = 0;
     for (Span item; text_next_item(&list, &item); count++)
         if (count < shape->count && !value_number(OPTION_PRIOR, item, shape->lowest[count],
@@ -302,6 +296,9 @@ void options_free(Options *options) {
     for (size_t i = 0; i < options->n_constraints; i++)
         free(options->constraints[i].values);
     free(options->constraints);
+    for (size_t i = 0; i < options->n_choices; i++)
+        free(options->choices[i].constraints);
+    free(options->choices);
     model_free(&options->model);
     *options = (Options){0};
 }

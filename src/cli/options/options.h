@@ -10,11 +10,20 @@
 enum { MAX_THREADS = 1024 };
 
 typedef struct {
+    Formula formula;
+    size_t structure;
+    size_t n_constraints;
+    Constraint *constraints; /* copies of those that concern it */
+} ModelChoice;
+
+typedef struct {
     const Arguments *arguments;
     const Saved *saved; /* or NULL */
     Schema blank;       /* of no columns */
     Model model;        /* laid out for no columns; each file supplies its own */
-    RowShape input;     /* what the model asks of a file */
+    size_t n_choices;
+    ModelChoice *choices; /* the first is that of `model` */
+    RowShape input;       /* what the model asks of a file */
     size_t n_constraints;
     Constraint *constraints;
     ReadOptions read;

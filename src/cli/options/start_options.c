@@ -101,8 +101,18 @@ static bool settle_ratios(Options *options, Error *error) {
     return true;
 }
 
-size_t start_options_fewest_k(const Options *options) {
+/* The fewest components that some of the models can have, or with `all`, that all can. */
+static size_t fewest_for(const Options *options, bool all) {
     size_t k = formula_fewest_components(&options->model.formula);
+    for (size_t i = 1; i < options->n_choices; i++) {
+        size_t own = formula_fewest_components(&options->choices[i].formula);
+        k = (own > k) == all ? own : k;
+    }
+    return k;
+}
+
+size_t start_options_fewest_k(const Options *options) {
+    size_t k = fewest_for(options, true);
     for (size_t i = 0; i < options->n_constraints; i++) {
         size_t named = options->constraints[i].component;
         k = named != EVERY_COMPONENT && named >= k ? named + 1 : k;
@@ -116,7 +126,7 @@ bool start_options_settle(Options *options, Error *error) {
     const Saved *saved = options->saved;
     if (given[OPTION_COMPONENTS] && !settle_components(given[OPTION_COMPONENTS], fit, error))
         return false;
-    size_t families = formula_fewest_components(&options->model.formula);
+    size_t families = fewest_for(options, false);
     if (fit->k_min < families && fit->k_min < fit->k_max && families <= fit->k_max)
         fit->k_min = families;
     if (!check_conflicts(options, error))

@@ -42,7 +42,8 @@ static Frame draw_series(FILE *out, Box box, Series series, const char *across, 
 static Series selection_series(const Result *result, Criterion criterion) {
     Series series = {.points = NEW(Point, result->n_selection)};
     for (size_t i = 0; i < result->n_selection; i++)
-        if (result->selection[i].status != STATUS_FAILED)
+        if (result->selection[i].status != STATUS_FAILED &&
+            result->selection[i].model == result->summary.model)
             series_add(&series, result->selection[i].k, result->selection[i].criteria[criterion]);
     return series;
 }

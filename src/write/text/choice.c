@@ -5,6 +5,8 @@
 #include "write/layout.h"
 #include "write/text/grid.h"
 
+enum { MOST_ROWS = 24 };
+
 const char *choice_criterion_name(Criterion criterion) {
     static const char *const NAMES[N_CRITERIA] = {[CRITERION_BIC] = "BIC",
                                                   [CRITERION_AIC] = "AIC",
@@ -39,6 +41,10 @@ static void put_title(TextGrid *grid, const char *title) {
 
 static void put_titles(TextGrid *grid, const Report *report, bool brief) {
     grid_open_titles(grid);
+    if (result_compares_models(report->result)) {
+        grid_cell(grid, ALIGN_LEFT, 2, "model");
+        grid_cell(grid, ALIGN_LEFT, 1, "%s", "");
+    }
     put_title(grid, "K");
     put_title(grid, "loglik");
     put_title(grid, "params");
@@ -54,8 +60,13 @@ static void put_titles(TextGrid *grid, const Report *report, bool brief) {
 static void put_candidate(TextGrid *grid, const Report *report, const Summary *summary,
                           bool brief) {
     const Summary *winner = &report->result->summary;
-    bool chosen = summary->k == winner->k;
+    bool chosen = result_chose(report->result, summary);
     double distance = summary->criteria[report->criterion] - winner->criteria[report->criterion];
+    if (result_compares_models(report->result)) {
+        const char *structure = model_structure_name(summary->model);
+        grid_cell(grid, ALIGN_LEFT, 2, "%s", summary->model->name);
+        grid_cell(grid, ALIGN_LEFT, 1, "%s", structure ? structure : "");
+    }
     put_figure(grid, (double)summary->k, 0);
     put_figure(grid, summary->loglik, 2);
     put_figure(grid, summary->status == STATUS_FAILED ? NAN : (double)summary->n_params, 0);
@@ -72,11 +83,32 @@ static void put_candidate(TextGrid *grid, const Report *report, const Summary *s
     grid_end_row(grid);
 }
 
+static bool is_abridged(const Result *result) {
+    return result_compares_models(result) && result->n_selection > MOST_ROWS;
+}
+
+/* A long table keeps the chosen model whole, and the best sound K of each other. */
+static bool is_shown(const Report *report, const Summary *row) {
+    const Result *result = report->result;
+    if (!is_abridged(result) || row->model == result->summary.model)
+        return true;
+    const Summary *best = NULL;
+    for (const Summary *other = result->selection; other < result->selection + result->n_selection;
+         other++)
+        if (other->model == row->model &&
+            (!best || (!*remark_on(other, 0) &&
+                       (*remark_on(best, 0) ||
+                        other->criteria[report->criterion] < best->criteria[report->criterion]))))
+            best = other;
+    return row == best;
+}
+
 static TextGrid candidates(const Report *report, bool brief) {
     TextGrid grid = {0};
     put_titles(&grid, report, brief);
     for (size_t i = 0; i < report->result->n_selection; i++)
-        put_candidate(&grid, report, &report->result->selection[i], brief);
+        if (is_shown(report, &report->result->selection[i]))
+            put_candidate(&grid, report, &report->result->selection[i], brief);
     return grid;
 }
 
@@ -87,4 +119,6 @@ void choice_print(Buffer *out, const Report *report) {
         grid = candidates(report, true);
     }
     grid_print(out, &grid, report->bold);
+    if (is_abridged(report->result))
+        buffer_format(out, "--show selection has all %zu fits.\n", report->result->n_selection);
 }
