@@ -1,6 +1,7 @@
 /* Scores and Louis's information, against the exact gradient and its plain differences. */
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "base/matrix.h"
 #include "base/memory.h"
@@ -15,10 +16,11 @@ static const struct {
     const char *family;
     size_t structure;
     double spread;
-} CASES[] = {{"gaussian", 0, 1},     {"gaussian", 0, 4},   {"gaussian", 1, 1},
-             {"gaussian", 2, 1},     {"gaussian", 3, 2},   {"binomial", 0, 1},
-             {"betabinomial", 0, 1}, {"poisson", 0, 3},    {"negbinomial", 0, 1},
-             {"multinomial", 0, 1},  {"categorical", 0, 2}};
+    size_t unit_rows; /* or 0 for no units */
+} CASES[] = {{"gaussian", 0, 1, 0},     {"gaussian", 0, 4, 0},    {"gaussian", 1, 1, 0},
+             {"gaussian", 2, 1, 0},     {"gaussian", 3, 2, 0},    {"binomial", 0, 1, 0},
+             {"betabinomial", 0, 1, 0}, {"poisson", 0, 3, 0},     {"negbinomial", 0, 1, 0},
+             {"multinomial", 0, 1, 0},  {"categorical", 0, 2, 0}, {"gaussian", 0, 1, 3}};
 
 typedef struct {
     Problem *problem;
@@ -29,10 +31,30 @@ typedef struct {
     HessianSite site;
 } Fixture;
 
+static void group_into_units(Problem *problem, size_t unit_rows) {
+    Dataset *data = &problem->data;
+    size_t width = data->width + SURVEY_WIDTH;
+    double *values = NEW(double, data->rows *width);
+    for (size_t row = 0; row < data->rows; row++) {
+        double *survey = values + row * width + data->width;
+        memcpy(values + row * width, dataset_row(data, row), data->width * sizeof(double));
+        survey[SURVEY_UNIT] = (double)(row % (data->rows / unit_rows));
+        survey[SURVEY_WEIGHT] = 1 + fmod(survey[SURVEY_UNIT], 3);
+    }
+    free(data->values);
+    data->values = values;
+    data->width = width;
+    problem->schema.roles[ROLE_UNIT] = memory_string("unit");
+    model_free(&problem->model);
+    model_init(&problem->model);
+}
+
 static void set_up(Fixture *f, int number) {
     f->problem = problem_new((Recipe){family_named(CASES[number].family), CASES[number].structure,
                                       .k = 3, .rows = 700, .columns = 6, .levels = 3, .size = 30,
                                       .spread = CASES[number].spread, .seed = (uint64_t)number});
+    if (CASES[number].unit_rows)
+        group_into_units(f->problem, CASES[number].unit_rows);
     const Model *model = &f->problem->model;
     f->encoded = encoded_new(model, &f->problem->data, 1);
     f->state = state_new(&f->encoded, 3, 1);
@@ -73,7 +95,7 @@ TEST_EACH(louis_agrees_with_differences, LENGTH(CASES)) {
 
 static void add_score(void *context, size_t row, const double *score) {
     Fixture *f = context;
-    vector_add(f->sum, dataset_freq(&f->problem->data, row), score, f->transform.size);
+    vector_add(f->sum, dataset_freq(f->encoded.data, row), score, f->transform.size);
 }
 
 TEST_EACH(scores_sum_to_the_gradient, LENGTH(CASES)) {

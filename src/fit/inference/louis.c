@@ -207,7 +207,9 @@ static Dataset doubtful_rows(const Louis *louis, const int32_t *home) {
 static void subtract_missing(Louis *louis, const int32_t *home) {
     Dataset doubtful = doubtful_rows(louis, home);
     if (doubtful.rows > 0) {
-        Encoded encoded = encoded_for_scoring(louis->site->at->model, &doubtful);
+        const Encoded *whole = louis->site->pass->encoded;
+        Encoded encoded = whole->has_units ? encoded_for_sample(whole, &doubtful)
+                                           : encoded_for_scoring(whole->model, &doubtful);
         slopes_visit(louis->site, &louis->probes, louis->probes.n_owned_probes, &encoded,
                      subtract_variances, louis);
         encoded_free(&encoded);
