@@ -10,7 +10,8 @@
     ROW(NEGBINOMIAL)                                                                               \
     ROW(MULTINOMIAL)                                                                               \
     ROW(CATEGORICAL)                                                                               \
-    ROW(GAUSSIAN)
+    ROW(GAUSSIAN)                                                                                  \
+    ROW(STUDENT_T)
 
 #define DECLARE(family) extern const Family family;
 #define ADDRESS(family) &(family),

@@ -47,6 +47,53 @@ typedef void RatioLoop(const Block *block, const Tile *tile, const double *logli
  * offset - distance. Their statistics are the first moments [d], then the second, about `mean`. */
 enum { NORMAL_OFFSET, NORMAL_MEAN };
 
+/* Consecutive rows of a block that lack the same features. A list of them ends in a count of 0. */
+typedef struct {
+    size_t start, end;
+    size_t count;
+    size_t missing[]; /* ascending */
+} GapRun;
+
+static inline const GapRun *gap_run_next(const GapRun *run) {
+    return (const GapRun *)(run->missing + run->count);
+}
+
+/* One normal component, and a block whose gaps it is to fill with their conditional means. */
+typedef struct {
+    size_t d;
+    bool matrix;
+    const double *mean;
+    const double *precision; /* half the inverse covariance: [d][d], or without `matrix` [d] */
+    double *features;        /* [d][BLOCK_ROWS] */
+    double *scratch;         /* aligned, [d][BLOCK_ROWS + d] */
+    /* Optional. Each row of a run gets its marginal log density, less that of the filled row. */
+    double *volumes;
+    /* Optional. Adds the gaps' conditional covariance, so weighted, to the second moments. */
+    const double *weights;
+    double *second;
+} Completion;
+
+typedef void CompletionLoop(const GapRun *runs, const Completion *job);
+
+/* One component of Student's t, for cells that hold the normal log densities of the same scale. */
+typedef struct {
+    size_t rows;
+    double heaviness;         /* 1 / df */
+    double normal_peak;       /* what a cell holds at the centre */
+    const double *dimensions; /* [rows]: the values that each row has */
+    const double *offsets;    /* [rows]: what the log density at the centre has above normal_peak */
+    double *slopes;           /* optional, [rows]: gets the terms of STUDENT_SLOPE, unweighted */
+} Student;
+
+/* Turns the cells into its log densities. */
+typedef void StudentDensityLoop(const Student *student, double *cells);
+
+/* Turns the cells into `weights` times each row's expected precision. Adds to `sums` their total,
+ * and the weighted derivatives of the log density by the heaviness, less those of the offset. */
+enum { STUDENT_MASS, STUDENT_SLOPE, STUDENT_CURVE, N_STUDENT_SUMS };
+typedef void StudentWeightLoop(const Student *student, const double *weights, double *cells,
+                               double *sums);
+
 /* The factors a + index[i] * step, all above 0, of a rising product. */
 typedef struct {
     double a, step;
@@ -131,6 +178,10 @@ typedef struct {
 
     DensityLoop *full_normal; /* distance = |shape (x - mean)|^2, shape lower triangular [d][d] */
     StatsLoop *full_moments;  /* the lower triangle of [d][d]; needs d * BLOCK_ROWS of scratch */
+
+    CompletionLoop *complete;
+    StudentDensityLoop *student_densities;
+    StudentWeightLoop *student_weights;
 
     ExpsLoop *exps;
     LogisticsLoop *logistics;

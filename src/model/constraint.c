@@ -40,7 +40,10 @@ void model_hold(Model *model, const Param *param, Hold hold) {
 static bool check_value(const Constraint *constraint, const Param *param, size_t slot, double value,
                         Error *error) {
     bool variance = param->domain == DOMAIN_DEFINITE && slot == param_mirror(param, slot);
-    const char *demand = domain_demand(variance ? DOMAIN_POSITIVE : param->domain, value);
+    const char *demand =
+        isinf(value) && !param->reciprocal
+            ? "finite"
+            : domain_demand(variance || param->reciprocal ? DOMAIN_POSITIVE : param->domain, value);
     return !demand || error_usage(error, "--%s: %s must be %s, not %g",
                                   CONSTRAINT_NAMES[constraint->kind], param->name, demand, value);
 }
@@ -55,7 +58,8 @@ static bool fix_slot(Model *model, const Constraint *fix, const Param *param, si
                            param->name);
     if (fix->count && !check_value(fix, param, slot, *fix->values, error))
         return false;
-    model_hold(model, param, (Hold){slot, fix->component, fix->count ? *fix->values : NAN});
+    model_hold(model, param,
+               (Hold){slot, fix->component, fix->count ? param_shown(param, *fix->values) : NAN});
     return true;
 }
 
@@ -78,6 +82,9 @@ static bool tie_weights(Model *model, const Constraint *constraint, const Param 
 /* The largest ratio leads, so that no follower can leave a domain that the leader is in. */
 static bool tie_slot(Model *model, const Constraint *constraint, Param *param, size_t slot,
                      Error *error) {
+    if (constraint->count && param->reciprocal)
+        return error_usage(error, "--ratio does not apply to %s; use --equal or --fix",
+                           param->name);
     Tie tie = {true, param_first(param), constraint->count ? constraint->values : NULL};
     for (size_t k = 0; k < constraint->count; k++)
         if (param_covers(param, k) && fabs(tie.ratios[k]) > fabs(tie.ratios[tie.leader]))

@@ -1,6 +1,15 @@
 #include "model/dataset.h"
 
+#include <math.h>
 #include <stdlib.h>
+
+size_t values_missing(const double *values, size_t count) {
+    double missing = 0;
+#pragma omp simd reduction(+ : missing)
+    for (size_t i = 0; i < count; i++)
+        missing += isnan(values[i]) ? 1 : 0;
+    return (size_t)missing;
+}
 
 double dataset_total(const Dataset *data) {
     if (!data->freq)

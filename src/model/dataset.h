@@ -29,6 +29,9 @@ static inline double dataset_freq(const Dataset *data, size_t row) {
     return data->freq ? data->freq[row] : 1;
 }
 
+/* How many of them are NAN. */
+size_t values_missing(const double *values, size_t count);
+
 /* n: the sum of the frequencies. */
 double dataset_total(const Dataset *data);
 

@@ -86,6 +86,7 @@ struct Steps {
     /* Optional. The M-step of one component in closed form. What it does not estimate, the general
      * M-step does, from gradient(). */
     void (*maximise)(const EncodedTerm *encoded, const Update *update);
+    bool may_overshoot; /* maximise() works on an approximation to Q, so its step is checked */
     /* Optional. Follows maximise(), for parameters that components have in common. */
     void (*pool)(const EncodedTerm *encoded, const Update *updates, size_t count);
 
@@ -138,6 +139,9 @@ struct Family {
     void (*prepare_draws)(const Term *term, double *params);
     /* Fills a row. `size` is its number of trials, or its exposure. */
     void (*draw)(const Term *term, const double *params, double size, Random *random, double *row);
+    /* For a family with `gaps`. Replaces each NAN among the term's own rows by its mean, given the
+     * rest of its row. */
+    void (*complete)(const Term *term, const double *params, Dataset *rows);
     /* Optional, for real columns: a component's mean in one, and its covariance of two. */
     double (*mean)(const Term *term, const double *params, size_t column);
     double (*covariance)(const Term *term, const double *params, size_t i, size_t j);

@@ -12,6 +12,13 @@ const char *domain_demand(Domain domain, double value) {
     return domain != DOMAIN_POSITIVE || value > 0 ? NULL : "above 0";
 }
 
+/* A whole number comes back as it was given. */
+double param_shown(const Param *param, double value) {
+    if (!param->reciprocal)
+        return value;
+    return 1 / round(1 / value) == value ? round(1 / value) : 1 / value;
+}
+
 size_t param_count(const Param *param) {
     if (param->extent == EXTENT_SCALAR || param->extent == EXTENT_IDENTITY)
         return 1;

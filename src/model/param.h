@@ -37,6 +37,7 @@ typedef struct {
     Domain domain;
     Extent extent;
     bool centre;      /* it says where a component lies, and so is the one that --init gives */
+    bool reciprocal;  /* users see and give the reciprocal of its value, so 0 is their infinity */
     bool can_share;   /* Steps.pool() estimates it if it is shared */
     bool shared;      /* equal in every component */
     const char *root; /* of a matrix: what people call the square roots of its diagonal, or NULL */
@@ -56,6 +57,9 @@ typedef struct {
 static inline bool domain_is_closed(Domain domain) {
     return domain <= DOMAIN_SIMPLEX;
 }
+
+/* Turns a value into the number that users see, or that back into the value. */
+double param_shown(const Param *param, double value);
 
 /* What a number must be, such as "above 0", if `value` is not that; else NULL. */
 const char *domain_demand(Domain domain, double value);

@@ -74,7 +74,8 @@ typedef struct {
     double rows_censored; /* counted by their frequencies */
     double in_range;      /* under truncation: the share of the population that could be seen */
     Mixture mixture;
-    double *se, *lower, *upper; /* each laid out as mixture.values; NULL without --se */
+    double *se, *lower,
+        *upper; /* of param_shown(), laid out as mixture.values; NULL without --se */
     /* Likewise, in place of each element off the diagonal of a matrix, those of its correlation. */
     struct {
         double *se, *lower, *upper;

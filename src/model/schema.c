@@ -1,6 +1,5 @@
 #include "model/schema.h"
 
-#include <math.h>
 #include <stdlib.h>
 
 #include "base/memory.h"
@@ -42,10 +41,7 @@ size_t input_width(const InputShape *shape, size_t n_columns) {
 }
 
 bool input_is_missing(const InputShape *shape, const double *values, size_t width) {
-    size_t missing = 0;
-    for (size_t j = 0; j < width; j++)
-        missing += isnan(values[j]) != 0;
-    return missing > (shape->gaps ? width - 1 : 0);
+    return values_missing(values, width) > (shape->gaps ? width - 1 : 0);
 }
 
 bool input_is_empty(const InputShape *shape, const double *values, size_t width) {

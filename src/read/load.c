@@ -111,12 +111,23 @@ static bool freq_is_like_weights(const ColumnPlan *plan, const Loaded *loaded,
            (loaded->records > 2 * merged->rows || measured);
 }
 
+/* Such a family does much of its work once for a run of rows with the same gaps. */
+static bool takes_gaps(const ColumnPlan *plan) {
+    bool gaps = false;
+    for (size_t i = 0; i < plan->n_fields; i++)
+        gaps |= plan->fields[i].shape->gaps && plan->fields[i].width > 1;
+    return gaps;
+}
+
 static bool finish(const ColumnPlan *plan, RowBuffer *buffer, Loaded *loaded, Error *error) {
     Dataset *data = &buffer->data;
     sort_codes(plan, &loaded->schema, buffer);
-    if (gather_is_discrete(plan) || data->rows * data->width <= MOST_MERGED_REALS)
+    bool grouped = gather_is_discrete(plan) || data->rows * data->width <= MOST_MERGED_REALS;
+    if (grouped)
         sort_and_merge(buffer, plan->columns.parser->options->threads);
-    else if (buffer->group)
+    if (takes_gaps(plan) && sort_by_gaps(buffer))
+        grouped = false;
+    if (buffer->group && !grouped)
         sort_by_group(buffer, loaded->groups.keys.count);
     row_buffer_shrink(buffer);
     if (!isfinite(dataset_total(data)))

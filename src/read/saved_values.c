@@ -142,6 +142,10 @@ static const char *read_param(const cJSON *item, const Param *param, double *com
     double *values = component + param->offset;
     if (!item)
         return "is missing";
+    if (param->reciprocal) {
+        *values = cJSON_IsNull(item) ? 0 : 1 / cJSON_GetNumberValue(item);
+        return *values >= 0 && isfinite(*values) ? NULL : "must be above 0, or null for infinity";
+    }
     if (param->extent == EXTENT_SCALAR)
         return cJSON_IsNumber(item) ? read_number(item, param->domain, values) : "must be a number";
     if (param->design)
@@ -195,7 +199,10 @@ static bool read_term(const cJSON *item, const Term *term, Mixture *mixture, siz
     const cJSON *part = saved_part(item, &mixture->model->formula, term->part);
     for (const Param *param = term->params;
          cJSON_IsObject(part) && param < term->params + term->n_params; param++) {
-        const char *problem = read_copy(saved_field(part, param->name), param, mixture, k);
+        const char *problem =
+            read_copy(param->reciprocal ? cJSON_GetObjectItemCaseSensitive(part, param->name)
+                                        : saved_field(part, param->name),
+                      param, mixture, k);
         if (problem)
             return error_set(error, "component %zu: \"%s\" %s", k + 1, param->name, problem);
     }

@@ -21,6 +21,7 @@ typedef struct {
     size_t group[STREAM_MAX_ROWS];
     uint8_t *types; /* of the batch's cells */
     double *values; /* with covariates: the batch as it was read, and then as it is scored */
+    double *gapped;
 } Notes;
 
 struct Stream {
@@ -29,6 +30,7 @@ struct Stream {
     Names numbers;
     Parser parser;
     ColumnPlan plan;
+    size_t *sources;
     const StreamSink *sink;
     StreamReport *report;
     Notes notes[STREAM_MAX_THREADS];
@@ -73,6 +75,32 @@ static void note_states(Notes *notes, PipelineWorker *worker, Dataset *data) {
     }
 }
 
+/* Before rows are blanked. Those that cannot be used get values that show no gap. */
+static void note_gaps(Notes *notes, const PipelineWorker *worker, const Dataset *data) {
+    const Converter *converter = worker->converter;
+    if (!notes->gapped)
+        notes->gapped = NEW(double, worker->records.capacity * data->width);
+    memcpy(notes->gapped, data->values, data->rows * data->width * sizeof(double));
+    for (size_t row = 0; row < data->rows; row++)
+        if (converter->state[row] != ROW_USABLE && !(converter->lacks[row] & LACKS_ALL))
+            memset(notes->gapped + row * data->width, 0, data->width * sizeof(double));
+}
+
+/* Beside a column of failures, missing successes leave the trials unknown too. */
+static size_t *find_sources(const ColumnPlan *plan) {
+    size_t *sources = NEW(size_t, plan->width);
+    for (size_t i = 0; i < plan->width; i++)
+        sources[i] = NO_COLUMN;
+    for (size_t i = 0; i < plan->data.count; i++)
+        sources[plan->place[i]] = plan->data.at[i];
+    for (const Field *field = plan->fields; field < plan->fields + plan->n_fields; field++)
+        if (field->shape->kind == INPUT_TRIALS)
+            sources[field->place] = plan_pair(plan, field)[ROLE_FAILURES] == NO_COLUMN
+                                        ? plan_pair(plan, field)[ROLE_SUCCESSES]
+                                        : NO_COLUMN;
+    return sources;
+}
+
 static ValueType type_of(const Columns *columns, size_t column, Span cell) {
     const Parser *parser = columns->parser;
     if (parser->dialect.form != FORM_CSV)
@@ -97,6 +125,8 @@ static bool take(Stream *stream, PipelineWorker *worker) {
     const Records *records = &worker->records;
     Notes *notes = &stream->notes[worker->thread];
     Dataset data = stream->plan.n_regressors ? expand(stream, notes, worker) : converter->data;
+    if (sink->imputing)
+        note_gaps(notes, worker, &data);
     note_states(notes, worker, &data);
     if (sink->typed)
         note_types(notes, &converter->plan->columns, records);
@@ -109,7 +139,9 @@ static bool take(Stream *stream, PipelineWorker *worker) {
                        .data = data,
                        .given = notes->values ? notes->values : data.values,
                        .state = converter->state,
-                       .group = grouped ? notes->group : NULL};
+                       .group = grouped ? notes->group : NULL,
+                       .gapped = notes->gapped,
+                       .sources = stream->sources};
     if (sink->format(sink->context, worker->thread, &rows) < MOST_HELD_BYTES)
         return true;
     return pipeline_await_turn(worker) &&
@@ -238,7 +270,9 @@ void stream_close(Stream *stream) {
     for (size_t thread = 0; thread < STREAM_MAX_THREADS; thread++) {
         free(stream->notes[thread].types);
         free(stream->notes[thread].values);
+        free(stream->notes[thread].gapped);
     }
+    free(stream->sources);
     plan_free(&stream->plan);
     parser_close(&stream->parser);
     names_free(&stream->numbers);
@@ -262,5 +296,6 @@ bool stream_run(Stream *stream, const StreamSink *sink, StreamReport *report, Er
     *report = (StreamReport){0};
     stream->sink = sink;
     stream->report = report;
+    stream->sources = find_sources(&stream->plan);
     return pipeline_run(&stream->parser, &stream->plan, true, stream_chunks, stream, error);
 }

@@ -28,6 +28,10 @@ typedef struct {
     const double *given;  /* laid out as data.values, but as they were read, with NAN for a gap */
     const uint8_t *state; /* [data.rows], each a RowState */
     const size_t *group;  /* [data.rows], in options->groups or NAMES_ABSENT; NULL without groups */
+    /* If the sink is `imputing`: the values again, but a row with no data keeps its gaps, and the
+     * cell that each comes from, or SIZE_MAX if filling one cell would not give it. */
+    const double *gapped;
+    const size_t *sources; /* for the values of the fields */
 } StreamRows;
 
 typedef struct {
@@ -37,7 +41,7 @@ typedef struct {
     size_t (*format)(void *context, int thread, const StreamRows *rows);
     /* Writes that buffer out and empties it. Called in input order, by one thread at a time. */
     bool (*deliver)(void *context, int thread, Error *error);
-    bool typed;
+    bool typed, imputing;
 } StreamSink;
 
 typedef struct {

@@ -78,6 +78,11 @@ static void put_columns_together(Table *table, const Schema *schema) {
     Buffer list = {0};
     for (size_t i = 0; i < schema->n_columns; i++)
         buffer_add_item(&list, ";", schema->columns[i]);
+    for (size_t role = ROLE_FAILURES; role < N_PAIR_ROLES; role++)
+        for (size_t i = 0; i < schema->pairs[role].count; i++) {
+            buffer_add_item(&list, ";", ROLE_NAMES[role]);
+            buffer_add_item(&list, "=", schema->pairs[role].text[i]);
+        }
     for (size_t role = 0; role < N_ROLES; role++) {
         if (schema->roles[role]) {
             buffer_add_item(&list, ";", ROLE_NAMES[role]);

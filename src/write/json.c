@@ -156,11 +156,12 @@ static void put_components(cJSON *fit, const Report *report) {
         node_put(component, "label", node_any_text(span_of(report_label(report->labels, k, room))));
         if (formula_fewest_components(&model->formula) > 1)
             node_put(component, "family", node_string(model_family_of(model, k)->name));
-        json_put_params(component, &(Numbers){model, k, mixture_component(&result->mixture, k), 0});
+        json_put_params(component,
+                        &(Numbers){model, k, mixture_component(&result->mixture, k), 0, true});
         for (size_t i = 0; report->se && i < LENGTH(keys); i++)
             json_put_params(
                 node_put(component, keys[i], cJSON_CreateObject()),
-                &(Numbers){model, k, arrays[i] ? arrays[i] + k * model->size : NULL, NAN});
+                &(Numbers){model, k, arrays[i] ? arrays[i] + k * model->size : NULL, NAN, false});
     }
 }
 

@@ -10,6 +10,7 @@ typedef struct {
     size_t k;
     const double *values; /* NULL if none exists */
     double zero;          /* what stands where a matrix is 0 by structure */
+    bool estimates;       /* the values are a mixture's own, and not yet as users see them */
 } Numbers;
 
 /* Adds the weight, and the other parameters or, in a model of several parts, `parts`. */

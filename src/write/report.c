@@ -27,8 +27,15 @@ double report_entry(const Entry *entry, size_t k, const double *numbers) {
     return numbers && slot != NO_SLOT ? numbers[slot] : NAN;
 }
 
+double report_value(const Model *model, const Entry *entry, size_t k, const double *component) {
+    double value = report_entry(entry, k, component);
+    return isnan(value) ? value : param_shown(model_param_at(model, entry_slot(entry, k)), value);
+}
+
 double report_scale(const Model *model, const Entry *entry, size_t k, const double *component) {
     size_t slot = entry_slot(entry, k);
-    return component && slot != NO_SLOT ? param_scale(model_param_at(model, slot), component, slot)
-                                        : 0;
+    if (!component || slot == NO_SLOT)
+        return 0;
+    const Param *param = model_param_at(model, slot);
+    return param_shown(param, param_scale(param, component, slot));
 }

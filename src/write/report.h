@@ -43,5 +43,8 @@ void report_write_label(Buffer *out, Format format, const Names *labels, size_t 
 /* An entry's number among those of component k, or NAN if it has none or `numbers` is NULL. */
 double report_entry(const Entry *entry, size_t k, const double *numbers);
 
+/* The same, of a component's values, as users see them. */
+double report_value(const Model *model, const Entry *entry, size_t k, const double *component);
+
 /* The size against which an entry of component k is known, and so is rounded in text. */
 double report_scale(const Model *model, const Entry *entry, size_t k, const double *component);

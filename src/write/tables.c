@@ -16,7 +16,7 @@ static void put_entries(Table *table, const Report *report, size_t k, const doub
     for (const Entry *entry = entries->list; entry < entries->list + entries->count; entry++)
         if (number == 0 || entry_slot(entry, k) != NO_SLOT)
             table_number(table, (Heading){NULL, entry->name, number},
-                         report_entry(entry, k, component),
+                         report_value(report->model, entry, k, component),
                          report_scale(report->model, entry, k, component));
 }
 

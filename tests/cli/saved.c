@@ -17,6 +17,7 @@ static const struct {
     {"multinomial", "housing", "", -152.3570939756},
     {"categorical", "gss82", "--freq freq -k 3", -2754.5454047874},
     {"gaussian", "faithful", "--covariance tied -k 3", -1126.3159278234},
+    {"t", "t_sim", "", -2286.6513368264},
 };
 
 static const cJSON *score(const char *model, const char *data) {

@@ -60,7 +60,7 @@ static Copy copy;
 static const char *stream(const char *text, ReadOptions options, const InputShape *shape) {
     command_write("in", text);
     Source *source = source_open(command_path("in"), &copy.error);
-    StreamSink sink = {&copy, format, deliver, false};
+    StreamSink sink = {&copy, format, deliver, false, false};
     copy.out.length = 0;
     RowShape row = {1, {{*shape, NULL}}};
     Stream *opened = stream_open(source, &options, &row, &copy.error);

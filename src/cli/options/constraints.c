@@ -29,8 +29,11 @@ static bool read_values(Constraint *constraint, Span text, Error *error) {
             at++;
         constraint->values =
             memory_resize(constraint->values, constraint->count + 1, sizeof(double));
-        if (!value_fraction(OPTION_OF[constraint->kind], text_trim(span_between(start, at)),
-                            &constraint->values[constraint->count++], error))
+        Span item = text_trim(span_between(start, at));
+        double *value = &constraint->values[constraint->count++];
+        if (constraint->kind == CONSTRAINT_FIX && text_is_any(item, "inf infinity"))
+            *value = INFINITY;
+        else if (!value_fraction(OPTION_OF[constraint->kind], item, value, error))
             return false;
     }
     return true;

@@ -204,6 +204,8 @@ const OptionSpec OPTION_TABLE[N_OPTIONS] = {
     [OPTION_FORMAT] = {"format", ALL, 'f', "NAME", "how to print", .section = "Output",
                        .choices = formats},
     [OPTION_SHOW] = {"show", READING, 0, "LIST", "what to print", .choices = shows},
+    [OPTION_IMPUTE] = {"impute", 1 << COMMAND_PREDICT, 0, NULL,
+                       .help = "fill missing cells with what the model expects"},
     [OPTION_OMIT_HEADER] = {"omit-header", ALL, 0, NULL, .help = "print no column names"},
     [OPTION_SAVE] = {"save", FIT, 0, "FILE", .help = "also write the result as a JSON model"},
     [OPTION_PLOT] = {"plot", FIT, 0, "FILE.svg", .help = "also draw the fit"},

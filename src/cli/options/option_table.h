@@ -71,6 +71,7 @@ typedef enum {
 
     OPTION_FORMAT,
     OPTION_SHOW,
+    OPTION_IMPUTE,
     OPTION_OMIT_HEADER,
     OPTION_SAVE,
     OPTION_PLOT,

@@ -145,7 +145,8 @@ static bool score_file(const Options *options, const ScoredFile *file, RowsColum
                        .columns = columns,
                        .unscored = unscored,
                        .printer = printer};
-    StreamSink sink = {&scoring, format, deliver, options->output.format == FORMAT_JSON};
+    StreamSink sink = {&scoring, format, deliver, options->output.format == FORMAT_JSON,
+                       options->arguments->given[OPTION_IMPUTE]};
     StreamReport report = {0};
     Error error;
     Stream *stream = score_units(&scoring, &error) ? open_file(&scoring, false, &error) : NULL;

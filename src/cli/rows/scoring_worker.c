@@ -131,6 +131,12 @@ static void write_inputs(const RowBatch *batch, const size_t *place, size_t row)
     size_t n_cells = batch->rows->n_cells;
     const Span *cells = batch->rows->cells + row * n_cells;
     const uint8_t *types = batch->rows->types ? batch->rows->types + row * n_cells : NULL;
+    if (batch->rows->gapped) {
+        filling_write_row(&worker->filling, batch->rows, row, &batch->scores[row],
+                          batch->shape->format);
+        cells = worker->filling.cells;
+        types = worker->filling.types;
+    }
     for (size_t i = 0; place && i < n_cells; i++) {
         if (place[i] >= batch->shape->n_inputs)
             continue;
@@ -161,6 +167,10 @@ void scoring_worker_add(ScoringWorker *worker, const ScoringJob *job, const Stre
         set_up(worker, job, rows);
     if (batch.shape->format == FORMAT_JSON)
         check_utf8(&batch);
+    if (rows->gapped) {
+        score_runs(&batch);
+        filling_impute(&worker->filling, rows, scores, batch.shape->k);
+    }
     for (size_t row = 0; row < rows->data.rows; row++) {
         size_t group = group_of(rows, row);
         buffer_add(&worker->groups, (Span){(const char *)&group, sizeof group});
@@ -181,4 +191,5 @@ void scoring_worker_free(ScoringWorker *worker) {
         scorer_free(&worker->scorers[group]);
     free(worker->scorers);
     memo_free(&worker->memo);
+    filling_free(&worker->filling);
 }

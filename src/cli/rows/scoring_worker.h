@@ -1,6 +1,7 @@
 /* One thread's part in scoring a file: turns batches of rows into lines of the `rows` table. */
 #pragma once
 
+#include "cli/rows/filling.h"
 #include "cli/rows/memo.h"
 #include "cli/rows/unit_scores.h"
 #include "model/score.h"
@@ -27,6 +28,7 @@ typedef struct {
     size_t n_scorers;
     Scorer *scorers; /* one for each group, prepared when it is first met */
     Memo memo;
+    Filling filling;
 } ScoringWorker;
 
 void scoring_worker_add(ScoringWorker *worker, const ScoringJob *job, const StreamRows *rows);

@@ -64,7 +64,8 @@ UnitScores *unit_scores_new(Stream *stream, const ScoredFile *file, Error *error
     UnitScores *scores = NEW(UnitScores, 1);
     StreamReport report;
     *scores = (UnitScores){file, NEW(GroupRows, file->n_groups)};
-    if (!stream_run(stream, &(StreamSink){scores, collect, hold_back, false}, &report, error)) {
+    if (!stream_run(stream, &(StreamSink){scores, collect, hold_back, false, false}, &report,
+                    error)) {
         unit_scores_free(scores);
         return NULL;
     }

@@ -5,7 +5,7 @@
 #include "base/tails.h"
 #include "family/shared/rowwise.h"
 
-static double encode(const double *row, double *features) {
+double normal_encode(const double *row, double *features) {
     features[0] = row[0];
     return 0;
 }
@@ -35,7 +35,7 @@ static double log_tail(const double *params, double x, double size, bool upper) 
     return log_normal_tail((x - params[0]) / sqrt(params[1]), upper);
 }
 
-static double working(const double *row) {
+double normal_working(const double *row) {
     return row[0];
 }
 
@@ -44,11 +44,17 @@ static void guess(double centre, double variance, double *others) {
     others[0] = variance;
 }
 
-static double variance(double centre, const double *others) {
+double normal_variance(double centre, const double *others) {
     (void)centre;
     return others[0];
 }
 
-const Univariate NORMAL_DISTRIBUTION = {&ROWWISE_STEPS,     LINK_IDENTITY,  encode,
-                                        log_densities,      derivatives,    log_tail,
-                                        .working = working, .guess = guess, .variance = variance};
+const Univariate NORMAL_DISTRIBUTION = {&ROWWISE_STEPS,
+                                        LINK_IDENTITY,
+                                        normal_encode,
+                                        log_densities,
+                                        derivatives,
+                                        log_tail,
+                                        .working = normal_working,
+                                        .guess = guess,
+                                        .variance = normal_variance};

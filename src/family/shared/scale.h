@@ -4,6 +4,7 @@
 #include "model/dataset.h"
 
 typedef struct {
+    size_t rows; /* that have a value, which is any but NAN */
     double mean, variance;
     /* The standard deviation, or less if far clusters or outliers inflate it. Always above 0. */
     double unit;

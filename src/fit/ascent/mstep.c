@@ -73,7 +73,7 @@ static bool maximise_term(Mixture *mixture, const Pass *pass, const EncodedTerm 
         term->steps->pool(encoded, updates, count);
     if (!closed)
         newton_maximise(mixture, pass, encoded, general);
-    return closed;
+    return closed && !term->steps->may_overshoot;
 }
 
 bool mixture_maximise(Mixture *mixture, const Pass *pass) {

@@ -13,30 +13,31 @@ static const double VALUES_PER_PARAM = 3; /* with fewer, a component is small */
 /* The rows that are likeliest in one component. */
 typedef struct {
     double count;
-    const double *first;
     size_t n_constant, constant; /* the columns that have one value in them, and the first such */
+    double value;                /* in that */
 } Members;
 
 static Members members_of(Pass *pass, const Mixture *fit, size_t k, const Term *term) {
     const Dataset *data = pass->encoded->data;
     Assignment assignment = assignment_new(pass, fit, NULL);
-    bool *varies = NEW(bool, data->width);
+    double *only = NEW(double, term->n_columns); /* NAN before any value, and infinite after two */
+    for (size_t j = 0; j < term->n_columns; j++)
+        only[j] = NAN;
     Members members = {0};
     for (size_t row = 0; row < data->rows; row++) {
         if (assignment.home[row] != (int32_t)k)
             continue;
         members.count += dataset_freq(data, row);
         const double *values = dataset_row(data, row) + term->place;
-        members.first = members.first ? members.first : values;
-        for (size_t j = 0; j < term->n_columns; j++)
-            varies[j] |= values[j] != members.first[j];
-    }
-    for (size_t j = term->n_columns; members.first && j-- > 0;)
-        if (!varies[j]) {
-            members.n_constant++;
-            members.constant = j;
+        for (size_t j = 0; j < term->n_columns; j++) {
+            if (!isnan(values[j]))
+                only[j] = isnan(only[j]) || only[j] == values[j] ? values[j] : INFINITY;
         }
-    free(varies);
+    }
+    for (size_t j = term->n_columns; j-- > 0;)
+        if (isfinite(only[j]))
+            members = (Members){members.count, members.n_constant + 1, j, only[j]};
+    free(only);
     assignment_free(&assignment);
     return members;
 }
@@ -47,7 +48,7 @@ static char *describe(const Members *members, const Term *term) {
         return memory_format("%.15g %s, too few or with columns that depend on one another",
                              members->count, rows);
     Excerpt column = text_excerpt(span_of(term->columns[members->constant]));
-    double value = members->first[members->constant];
+    double value = members->value;
     if (members->n_constant < term->n_columns)
         return memory_format("the column %s, which is constant in it", column.text);
     if (term->n_columns == 1)

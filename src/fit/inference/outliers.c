@@ -58,16 +58,20 @@ static Outliers find_outliers(Pass *pass, const Mixture *fit, double depth) {
     ScoredRow *rows = NEW(ScoredRow, data->rows);
     double lowest = INFINITY;
     double highest = -INFINITY;
+    size_t count = 0;
     for (size_t i = 0; i < data->rows; i++) {
-        rows[i] = (ScoredRow){assignment.home[i], assignment.loglik[i], dataset_freq(data, i)};
-        lowest = rows[i].loglik < lowest ? rows[i].loglik : lowest;
-        highest = rows[i].loglik > highest ? rows[i].loglik : highest;
+        double loglik = assignment.loglik[i];
+        if (values_missing(dataset_row(data, i), data->width))
+            continue; /* its density is in other units */
+        rows[count++] = (ScoredRow){assignment.home[i], loglik, dataset_freq(data, i)};
+        lowest = loglik < lowest ? loglik : lowest;
+        highest = loglik > highest ? loglik : highest;
     }
     Outliers outliers = {0, -INFINITY};
     if (lowest < highest - depth) {
-        qsort(rows, data->rows, sizeof *rows, by_home_then_loglik);
-        for (size_t first = 0, end = 1; end <= data->rows; end++)
-            if (end == data->rows || rows[end].home != rows[first].home) {
+        qsort(rows, count, sizeof *rows, by_home_then_loglik);
+        for (size_t first = 0, end = 1; end <= count; end++)
+            if (end == count || rows[end].home != rows[first].home) {
                 add_outliers(rows + first, end - first, depth, &outliers);
                 first = end;
             }

@@ -129,10 +129,12 @@ static void add_intervals(Result *result) {
     for (size_t k = 0; k < fit->k; k++)
         for (const Param *param = model->params; param < model->params + model->n_params; param++)
             for (size_t i = 0, at = k * model->size + param->offset; i < param->size; i++, at++) {
+                double value = param_shown(param, fit->values[at]);
+                result->se[at] *= param->reciprocal ? value * value : 1;
                 result->lower[at] =
-                    interval_end(param, param->offset + i, fit->values[at], -z * result->se[at]);
+                    interval_end(param, param->offset + i, value, -z * result->se[at]);
                 result->upper[at] =
-                    interval_end(param, param->offset + i, fit->values[at], z * result->se[at]);
+                    interval_end(param, param->offset + i, value, z * result->se[at]);
             }
 }
 

@@ -34,6 +34,7 @@ typedef struct {
 typedef enum {
     LACKS_NUMBER = 1,
     LACKS_EVIDENCE = 2, /* it has no trials, no exposure or no answers */
+    LACKS_ALL = 4,      /* no field tells anything, and for that alone the row is set aside */
 } Lack;
 
 typedef struct {

@@ -1,10 +1,12 @@
 /* Rows are packed into keys, which are radix sorted, merged and unpacked in the rows' place. */
 #include "read/rows/sort.h"
 
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "base/memory.h"
+#include "base/names.h"
 #include "base/parallel.h"
 #include "read/rows/packing.h"
 
@@ -177,20 +179,45 @@ static void copy_row(RowBuffer *to, size_t position, const RowBuffer *from, size
         to->group[position] = from->group[row];
 }
 
-void sort_by_group(RowBuffer *buffer, size_t n_groups) {
-    size_t *next = NEW(size_t, n_groups + 1);
+static void sort_by_code(RowBuffer *buffer, const int32_t *codes, size_t n_codes) {
+    size_t *next = NEW(size_t, n_codes + 1);
     for (size_t row = 0; row < buffer->data.rows; row++)
-        next[buffer->group[row] + 1]++;
-    for (size_t group = 1; group < n_groups; group++)
-        next[group] += next[group - 1];
+        next[codes[row] + 1]++;
+    for (size_t code = 1; code < n_codes; code++)
+        next[code] += next[code - 1];
     RowBuffer sorted = row_buffer_new(buffer->data.width, buffer->data.label, buffer->group);
     if (buffer->data.freq)
         row_buffer_ensure_freq(&sorted);
     row_buffer_reserve(&sorted, buffer->data.rows);
     sorted.data.rows = buffer->data.rows;
     for (size_t row = 0; row < buffer->data.rows; row++)
-        copy_row(&sorted, next[buffer->group[row]]++, buffer, row);
+        copy_row(&sorted, next[codes[row]]++, buffer, row);
     free(next);
     row_buffer_free(buffer);
     *buffer = sorted;
+}
+
+void sort_by_group(RowBuffer *buffer, size_t n_groups) {
+    sort_by_code(buffer, buffer->group, n_groups);
+}
+
+bool sort_by_gaps(RowBuffer *buffer) {
+    const Dataset *data = &buffer->data;
+    if (!values_missing(data->values, data->rows * data->width))
+        return false;
+    Names patterns = {0};
+    size_t bytes = (data->width + 7) / 8;
+    uint8_t *pattern = NEW(uint8_t, bytes);
+    int32_t *codes = NEW(int32_t, data->rows);
+    for (size_t row = 0; row < data->rows; row++) {
+        memset(pattern, 0, bytes);
+        for (size_t j = 0; j < data->width; j++)
+            pattern[j / 8] |= (uint8_t)((isnan(dataset_row(data, row)[j]) != 0) << j % 8);
+        codes[row] = (int32_t)names_add(&patterns, (const char *)pattern, bytes);
+    }
+    sort_by_code(buffer, codes, patterns.count);
+    names_free(&patterns);
+    free(pattern);
+    free(codes);
+    return true;
 }

@@ -9,3 +9,7 @@ void sort_and_merge(RowBuffer *buffer, int threads);
 
 /* Only brings each group's rows together, in the order that they had. */
 void sort_by_group(RowBuffer *buffer, size_t n_groups);
+
+/* Likewise, the rows that lack the same values. Does nothing, and returns false, if none lacks any.
+ */
+bool sort_by_gaps(RowBuffer *buffer);

@@ -212,7 +212,7 @@ static bool settle_row(const ColumnPlan *plan, double *row) {
         double *values = row + field->place;
         if (!input_is_missing(field->shape, values, field->width))
             tells |= !input_is_empty(field->shape, values, field->width);
-        else if (field->shape->kind == INPUT_NUMBERS)
+        else if (field->shape->kind == INPUT_NUMBERS && !field->shape->whole)
             for (size_t i = 0; i < field->width; i++)
                 values[i] = NAN;
     }
@@ -223,7 +223,9 @@ void values_settle_gaps(Converter *converter) {
     const Dataset *data = &converter->data;
     for (size_t row = 0; converter->any_lacks && row < data->rows; row++)
         if (converter->lacks[row] && converter->state[row] == ROW_USABLE &&
-            !settle_row(converter->plan, data->values + row * data->width))
+            !settle_row(converter->plan, data->values + row * data->width)) {
+            converter_note_lack(converter, row, LACKS_ALL);
             converter_mark(converter, row,
                            converter->lacks[row] & LACKS_NUMBER ? ROW_SKIPPED : ROW_EMPTY);
+        }
 }

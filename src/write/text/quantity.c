@@ -34,7 +34,8 @@ static Estimate estimate_of(const Quantity *quantity, const Result *result, size
     if (slot == NO_SLOT)
         return (Estimate){NAN, NAN, NAN, NAN, false, 0};
     size_t at = k * mixture->model->size + slot;
-    Estimate found = {mixture->values[at], number_at(result->se, at), number_at(result->lower, at),
+    Estimate found = {param_shown(model_param_at(mixture->model, slot), mixture->values[at]),
+                      number_at(result->se, at), number_at(result->lower, at),
                       number_at(result->upper, at), .held = mixture->freedom[at] == VALUE_HELD};
     if (quantity->view == VIEW_ROOT)
         return (Estimate){sqrt(found.value), found.se / (2 * sqrt(found.value)), sqrt(found.lower),

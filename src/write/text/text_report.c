@@ -39,7 +39,7 @@ static void put_trace_values(TextGrid *grid, const Report *report, const double 
                 continue;
             cell.length = 0;
             if (values)
-                cell_number(&cell, FORMAT_TEXT, report_entry(entry, k, component),
+                cell_number(&cell, FORMAT_TEXT, report_value(model, entry, k, component),
                             report_scale(model, entry, k, component));
             else
                 buffer_format(&cell, "%s.%zu", entry->name, k + 1);
