@@ -9,6 +9,8 @@
 #include <string.h>
 
 #include "base/memory.h"
+#include "fit/inference/k_test.h"
+#include "fit/inference/replicates.h"
 #include "fit/relay.h"
 #include "fit/selection.h"
 #include "model/tailored.h"
@@ -290,6 +292,18 @@ static Entrant *settle_contenders(const Choice *choice) {
     }
 }
 
+static void test_each_k(const Choice *choice) {
+    for (size_t i = choice->n_models; choice->options->test_k && i < choice->count; i++) {
+        Entrant *entrant = &choice->entrants[i];
+        const Entrant *smaller = smaller_than(choice, entrant);
+        if (!is_fitted(entrant) || !is_fitted(smaller))
+            continue;
+        Encoded encoded = encoded_new(entrant->model, choice->data, choice->options->threads);
+        k_test(&entrant->fit, &smaller->fit, &encoded, choice->options);
+        encoded_free(&encoded);
+    }
+}
+
 /* The table goes model by model. */
 static Result result_of(const Choice *choice, Entrant *winner) {
     Result result = winner->fit;
@@ -329,7 +343,9 @@ static Result choose(const Model *models, size_t count, const Dataset *data,
             break;
         add_k(&choice, k);
     }
-    Result result = result_of(&choice, settle_contenders(&choice));
+    Entrant *winner = settle_contenders(&choice);
+    test_each_k(&choice);
+    Result result = result_of(&choice, winner);
     for (size_t i = 0; i < choice.count; i++) {
         result_free(&choice.entrants[i].fit);
         free(choice.entrants[i].tried);
@@ -362,6 +378,9 @@ Result fit_choose(const Model *models, size_t count, const Dataset *data,
                   const FitOptions *options) {
     if (count == 1 || data->rows == 0)
         return fit_dataset(models, data, options);
+    Error error;
+    if (!replicates_check(models, data, options, &error))
+        return result_failed(error.message);
     return (schema_covariate_count(models->schema) > 0 ? choose_with_covariates
                                                        : choose)(models, count, data, options);
 }

@@ -5,9 +5,12 @@
 #include <stdlib.h>
 
 #include "base/memory.h"
+#include "fit/inference/bootstrap.h"
 #include "fit/inference/censoring.h"
 #include "fit/inference/diagnose.h"
+#include "fit/inference/k_test.h"
 #include "fit/inference/outliers.h"
+#include "fit/inference/replicates.h"
 #include "fit/inference/uncertainty.h"
 #include "fit/order.h"
 #include "fit/selection.h"
@@ -81,6 +84,8 @@ static Result choose_k(const Encoded *encoded, const FitOptions *options, Search
             best = count;
         count++;
     }
+    for (size_t i = 1; options->test_k && i < count; i++)
+        k_test(&fits[i], &fits[i - 1], encoded, options);
     Result result = fits[best];
     fit_warn_of_range(&result, options);
     result.selection = NEW(Summary, count);
@@ -118,7 +123,9 @@ void fit_conclude(Result *result, const Encoded *encoded, const FitOptions *opti
             &result->summary, WARNING_FRACTIONAL_FREQ,
             "some frequencies are fractions, so n is arbitrary, and standard errors and "
             "the choice of K with it; if they are weights, give them to --sampling-weights");
-    if (options->se) {
+    if (options->bootstrap) {
+        bootstrap_add(result, encoded->given, options);
+    } else if (options->se) {
         State state = state_new(encoded, result->mixture.k, options->threads);
         uncertainty_add(result, &state);
         state_free(&state);
@@ -162,6 +169,8 @@ Result fit_dataset(const Model *model, const Dataset *data, const FitOptions *op
         return result_failed(
             "nothing to fit (n = 0): no row has both data and a frequency above 0");
     if (!model_check_size(model, options->k_min, &error))
+        return result_failed(error.message);
+    if (!replicates_check(model, data, options, &error))
         return result_failed(error.message);
     return (schema_covariate_count(model->schema) > 0 ? fit_with_covariates : fit_rows)(model, data,
                                                                                         options);

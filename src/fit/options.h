@@ -27,8 +27,10 @@ typedef struct {
     bool plain;
 
     bool se;
-    bool trace; /* keep the trace */
-    bool bound; /* add Q and the bound to it */
+    size_t bootstrap; /* the resamples that give the standard errors, or 0 for the information */
+    size_t test_k;    /* the replicates that test each K against the one before, or 0 */
+    bool trace;       /* keep the trace */
+    bool bound;       /* add Q and the bound to it */
     int threads;
 
     /* Optional. Called often, from any thread, with what the fit is busy with. */

@@ -46,20 +46,45 @@ void correlations_put_rates(const Mixture *mixture, double *rates) {
     visit_elements(mixture, put_rate, rates);
 }
 
-static void take_error(void *context, const Mixture *mixture, Element at) {
-    Result *result = context;
-    double r = mixture->values[at.upper] / at.scale;
-    double reach = gsl_cdf_ugaussian_Pinv(0.975) * result->se[at.lower] / (1 - r * r);
-    result->correlations.se[at.upper] = result->se[at.lower];
-    result->correlations.lower[at.upper] = tanh(atanh(r) - reach);
-    result->correlations.upper[at.upper] = tanh(atanh(r) + reach);
-    result->se[at.lower] = result->se[at.upper];
+static void put_value(void *context, const Mixture *mixture, Element at) {
+    double *values = context;
+    (void)mixture;
+    values[at.lower] = values[at.upper] / at.scale;
 }
 
-void correlations_take_errors(Result *result) {
+void correlations_put_values(const Mixture *mixture, double *values) {
+    visit_elements(mixture, put_value, values);
+}
+
+static void take(void *context, const Mixture *mixture, Element at) {
+    Result *result = context;
+    double *const from[] = {result->se, result->lower, result->upper};
+    double *const to[] = {result->correlations.se, result->correlations.lower,
+                          result->correlations.upper};
+    (void)mixture;
+    for (size_t i = 0; i < LENGTH(from); i++) {
+        to[i][at.upper] = from[i][at.lower];
+        from[i][at.lower] = from[i][at.upper];
+    }
+}
+
+void correlations_take_intervals(Result *result) {
     size_t count = result->mixture.k * result->mixture.model->size;
     result->correlations.se = NEW(double, count);
     result->correlations.lower = NEW(double, count);
     result->correlations.upper = NEW(double, count);
-    visit_elements(&result->mixture, take_error, result);
+    visit_elements(&result->mixture, take, result);
+}
+
+static void put_interval(void *context, const Mixture *mixture, Element at) {
+    Result *result = context;
+    double r = mixture->values[at.upper] / at.scale;
+    double reach = gsl_cdf_ugaussian_Pinv(0.975) * result->se[at.lower] / (1 - r * r);
+    result->lower[at.lower] = tanh(atanh(r) - reach);
+    result->upper[at.lower] = tanh(atanh(r) + reach);
+}
+
+void correlations_take_errors(Result *result) {
+    visit_elements(&result->mixture, put_interval, result);
+    correlations_take_intervals(result);
 }

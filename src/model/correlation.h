@@ -8,6 +8,12 @@
 /* In the rates at which a mixture's values change, puts those of the correlations there. */
 void correlations_put_rates(const Mixture *mixture, double *rates);
 
-/* Moves the lower triangles of result->se to result->correlations, with intervals from Fisher's z,
- * and mirrors the upper ones. */
+/* In a copy of a mixture's values, puts the correlations there. */
+void correlations_put_values(const Mixture *mixture, double *values);
+
+/* Moves the lower triangles of result->se, lower and upper to result->correlations, and mirrors the
+ * upper ones. */
+void correlations_take_intervals(Result *result);
+
+/* The same where only result->se is set. The intervals are then from Fisher's z. */
 void correlations_take_errors(Result *result);

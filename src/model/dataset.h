@@ -35,4 +35,13 @@ size_t values_missing(const double *values, size_t count);
 /* n: the sum of the frequencies. */
 double dataset_total(const Dataset *data);
 
+/* Has no rows, but room for so many like those of `data`. */
+Dataset dataset_like(const Dataset *data, size_t rows);
+
+/* Copies a row to the end of such a data set, and returns the copy's values. */
+double *dataset_append(Dataset *to, const Dataset *from, size_t row, double freq);
+
+/* A copy with all equal rows merged. The reader merges them only where that pays. */
+Dataset dataset_distinct(const Dataset *data);
+
 void dataset_free(Dataset *data);

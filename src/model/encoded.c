@@ -93,6 +93,7 @@ static Encoded encode(const Model *model, const Dataset *rows, double total, boo
     Observations *observed = observations_new(model, rows, scoring ? NAN : total);
     const Dataset *data = observed ? &observed->data : rows;
     Encoded encoded = {.model = model,
+                       .given = rows,
                        .data = data,
                        .total = dataset_total(data),
                        .observed = observed,

@@ -8,9 +8,10 @@ typedef struct Truncation Truncation;
 
 typedef struct {
     const Model *model;
-    const Dataset *data; /* a row for each observation */
-    double total;        /* the sum of the frequencies */
-    double observations; /* or the rows, if more: frequencies can be weights and not counts */
+    const Dataset *given; /* the rows, as they came */
+    const Dataset *data;  /* a row for each observation */
+    double total;         /* the sum of the frequencies */
+    double observations;  /* or the rows, if more: frequencies can be weights and not counts */
 
     Observations *observed; /* or NULL if the rows as they were given are the observations */
     bool has_units;         /* then the terms have the units' members for rows */

@@ -6,22 +6,6 @@
 
 #include "base/memory.h"
 
-static Dataset dataset_like(const Dataset *data, size_t rows) {
-    return (Dataset){.width = data->width,
-                     .values = memory_resize(NULL, rows * data->width, sizeof(double)),
-                     .freq = memory_resize(NULL, rows, sizeof(double)),
-                     .label = data->label ? memory_resize(NULL, rows, sizeof(int32_t)) : NULL};
-}
-
-/* Returns the copy's values. */
-static double *append_row(Dataset *to, const Dataset *from, size_t row, double freq) {
-    if (from->label)
-        to->label[to->rows] = from->label[row];
-    to->freq[to->rows] = freq;
-    return memcpy(to->values + to->rows++ * to->width, dataset_row(from, row),
-                  to->width * sizeof(double));
-}
-
 typedef struct {
     double unit;
     size_t row;
@@ -69,10 +53,10 @@ static void gather_units(Observations *observations, const Model *model, const D
     for (size_t i = 0; i < data->rows; i++) {
         size_t row = order[i].row;
         if (i == 0 || order[i].unit != order[i - 1].unit)
-            append_row(&observations->data, data, row, 1);
+            dataset_append(&observations->data, data, row, 1);
         join_unit(observations, model, data, row);
-        append_row(&observations->members, data, row,
-                   observations->repeats[i] = dataset_freq(data, row));
+        dataset_append(&observations->members, data, row,
+                       observations->repeats[i] = dataset_freq(data, row));
         observations->source[i] = row;
         observations->unit[i] = observations->data.rows - 1;
         observations->first[observations->data.rows] = i + 1;
@@ -101,7 +85,7 @@ Observations *observations_new(const Model *model, const Dataset *data, double t
         gather_units(observations, model, data);
     else
         for (size_t row = 0; row < data->rows; row++)
-            append_row(&observations->data, data, row, dataset_freq(data, row));
+            dataset_append(&observations->data, data, row, dataset_freq(data, row));
     if (!isnan(total))
         weigh(observations, total);
     return observations;
@@ -147,8 +131,8 @@ void observations_expand(const Observations *observations, Dataset *chosen) {
     for (size_t row = 0; row < chosen->rows; row++) {
         size_t unit = find_unit(observations, dataset_row(chosen, row));
         for (size_t i = observations->first[unit]; i < observations->first[unit + 1]; i++)
-            append_row(&rows, &observations->members, i,
-                       observations->repeats[i])[survey_place(chosen, SURVEY_WEIGHT)] =
+            dataset_append(&rows, &observations->members, i,
+                           observations->repeats[i])[survey_place(chosen, SURVEY_WEIGHT)] =
                 dataset_freq(chosen, row);
     }
     dataset_free(chosen);

@@ -4,6 +4,7 @@
 #include <math.h>
 
 #include "base/matrix.h"
+#include "base/memory.h"
 #include "model/family.h"
 
 /* A centre on a boundary is taken as this near it, so that its predictor is finite. */
@@ -41,6 +42,35 @@ void univariate_at(const Term *term, const double *params, const double *covaria
                                params[0] + vector_dot(params + 1,
                                                       covariates ? covariates : term->design->means,
                                                       slopes));
+}
+
+double univariate_log_density(const Term *term, const double *local, const double *constants,
+                              double x, double size) {
+    const Univariate *univariate = term->family->univariate;
+    const InputShape *input = &term->family->input;
+    if (!support_holds(input->support, x) || (input->kind == INPUT_TRIALS && x > size))
+        return -INFINITY;
+    double row[] = {x, size};
+    double features[MAX_UNIVARIATE_FEATURES] = {0};
+    double base = univariate->encode(row, features);
+    const double values[] = {features[0], features[1], link_apply(univariate->link, local[0]),
+                             local[0], 1 - local[0]};
+    /* The loops take no fewer rows than this. */
+    _Alignas(64) double copies[LENGTH(values)][BLOCK_STEP];
+    _Alignas(64) double out[BLOCK_STEP];
+    for (size_t j = 0; j < LENGTH(values); j++)
+        for (size_t i = 0; i < BLOCK_STEP; i++)
+            copies[j][i] = values[j];
+    univariate->log_densities(&(Cases){BLOCK_STEP,
+                                       {copies[0], copies[1]},
+                                       copies[2],
+                                       copies[3],
+                                       copies[4],
+                                       local + 1,
+                                       constants,
+                                       true},
+                              out);
+    return base + out[0] > LOG_ZERO / 2 ? base + out[0] : -INFINITY;
 }
 
 /* The same as the family's, for any x. */

@@ -77,6 +77,11 @@ const Univariate *term_univariate(const Term *term);
 void univariate_at(const Term *term, const double *params, const double *covariates,
                    double local[MAX_UNIVARIATE_PARAMS]);
 
+/* At one value, from such parameters. It is -INFINITY outside the support. `constants` are from
+ * Univariate.prepare(). */
+double univariate_log_density(const Term *term, const double *local, const double *constants,
+                              double x, double size);
+
 /* log P(lower <= X <= upper), from such parameters. Either end may be infinite. */
 double univariate_log_between(const Term *term, const double *local, double size, double lower,
                               double upper);

@@ -22,32 +22,6 @@ typedef struct {
     double *totals;     /* [k][1 + n_counts]: the expected rows, then the expected counts */
 } EstepTable;
 
-/* The reader merges equal rows only where that pays. */
-static Dataset distinct_rows(const Dataset *data) {
-    Dataset rows = {.width = data->width,
-                    .values = NEW(double, data->rows * data->width),
-                    .freq = NEW(double, data->rows),
-                    .label = data->label ? NEW(int32_t, data->rows) : NULL};
-    Names seen = {0};
-    Buffer key = {0};
-    size_t bytes = data->width * sizeof(double);
-    for (size_t row = 0; row < data->rows; row++) {
-        key.length = 0;
-        buffer_add(&key, (Span){(const char *)dataset_row(data, row), bytes});
-        if (data->label)
-            buffer_add(&key, (Span){(const char *)&data->label[row], sizeof *data->label});
-        size_t place = names_add(&seen, key.bytes, key.length);
-        memcpy(rows.values + place * rows.width, key.bytes, bytes);
-        rows.freq[place] += dataset_freq(data, row);
-        if (data->label)
-            rows.label[place] = data->label[row];
-    }
-    rows.rows = seen.count;
-    names_free(&seen);
-    buffer_free(&key);
-    return rows;
-}
-
 static void add_count_name(EstepTable *estep, char *name) {
     estep->count_names = memory_resize(estep->count_names, estep->n_counts + 1, sizeof name);
     estep->count_names[estep->n_counts++] = name;
@@ -215,7 +189,7 @@ void estep_fill(Table *table, const Report *report) {
     EstepTable estep = {.report = report,
                         .schema = report->model->schema,
                         .k = report->result->mixture.k,
-                        .rows = distinct_rows(report->data)};
+                        .rows = dataset_distinct(report->data)};
     find_fields(&estep, report->model);
     estep.starts = NEW(size_t, estep.n_fields + 1);
     for (size_t f = 0; f < estep.n_fields; f++) {

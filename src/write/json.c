@@ -140,6 +140,8 @@ static void put_figures(cJSON *fit, const Report *report) {
     node_put(fit, "passes", node_number(exists * (double)summary->passes));
     node_put(fit, "starts", node_number(exists * (double)summary->starts));
     node_put(fit, "starts_agreeing", node_number(exists * (double)summary->starts_agreeing));
+    if (report->resamples > 0)
+        node_put(fit, "bootstrap", node_number((double)report->resamples));
     if (report->result->n_selection > 0)
         node_put(fit, "criterion", node_string(CRITERION_NAMES[report->criterion]));
 }

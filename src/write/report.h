@@ -25,6 +25,7 @@ typedef struct {
     Criterion criterion;
     bool se, bound;
     bool several;     /* the command has more than one model */
+    size_t resamples; /* of --bootstrap, or 0 */
     bool given_start; /* the user chose where the fit began */
     bool tested;      /* there was --test-k */
     bool bold;        /* titles may be, in text */

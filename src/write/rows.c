@@ -19,7 +19,8 @@ static bool has_estimates(const Model *model) {
     return true;
 }
 
-RowsShape rows_shape_new(Format format, const Names *inputs, size_t k, const Model *model) {
+RowsShape rows_shape_new(Format format, const Names *inputs, size_t k, const Model *model,
+                         bool tail) {
     Table table = table_new(format);
     for (size_t i = 0; i < inputs->count; i++)
         table_text(&table, INPUT_NAMED(inputs->text[i]), NULL);
@@ -29,8 +30,11 @@ RowsShape rows_shape_new(Format format, const Names *inputs, size_t k, const Mod
     table_text(&table, NAMED("loglik"), NULL);
     if (has_estimates(model))
         table_text(&table, NAMED("estimate"), NULL);
+    if (tail)
+        table_text(&table, NAMED("tail"), NULL);
     size_t count = table.names.count;
-    RowsShape shape = {format, inputs->count, k, has_estimates(model), count, NEW(Buffer, count)};
+    RowsShape shape = {format, inputs->count,     k, has_estimates(model), tail,
+                       count,  NEW(Buffer, count)};
     for (size_t column = 0; column < count; column++)
         cell_text(&shape.titles[column], format, span_of(table_title(&table, column)));
     table_free(&table);
@@ -184,8 +188,10 @@ void rows_write_score(Buffer *out, const RowsShape *shape, const RowScore *score
     put_number(out, shape, column++, score->mixture ? score->loglik : NAN, 1);
     if (shape->estimate) {
         double estimate = mean_estimate(score, count);
-        put_number(out, shape, column, estimate, estimate);
+        put_number(out, shape, column++, estimate, estimate);
     }
+    if (shape->tail)
+        put_number(out, shape, column, score->tail, score->tail);
     if (shape->format == FORMAT_JSON)
         buffer_add_byte(out, '}');
     buffer_add_byte(out, '\n');

@@ -11,12 +11,13 @@ typedef struct {
     Format format;
     size_t n_inputs;
     size_t k; /* the most components of any mixture */
-    bool estimate;
+    bool estimate, tail;
     size_t n_columns;
     Buffer *titles; /* [n_columns], each written as a cell */
 } RowsShape;
 
-RowsShape rows_shape_new(Format format, const Names *inputs, size_t k, const Model *model);
+RowsShape rows_shape_new(Format format, const Names *inputs, size_t k, const Model *model,
+                         bool tail);
 void rows_shape_free(RowsShape *shape);
 
 /* A line of titles. JSON has none. */
@@ -28,6 +29,7 @@ typedef struct {
     const double *row;       /* as in a Dataset */
     const double *posterior; /* NULL if the row holds no evidence, which leaves the weights */
     double loglik;           /* -INFINITY if the row is impossible */
+    double tail;             /* read only if the shape has it */
 } RowScore;
 
 /* Opens a line with the input's cells, of which there are shape->n_inputs. JSON needs the ValueType

@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "model/family.h"
+#include "write/checks.h"
 #include "write/context.h"
 #include "write/estep.h"
 
@@ -46,24 +47,46 @@ static void fill_trace(Table *table, const Report *report) {
         put_trace_row(table, report, iteration);
 }
 
-/* A limit has the decimals of its estimate, or more if it takes more to show the interval. */
-static void put_uncertainty(Table *table, const Report *report, size_t k) {
+/* A limit has the decimals of its estimate, or more if it takes more to show the interval. With
+ * `named`, the columns carry the entry's name. */
+static void put_uncertainty(Table *table, const Report *report, const Entry *entry, size_t k,
+                            bool named) {
     const Result *result = report->result;
-    const Entries *entries = report->entries;
-    const char *const prefixes[] = {"se", "lower", "upper"};
+    const char *const kinds[] = {"se", "lower", "upper"};
     const double *const arrays[] = {result->se, result->lower, result->upper};
     size_t first = k * report->model->size;
-    for (const Entry *entry = entries->list; entry < entries->list + entries->count; entry++) {
-        double se = report_entry(entry, k, result->se ? result->se + first : NULL);
-        double scale = isnan(se)
-                           ? se
-                           : fmin(100 * se, report_scale(report->model, entry, k,
-                                                         mixture_component(&result->mixture, k)));
-        for (size_t i = 0; i < 3; i++)
-            table_number(table, (Heading){prefixes[i], entry->name, 0},
-                         report_entry(entry, k, arrays[i] ? arrays[i] + first : NULL),
-                         i == 0 ? se : scale);
-    }
+    double se = report_entry(entry, k, result->se ? result->se + first : NULL);
+    double scale = isnan(se) ? se
+                             : fmin(100 * se, report_scale(report->model, entry, k,
+                                                           mixture_component(&result->mixture, k)));
+    for (size_t i = 0; i < 3; i++)
+        table_number(table, named ? (Heading){kinds[i], entry->name, 0} : NAMED(kinds[i]),
+                     report_entry(entry, k, arrays[i] ? arrays[i] + first : NULL),
+                     i == 0 ? se : scale);
+}
+
+/* A NULL `component` gives the one row of a failed fit. */
+static void put_estimate(Table *table, const Report *report, const Entry *entry, size_t k,
+                         const double *component) {
+    char room[NUMBER_ROOM];
+    context_open_row(table, report);
+    table_text(table, NAMED("component"), component ? report_label(report->labels, k, room) : NULL);
+    table_text(table, NAMED("parameter"), component ? entry->name : NULL);
+    table_number(table, NAMED("estimate"), report_entry(entry, k, component),
+                 report_scale(report->model, entry, k, component));
+    put_uncertainty(table, report, entry, k, false);
+    table_end_row(table);
+}
+
+static void fill_estimates(Table *table, const Report *report) {
+    const Mixture *mixture = &report->result->mixture;
+    const Entries *entries = report->entries;
+    if (report_failed(report))
+        put_estimate(table, report, entries->list, 0, NULL);
+    for (size_t k = 0; k < mixture->k; k++)
+        for (const Entry *entry = entries->list; entry < entries->list + entries->count; entry++)
+            if (entry_slot(entry, k) != NO_SLOT)
+                put_estimate(table, report, entry, k, mixture_component(mixture, k));
 }
 
 /* Only where the components differ in it. */
@@ -91,8 +114,8 @@ static void fill_params(Table *table, const Report *report) {
                    failed ? NULL : report_label(report->labels, k, room));
         put_family(table, report, k);
         put_entries(table, report, k, failed ? NULL : mixture_component(mixture, k), 0);
-        if (report->se)
-            put_uncertainty(table, report, k);
+        for (size_t e = 0; report->se && e < report->entries->count; e++)
+            put_uncertainty(table, report, &report->entries->list[e], k, true);
         context_status(table, &report->result->summary);
         context_holds(table, report, k, k + 1);
         if (table->format != FORMAT_TEXT)
@@ -183,6 +206,10 @@ static void put_candidate(Table *table, const Report *report, const Summary *sum
         table_flag(table, NAMED("chosen"), chosen);
     }
     put_further_figures(table, report, summary);
+    if (report->tested) {
+        table_number(table, NAMED("lrt"), summary->lrt, NATS);
+        table_number(table, NAMED("p_value"), summary->p_value, summary->p_value);
+    }
     table_end_row(table);
 }
 
@@ -202,4 +229,9 @@ const TableKind TABLE_KINDS[N_TABLES] = {
     [TABLE_SUMMARY] = {"summary", fill_summary, WIDE_FOLD, 0},
     [TABLE_SELECTION] = {"selection", fill_selection, WIDE_FOLD, 1},
     [TABLE_ESTEP] = {"estep", estep_fill, WIDE_FOLD, 1},
+    [TABLE_ESTIMATES] = {"estimates", fill_estimates, WIDE_KEEP, 0},
+    [TABLE_CLASSIFICATION] = {"classification", checks_fill_classification, WIDE_FOLD, 1},
+    [TABLE_FIT] = {"fit", checks_fill_fit, WIDE_KEEP, 0, checks_fit_needs},
+    [TABLE_RESIDUALS] = {"residuals", checks_fill_residuals, WIDE_KEEP, 0, checks_residuals_need},
+    [TABLE_CUTOFFS] = {"cutoffs", checks_fill_cutoffs, WIDE_KEEP, 0, checks_cutoffs_need},
 };

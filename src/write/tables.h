@@ -10,6 +10,11 @@ typedef enum {
     TABLE_SUMMARY,
     TABLE_SELECTION,
     TABLE_ESTEP,
+    TABLE_ESTIMATES,
+    TABLE_CLASSIFICATION,
+    TABLE_FIT,
+    TABLE_RESIDUALS,
+    TABLE_CUTOFFS,
     N_TABLES,
 } TableId;
 
@@ -20,6 +25,8 @@ typedef struct {
     /* How text narrows the table of a single fit. */
     WideRule wide;
     size_t n_keys;
+    /* Optional. What the table needs and this model lacks, or NULL. */
+    const char *(*needs)(const Model *model);
 } TableKind;
 
 extern const TableKind TABLE_KINDS[N_TABLES];

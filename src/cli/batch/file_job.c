@@ -88,6 +88,7 @@ static bool add_models(FileJob *file, const Options *options, Error *error) {
         add_model(file, options, i);
         Model *model = &file->models[file->n_models - 1];
         if (!model_check_terms(model, error) ||
+            !output_options_suit(&options->output, model, error) ||
             !model_check_size(model, formula_fewest_components(&model->formula), error) ||
             !model_constrain(model, options->choices[i].constraints,
                              options->choices[i].n_constraints, error))

@@ -120,6 +120,8 @@ Report fit_job_report(const FitJob *fit, const Options *options) {
                     .na = options->read.na,
                     .criterion = options->fit.criterion,
                     .se = options->fit.se,
+                    .resamples = options->fit.bootstrap,
+                    .tested = options->fit.test_k > 0,
                     .bound = options->output.bound};
 }
 

@@ -15,7 +15,7 @@
 #include "family/table.h"
 #include "read/limits.h"
 
-enum { MAX_STARTS = 1000000, MAX_ITERATIONS = 1000000000 };
+enum { MAX_STARTS = 1000000, MAX_REPLICATES = 100000, MAX_ITERATIONS = 1000000000 };
 
 /* These two leave the default in place if the option is absent. */
 static bool take_choice(const Options *options, OptionId id, size_t *index, Error *error) {
@@ -252,13 +252,29 @@ static bool settle_running(Options *options, Error *error) {
 
 static bool settle_output(Options *options, Error *error) {
     OutputOptions *output = &options->output;
-    if (!output_options_settle(options->arguments, output, error))
+    if (!output_options_settle(options->arguments, &options->model, output, error))
         return false;
     options->fit.bound = output->bound;
     options->fit.trace = options_show(options, TABLE_TRACE) ||
                          (output->report && !options->batch) || output->format == FORMAT_JSON ||
                          output->save || output->plot;
     return true;
+}
+
+static bool settle_replicates(Options *options, Error *error) {
+    FitOptions *fit = &options->fit;
+    uint64_t bootstrap = 0;
+    uint64_t test_k = 0;
+    if (!take_whole(options, OPTION_BOOTSTRAP, 2, MAX_REPLICATES, &bootstrap, error) ||
+        !take_whole(options, OPTION_TEST_K, 1, MAX_REPLICATES, &test_k, error))
+        return false;
+    fit->bootstrap = (size_t)bootstrap;
+    fit->test_k = (size_t)test_k;
+    fit->se |= bootstrap > 0;
+    return !test_k || fit->k_max > fit->k_min ||
+           error_usage(
+               error,
+               "--test-k compares each K with the one before, so it needs a range, such as -k 1-3");
 }
 
 static bool settle_sample(Options *options, Error *error) {
@@ -286,7 +302,7 @@ bool options_settle(const Arguments *arguments, const Saved *saved, Options *opt
     if (arguments->command == COMMAND_FIT)
         return settle_prior(options, error) && constraints_read(options, error) &&
                covariate_options_check(options, error) && start_options_settle(options, error) &&
-               constraints_check(options, error);
+               settle_replicates(options, error) && constraints_check(options, error);
     return arguments->command != COMMAND_SAMPLE || settle_sample(options, error);
 }
 

@@ -42,12 +42,24 @@ static bool settle_shown(const Arguments *arguments, OutputOptions *output, Erro
         (output->n_shown > 1 || !output_options_show(output, SHOW_ROWS)))
         return error_usage(error, "--show: predict prints only rows; for other tables, fit with "
                                   "--init-from MODEL --tol 0 --max-iter 0");
+    if (output->tail && !output_options_show(output, SHOW_ROWS))
+        return error_usage(error, "--tail adds a column to the rows; use predict, or --show rows");
     if (output_options_show(output, SHOW_PLOT) && output->format != FORMAT_TEXT)
         return error_usage(error,
                            "--show plot needs the text format; --plot FILE.svg works in any");
     if (output->n_shown > 1 && (output->format == FORMAT_CSV || output->format == FORMAT_TSV))
         return error_usage(error, "--show: %s holds one table; name one, or use text or json",
                            FORMAT_NAMES[output->format]);
+    return true;
+}
+
+bool output_options_suit(const OutputOptions *output, const Model *model, Error *error) {
+    for (size_t id = 0; id < N_TABLES; id++) {
+        const TableKind *kind = &TABLE_KINDS[id];
+        if (output_options_show(output, id) && kind->needs && kind->needs(model))
+            return error_usage(error, "--show %s does not apply to this %s model: it needs %s",
+                               kind->name, model->name, kind->needs(model));
+    }
     return true;
 }
 
@@ -65,7 +77,8 @@ static bool settle_files(OutputOptions *output, Error *error) {
     return true;
 }
 
-bool output_options_settle(const Arguments *arguments, OutputOptions *output, Error *error) {
+bool output_options_settle(const Arguments *arguments, const Model *model, OutputOptions *output,
+                           Error *error) {
     const char *name = arguments->given[OPTION_FORMAT];
     size_t format = arguments->command == COMMAND_FIT ? FORMAT_TEXT : FORMAT_CSV;
     if (name && !value_choice(OPTION_FORMAT, span_of(name), &format, error))
@@ -74,7 +87,9 @@ bool output_options_settle(const Arguments *arguments, OutputOptions *output, Er
         return error_usage(error, "--format: sample writes csv or tsv");
     *output = (OutputOptions){.format = (Format)format,
                               .header = !arguments->given[OPTION_OMIT_HEADER],
+                              .tail = arguments->given[OPTION_TAIL],
                               .save = arguments->given[OPTION_SAVE],
                               .plot = arguments->given[OPTION_PLOT]};
-    return settle_shown(arguments, output, error) && settle_files(output, error);
+    return settle_shown(arguments, output, error) && output_options_suit(output, model, error) &&
+           settle_files(output, error);
 }

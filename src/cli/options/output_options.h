@@ -9,12 +9,15 @@ typedef struct {
     size_t shown[N_SHOWS]; /* in the order of printing; never SHOW_BOUND */
     bool by_default;       /* there was no --show */
     bool report;           /* the text for people, in place of any table */
-    bool bound;
+    bool bound, tail;
     bool header;
     const char *save, *plot; /* paths, or NULL */
 } OutputOptions;
 
-MUST_USE bool output_options_settle(const Arguments *arguments, OutputOptions *output,
-                                    Error *error);
+MUST_USE bool output_options_settle(const Arguments *arguments, const Model *model,
+                                    OutputOptions *output, Error *error);
+
+/* Refuses a table that the model cannot give. Its columns, once it has any, may rule out more. */
+MUST_USE bool output_options_suit(const OutputOptions *output, const Model *model, Error *error);
 
 bool output_options_show(const OutputOptions *output, size_t show);

@@ -62,8 +62,9 @@ static const Model *model_of(const Scoring *scoring) {
 static void lay_out(Scoring *scoring, const char *const *names, size_t count) {
     RowsColumns *columns = scoring->columns;
     if (!columns->shape.titles)
-        columns->shape = rows_shape_new(scoring->options->output.format, &columns->inputs,
-                                        columns->k, model_of(scoring));
+        columns->shape =
+            rows_shape_new(scoring->options->output.format, &columns->inputs, columns->k,
+                           model_of(scoring), scoring->options->output.tail);
     scoring->in_place &= count == columns->shape.n_inputs;
     for (size_t i = 0; columns->shape.format == FORMAT_JSON && i < count; i++)
         scoring->header_not_utf8 |= !utf8_is_valid(span_of(names[i]));

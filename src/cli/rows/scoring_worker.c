@@ -58,8 +58,12 @@ static const Mixture *mixture_of(const ScoredFile *file, size_t group) {
 static Scorer *scorer_of(ScoringWorker *worker, const ScoredFile *file, size_t group) {
     if (group >= worker->n_scorers) {
         worker->scorers = memory_resize(worker->scorers, file->n_groups, sizeof(Scorer));
-        for (; worker->n_scorers < file->n_groups; worker->n_scorers++)
+        worker->tails = memory_resize(worker->tails, file->n_groups, sizeof(Tails));
+        for (; worker->n_scorers < file->n_groups; worker->n_scorers++) {
             worker->scorers[worker->n_scorers] = (Scorer){0};
+            worker->tails[worker->n_scorers] =
+                (Tails){.mixture = &file->mixtures[worker->n_scorers]};
+        }
     }
     worker->scorers[group].mixture = &file->mixtures[group];
     return &worker->scorers[group];
@@ -84,9 +88,12 @@ static void score_runs(RowBatch *batch) {
         else if (mixture)
             scorer_score(scorer_of(batch->worker, batch->file, group), &run, posterior, loglik);
         for (size_t i = 0; i < run.rows; i++)
-            batch->scores[start + i] =
-                (RowScore){mixture, batch->file->labels, dataset_row(&run, i),
-                           mixture ? posterior + i * mixture->k : NULL, mixture ? loglik[i] : NAN};
+            batch->scores[start + i] = (RowScore){mixture,
+                                                  batch->file->labels,
+                                                  dataset_row(&run, i),
+                                                  mixture ? posterior + i * mixture->k : NULL,
+                                                  mixture ? loglik[i] : NAN,
+                                                  NAN};
     }
     batch->scored = true;
 }
@@ -109,6 +116,13 @@ static bool settle_score(const RowBatch *batch, size_t row, RowScore *score) {
     return false;
 }
 
+/* The tail is that of the row by itself, whatever its label. */
+static void add_tail(const RowBatch *batch, size_t row, RowScore *score) {
+    if (score->mixture && batch->rows->state[row] == ROW_USABLE)
+        score->tail = tails_of_row(&batch->worker->tails[group_of(batch->rows, row)], score->row,
+                                   batch->rows->data.label ? NAN : score->loglik);
+}
+
 static void write_results(RowBatch *batch, size_t row) {
     ScoringWorker *worker = batch->worker;
     const Dataset *data = &batch->rows->data;
@@ -119,6 +133,8 @@ static void write_results(RowBatch *batch, size_t row) {
         score_runs(batch);
     size_t start = worker->lines.length;
     bool assigned = settle_score(batch, row, &batch->scores[row]);
+    if (batch->shape->tail)
+        add_tail(batch, row, &batch->scores[row]);
     rows_write_score(&worker->lines, batch->shape, &batch->scores[row]);
     if (assigned)
         memo_keep(&worker->memo, values,
@@ -187,8 +203,11 @@ void scoring_worker_free(ScoringWorker *worker) {
     free(worker->posterior);
     free(worker->cells);
     free(worker->types);
-    for (size_t group = 0; group < worker->n_scorers; group++)
+    for (size_t group = 0; group < worker->n_scorers; group++) {
         scorer_free(&worker->scorers[group]);
+        tails_free(&worker->tails[group]);
+    }
+    free(worker->tails);
     free(worker->scorers);
     memo_free(&worker->memo);
     filling_free(&worker->filling);

@@ -5,6 +5,7 @@
 #include "cli/rows/memo.h"
 #include "cli/rows/unit_scores.h"
 #include "model/score.h"
+#include "model/tail.h"
 #include "read/stream.h"
 
 /* What the workers of one file share. */
@@ -27,6 +28,7 @@ typedef struct {
     uint8_t *types;    /* and theirs */
     size_t n_scorers;
     Scorer *scorers; /* one for each group, prepared when it is first met */
+    Tails *tails;    /* likewise */
     Memo memo;
     Filling filling;
 } ScoringWorker;

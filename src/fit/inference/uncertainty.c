@@ -158,6 +158,6 @@ void uncertainty_add(Result *result, State *state) {
                      "errors; try a smaller -k");
     if (summary->warnings[WARNING_REDUNDANT_COMPONENT])
         drop_twins(&result->mixture, result->se);
-    correlations_take_errors(result);
     add_intervals(result);
+    correlations_take_errors(result);
 }

@@ -179,6 +179,8 @@ void prose_search(Buffer *text, const Report *report) {
                       summary->starts);
     if (summary->max_gain == 0)
         buffer_add_text(text, " No mixture of any size is more likely.");
+    if (report->resamples > 0)
+        buffer_format(text, " The intervals are from %zu resamples.", report->resamples);
     if (!isnan(summary->passed_over))
         buffer_format(text, " A spurious maximum, at loglik %.2f, was passed over.",
                       summary->passed_over);
