@@ -56,18 +56,19 @@ static void write_pattern(const Model *model, size_t number, double *row) {
 }
 
 /* Ranks `count` rows like this one: drawn at random, or without `random` every pattern. */
-static Ranking rank_rows(const Tails *tails, const double *like, size_t count, Random *random) {
-    const Model *model = tails->mixture->model;
+static Ranking rank_rows(const Mixture *mixture, const double *like, size_t count, Random *random) {
+    const Model *model = mixture->model;
     Ranking ranking = {count, NEW(double, count)};
-    Scorer scorer = {.mixture = tails->mixture};
+    Scorer scorer = {.mixture = mixture};
+    Sampler sampler = sampler_new(mixture);
     Dataset batch = {.width = model->width, .values = NEW(double, BATCH_ROWS * model->width)};
-    double *posterior = NEW(double, BATCH_ROWS * tails->mixture->k);
+    double *posterior = NEW(double, BATCH_ROWS * mixture->k);
     for (size_t done = 0; done < count; done += batch.rows) {
         batch.rows = count - done < BATCH_ROWS ? count - done : BATCH_ROWS;
         for (size_t i = 0; i < batch.rows; i++) {
             double *row = memcpy(batch.values + i * batch.width, like, batch.width * sizeof *like);
             if (random)
-                redraw_row(&tails->sampler, ANY_COMPONENT, like, random, row);
+                redraw_row(&sampler, ANY_COMPONENT, like, random, row);
             else
                 write_pattern(model, done + i, row);
             if (schema_has_survey(model->schema))
@@ -78,6 +79,7 @@ static Ranking rank_rows(const Tails *tails, const double *like, size_t count, R
     gsl_sort(ranking.logliks, 1, count);
     free(posterior);
     dataset_free(&batch);
+    sampler_free(&sampler);
     scorer_free(&scorer);
     return ranking;
 }
@@ -94,11 +96,11 @@ static size_t count_as_rare(const Ranking *ranking, double loglik) {
     return low;
 }
 
-static double tail_of_pattern(Tails *tails, TailReference *reference, const double *row,
-                              double loglik) {
+static double tail_of_pattern(Tails *tails, const Mixture *mixture, TailReference *reference,
+                              const double *row, double loglik) {
     Ranking *ranking = reference->stages;
     if (!reference->chances) {
-        *ranking = rank_rows(tails, row, (size_t)count_patterns(tails->mixture->model, row), NULL);
+        *ranking = rank_rows(mixture, row, (size_t)count_patterns(mixture->model, row), NULL);
         reference->chances = NEW(double, ranking->count + 1);
         for (size_t i = 0; i < ranking->count; i++)
             reference->chances[i + 1] = reference->chances[i] + exp(ranking->logliks[i]);
@@ -119,14 +121,15 @@ static bool is_conditional(const Model *model) {
 }
 
 /* The row counts as one of the draws, so that the tail is never too small. */
-static double simulated_tail(Tails *tails, TailReference *reference, const double *row,
-                             double loglik) {
-    for (size_t stage = is_conditional(tails->mixture->model) ? 0 : N_STAGES - 1;; stage++) {
+static double simulated_tail(Tails *tails, const Mixture *mixture, TailReference *reference,
+                             const double *row, double loglik) {
+    for (size_t stage = tails->grouped || is_conditional(mixture->model) ? 0 : N_STAGES - 1;;
+         stage++) {
         Ranking *ranking = &reference->stages[stage];
         if (ranking->count == 0) {
             Random *random = random_new();
             random_seed(random, 1, stage);
-            *ranking = rank_rows(tails, row, STAGE_DRAWS[stage], random);
+            *ranking = rank_rows(mixture, row, STAGE_DRAWS[stage], random);
             tails->numbers += ranking->count;
             random_free(random);
         }
@@ -148,14 +151,16 @@ static void forget(Tails *tails) {
     tails->numbers = 0;
 }
 
-static TailReference *reference_for(Tails *tails, const double *row) {
-    const Model *model = tails->mixture->model;
+static TailReference *reference_for(Tails *tails, const Mixture *mixture, const double *row) {
+    const Model *model = mixture->model;
     if (tails->numbers > MOST_NUMBERS_KEPT)
         forget(tails);
     size_t known = tails->kinds.count;
-    double *kind = memory_copy(row, model->width, sizeof *row);
-    redraw_forget_responses(model, kind);
-    size_t at = names_add(&tails->kinds, (const char *)kind, model->width * sizeof *kind);
+    double *kind = NEW(double, model->width + 1);
+    uintptr_t address = (uintptr_t)mixture;
+    redraw_forget_responses(model, memcpy(kind, row, model->width * sizeof *row));
+    memcpy(kind + model->width, &address, sizeof address);
+    size_t at = names_add(&tails->kinds, (const char *)kind, (model->width + 1) * sizeof *kind);
     free(kind);
     if (at == known) {
         if ((known & (known + 1)) == 0)
@@ -176,32 +181,28 @@ static double loglik_of(const Mixture *mixture, const double *row) {
     return loglik;
 }
 
-double tails_of_row(Tails *tails, const double *row, double loglik) {
-    const Model *model = tails->mixture->model;
+double tails_of_row(Tails *tails, const Mixture *mixture, const double *row, double loglik) {
+    const Model *model = mixture->model;
     if (model->schema->censored && row[model->terms->extra_place] != row[0])
         return NAN;
-    TailReference *reference = reference_for(tails, row);
+    TailReference *reference = reference_for(tails, mixture, row);
     if (conditional_applies(model)) {
         if (!reference->sets.knots) {
-            reference->sets = level_sets_new(conditional_new(tails->mixture, row, false));
+            reference->sets = level_sets_new(conditional_new(mixture, row, false));
             tails->numbers += 4 * reference->sets.count;
         }
         return level_sets_tail(&reference->sets, row[0]);
     }
-    loglik =
-        isnan(loglik) || model->schema->roles[ROLE_UNIT] ? loglik_of(tails->mixture, row) : loglik;
+    loglik = isnan(loglik) || model->schema->roles[ROLE_UNIT] ? loglik_of(mixture, row) : loglik;
     if (loglik == -INFINITY)
         return 0;
     double patterns = count_patterns(model, row);
     if (patterns > 0 && patterns <= MOST_PATTERNS)
-        return tail_of_pattern(tails, reference, row, loglik);
-    if (!tails->sampler.prepared.values)
-        tails->sampler = sampler_new(tails->mixture);
-    return simulated_tail(tails, reference, row, loglik);
+        return tail_of_pattern(tails, mixture, reference, row, loglik);
+    return simulated_tail(tails, mixture, reference, row, loglik);
 }
 
 void tails_free(Tails *tails) {
     forget(tails);
     free(tails->references);
-    sampler_free(&tails->sampler);
 }

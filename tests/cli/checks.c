@@ -127,6 +127,18 @@ TEST_EACH(tails_are_right, LENGTH(TAILS)) {
         ASSERT_NEAR(json_number_at(row, "tail") / TAILS[_i].tails[i], 1, TAILS[_i].tolerance);
 }
 
+/* A row has the same tail whatever its unit, its label, or the groups beside its own. */
+TEST(a_tail_depends_on_its_row_alone) {
+#define LAST_CELLS " --tail | awk -F, '{ print $NF }'"
+    command_write("m.json", TWO_NORMALS);
+    command_write("in.csv", "x,who\n1,1\n2.9,1\n5,2\n");
+    ck_assert_str_eq(command_output("emfit predict m.json in.csv -c x --unit who" LAST_CELLS),
+                     "tail\n0.523282\n0.0803844\n0.325979\n");
+    command_write("in.csv", "g,heads,tails\na,0,2\nb,0,2\na,2,0\nb,1,1\n");
+    ck_assert_str_eq(command_output("emfit in.csv --by g -k 1 --show rows -f csv" LAST_CELLS),
+                     "tail\n0.5\n1\n0.5\n0.4375\n");
+}
+
 static const struct {
     const char *fit, *sample;
 } CALIBRATED[] = {

@@ -58,7 +58,7 @@ TEST(the_choice_of_k_marks_the_winner) {
     const char *out = SQUEEZED("data/death_notices.csv -m poisson -c notices --freq freq -k 1-3");
     ASSERT_CONTAINS(out, "4009.80 +8.91\n");
     ASSERT_CONTAINS(out, "4000.89 chosen");
-    ASSERT_CONTAINS(out, "Fitted 2 poisson components to 1096 cases of notices");
+    ASSERT_CONTAINS(out, "Fitted 2 poisson components to notices in 1096 cases");
 }
 
 TEST(what_is_held_has_no_interval) {

@@ -58,12 +58,8 @@ static const Mixture *mixture_of(const ScoredFile *file, size_t group) {
 static Scorer *scorer_of(ScoringWorker *worker, const ScoredFile *file, size_t group) {
     if (group >= worker->n_scorers) {
         worker->scorers = memory_resize(worker->scorers, file->n_groups, sizeof(Scorer));
-        worker->tails = memory_resize(worker->tails, file->n_groups, sizeof(Tails));
-        for (; worker->n_scorers < file->n_groups; worker->n_scorers++) {
+        for (; worker->n_scorers < file->n_groups; worker->n_scorers++)
             worker->scorers[worker->n_scorers] = (Scorer){0};
-            worker->tails[worker->n_scorers] =
-                (Tails){.mixture = &file->mixtures[worker->n_scorers]};
-        }
     }
     worker->scorers[group].mixture = &file->mixtures[group];
     return &worker->scorers[group];
@@ -119,7 +115,7 @@ static bool settle_score(const RowBatch *batch, size_t row, RowScore *score) {
 /* The tail is that of the row by itself, whatever its label. */
 static void add_tail(const RowBatch *batch, size_t row, RowScore *score) {
     if (score->mixture && batch->rows->state[row] == ROW_USABLE)
-        score->tail = tails_of_row(&batch->worker->tails[group_of(batch->rows, row)], score->row,
+        score->tail = tails_of_row(&batch->worker->tails, score->mixture, score->row,
                                    batch->rows->data.label ? NAN : score->loglik);
 }
 
@@ -168,6 +164,7 @@ static void write_inputs(const RowBatch *batch, const size_t *place, size_t row)
 static void set_up(ScoringWorker *worker, const ScoringJob *job, const StreamRows *rows) {
     int threads = job->file->read.threads;
     worker->posterior = memory_resize(NULL, STREAM_MAX_ROWS * job->shape->k, sizeof(double));
+    worker->tails.grouped = job->file->n_groups > 1;
     worker->cells = NEW(Span, job->shape->n_inputs);
     worker->types = NEW(uint8_t, job->shape->n_inputs);
     if (!rows->group && !rows->data.label && rows->data.width <= WIDEST_MEMO_ROW &&
@@ -203,11 +200,9 @@ void scoring_worker_free(ScoringWorker *worker) {
     free(worker->posterior);
     free(worker->cells);
     free(worker->types);
-    for (size_t group = 0; group < worker->n_scorers; group++) {
+    for (size_t group = 0; group < worker->n_scorers; group++)
         scorer_free(&worker->scorers[group]);
-        tails_free(&worker->tails[group]);
-    }
-    free(worker->tails);
+    tails_free(&worker->tails);
     free(worker->scorers);
     memo_free(&worker->memo);
     filling_free(&worker->filling);

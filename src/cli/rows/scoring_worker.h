@@ -28,7 +28,7 @@ typedef struct {
     uint8_t *types;    /* and theirs */
     size_t n_scorers;
     Scorer *scorers; /* one for each group, prepared when it is first met */
-    Tails *tails;    /* likewise */
+    Tails tails;
     Memo memo;
     Filling filling;
 } ScoringWorker;

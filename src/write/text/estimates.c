@@ -24,7 +24,7 @@ static void put_number(TextGrid *grid, int gap, const char *before, double value
 }
 
 static void put_estimate(TextGrid *grid, Estimate estimate, Detail detail) {
-    int decimals = estimate.decimals;
+    int decimals = estimate.baseline ? 0 : estimate.decimals;
     put_number(grid, detail == DETAIL_SE ? 3 : 2, "", estimate.value, decimals, "");
     if (detail == DETAIL_SE)
         put_number(grid, 2, "", estimate.se, decimals, "");

@@ -65,7 +65,10 @@ static void add_columns(Buffer *text, const Model *model) {
     for (size_t part = 0, first = 0, family = 0; part < parts; part++) {
         size_t count = schema_part_columns(schema, part);
         buffer_add_text(text, joint(part, parts));
-        if (count > 0)
+        if (schema->roles[ROLE_LOWER] && schema->roles[ROLE_UPPER])
+            buffer_format(text, "values between %s and %s", schema->roles[ROLE_LOWER],
+                          schema->roles[ROLE_UPPER]);
+        else if (count > 0)
             add_names(text, schema->columns + first, count);
         else
             add_trials(text, schema);
@@ -78,11 +81,12 @@ static void add_columns(Buffer *text, const Model *model) {
 
 /* The roles of the columns that are not data. */
 static void add_roles(Buffer *text, const Schema *schema) {
-    static const char *const WORDS[N_ROLES] = {
-        [ROLE_EXPOSURE] = "exposure", [ROLE_LABEL] = "label",
-        [ROLE_UPPER] = "upper bound", [ROLE_EVENT] = "event",
-        [ROLE_UNIT] = "unit",         [ROLE_SAMPLING_WEIGHTS] = "sampling weight",
-        [ROLE_CLUSTER] = "cluster"};
+    static const char *const WORDS[N_ROLES] = {[ROLE_EXPOSURE] = "exposure",
+                                               [ROLE_LABEL] = "label",
+                                               [ROLE_EVENT] = "event",
+                                               [ROLE_UNIT] = "unit",
+                                               [ROLE_SAMPLING_WEIGHTS] = "sampling weight",
+                                               [ROLE_CLUSTER] = "cluster"};
     size_t count = 0;
     for (size_t role = 0; role < N_ROLES; role++)
         count += schema->roles[role] && WORDS[role];
@@ -96,18 +100,32 @@ static void add_roles(Buffer *text, const Schema *schema) {
 
 static void add_rough_rows(Buffer *text, const Report *report) {
     const Result *result = report->result;
-    if (result->rows_censored > 0)
-        buffer_format(text, " Of the values, %.12g %s known only as a bound or an interval.",
-                      result->rows_censored, result->rows_censored == 1 ? "is" : "are");
+    if (result->rows_censored > 0 && result->rows_censored != result->n)
+        buffer_format(text, " %.12g value%s censored.", result->rows_censored,
+                      result->rows_censored == 1 ? " is" : "s are");
     if (!report->model->schema->truncated)
         return;
-    buffer_format(text, " The range that could be seen holds %.3g%% of the population",
-                  100 * result->in_range);
+    Bounds seen = report->model->schema->seen;
+    buffer_add_text(text, " Only values");
+    if (isfinite(seen.low))
+        buffer_format(text, " from %.12g", seen.low);
+    if (isfinite(seen.high))
+        buffer_format(text, " up to %.12g", seen.high);
+    buffer_format(text, " could be seen, which are %.3g%% of all", 100 * result->in_range);
     if (report->rows_outside > 0)
-        buffer_format(text, "; %zu row%s outside it %s left out", report->rows_outside,
+        buffer_format(text, "; %zu row%s outside that range %s left out", report->rows_outside,
                       plural((double)report->rows_outside),
                       report->rows_outside == 1 ? "was" : "were");
     buffer_add_text(text, ".");
+}
+
+/* "age and sex", after `lead`; or nothing if there are no covariates. */
+static void add_regressors(Buffer *text, const char *lead, const Design *design) {
+    size_t count = design->n_regressors;
+    if (count > MOST_NAMES)
+        buffer_format(text, "%s%zu columns", lead, count);
+    for (size_t i = 0; count <= MOST_NAMES && i < count; i++)
+        buffer_format(text, "%s%s", i ? joint(i, count) : lead, design->regressors[i].name);
 }
 
 void prose_model(Buffer *text, const Report *report, bool counted) {
@@ -116,17 +134,20 @@ void prose_model(Buffer *text, const Report *report, bool counted) {
     buffer_add_text(text, "Fitted ");
     add_components(text, report->model, counted ? result->mixture.k : 0);
     buffer_add_text(text, " to ");
+    add_columns(text, report->model);
+    add_regressors(text, ", regressed on ", &schema->covariates);
     if (counted)
-        buffer_format(text, "%.12g %s%s of ", result->n,
+        buffer_format(text, "%s in %.12g %s%s", schema->covariates.count ? "," : "", result->n,
                       schema->roles[ROLE_UNIT]   ? "unit"
                       : schema->roles[ROLE_FREQ] ? "case"
                                                  : "row",
                       plural(result->n));
-    add_columns(text, report->model);
-    add_roles(text, schema);
     if (schema->roles[ROLE_FREQ])
-        buffer_format(text, ", counted by %s", schema->roles[ROLE_FREQ]);
+        buffer_format(text, "%s counted by %s", counted ? "" : ",", schema->roles[ROLE_FREQ]);
+    add_roles(text, schema);
     buffer_add_text(text, model_has_prior(report->model) ? ", under a prior." : ".");
+    add_regressors(text, " The weights depend on ", &schema->weight_covariates);
+    buffer_add_text(text, schema->weight_covariates.n_regressors ? "." : "");
     if (counted)
         add_rough_rows(text, report);
 }
@@ -151,9 +172,8 @@ void prose_constraints(Buffer *text, const Report *report) {
         const Constraint *tie = &model->constraints[i];
         if (tie->kind == CONSTRAINT_FIX)
             continue;
-        buffer_format(text, " The components %s %.*s",
-                      tie->kind == CONSTRAINT_EQUAL ? "share" : "have", (int)tie->name.length,
-                      tie->name.text);
+        buffer_format(text, " Across the components, %.*s is%s", (int)tie->name.length,
+                      tie->name.text, tie->kind == CONSTRAINT_EQUAL ? " equal" : "");
         for (size_t k = 0; k < tie->count; k++)
             buffer_format(text, "%s%g", k ? ":" : " in the ratio ", tie->values[k]);
         buffer_add_byte(text, '.');

@@ -32,11 +32,14 @@ static Estimate estimate_of(const Quantity *quantity, const Result *result, size
     const Mixture *mixture = &result->mixture;
     size_t slot = entry_slot(quantity->entry, k);
     if (slot == NO_SLOT)
-        return (Estimate){NAN, NAN, NAN, NAN, false, 0};
+        return (Estimate){NAN, NAN, NAN, NAN, .held = false};
     size_t at = k * mixture->model->size + slot;
     Estimate found = {param_shown(model_param_at(mixture->model, slot), mixture->values[at]),
-                      number_at(result->se, at), number_at(result->lower, at),
-                      number_at(result->upper, at), .held = mixture->freedom[at] == VALUE_HELD};
+                      number_at(result->se, at),
+                      number_at(result->lower, at),
+                      number_at(result->upper, at),
+                      .held = mixture->freedom[at] == VALUE_HELD,
+                      .baseline = mixture->freedom[at] == VALUE_ABSENT};
     if (quantity->view == VIEW_ROOT)
         return (Estimate){sqrt(found.value), found.se / (2 * sqrt(found.value)), sqrt(found.lower),
                           sqrt(found.upper), .held = found.held};

@@ -30,6 +30,7 @@ void quantities_free(Quantities *quantities);
 typedef struct {
     double value, se, lower, upper;
     bool held;
+    bool baseline; /* it is 0 by definition */
     int decimals;
 } Estimate;
 
