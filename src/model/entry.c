@@ -16,6 +16,7 @@ size_t model_entry_count(const Model *model) {
 }
 
 typedef struct {
+    const Model *model;
     Entries entries;
     bool several_parts;
     bool merging; /* there are alternatives */
@@ -58,11 +59,22 @@ static void list_column(Listing *listing, const Param *param, size_t column, siz
     }
 }
 
-/* A scalar is named for its column too, if other terms could have the like. */
+static bool recurs_in_another_part(const Model *model, const Param *param) {
+    for (const Param *other = model->params; other < model->params + model->n_params; other++)
+        if (other->term && other->term->part != param->term->part &&
+            strcmp(other->name, param->name) == 0)
+            return true;
+    return false;
+}
+
+/* A scalar is named for its column too, if other terms could have the like. One that has several
+ * columns takes the first, and only if it must. */
 static void list_param(Listing *listing, const Param *param) {
     const Term *term = param->term;
     size_t slot = param->offset;
-    bool qualified = term && term->n_columns > 0 && (term->copies > 1 || listing->several_parts);
+    bool qualified = term && term->n_columns > 0 &&
+                     (term->n_columns > 1 ? recurs_in_another_part(listing->model, param)
+                                          : term->copies > 1 || listing->several_parts);
     if (param->extent == EXTENT_DESIGN)
         for (size_t i = 0; i < param->size; i++)
             add_entry(listing, param, slot++,
@@ -78,7 +90,8 @@ static void list_param(Listing *listing, const Param *param) {
 }
 
 Entries entries_new(const Model *model) {
-    Listing listing = {.entries.list = NEW(Entry, model_entry_count(model)),
+    Listing listing = {.model = model,
+                       .entries.list = NEW(Entry, model_entry_count(model)),
                        .several_parts = formula_parts(&model->formula) > 1,
                        .merging = formula_fewest_components(&model->formula) > 1};
     list_param(&listing, model->params);

@@ -18,7 +18,8 @@ static size_t count_variants(void) {
     return count;
 }
 
-/* Each family, in each of its structures, without and with its prior. */
+/* Each family, in each of its structures, and then again with its prior and any gaps that it takes.
+ */
 #define N_CASES (2 * count_variants())
 
 static Recipe recipe_of(int number, size_t rows) {
@@ -37,9 +38,21 @@ static Recipe recipe_of(int number, size_t rows) {
                     .seed = (uint64_t)number};
 }
 
+/* Any value may go, so long as its row keeps one. */
+static void make_gaps(Dataset *data) {
+    Random *random = random_new();
+    random_seed(random, 1, 0);
+    for (size_t i = 0; i < data->rows * data->width; i++)
+        if (random_uniform(random) < 0.15 && i % data->width != i / data->width % data->width)
+            data->values[i] = NAN;
+    random_free(random);
+}
+
 static Problem *case_new(int number, size_t rows) {
     Problem *problem = problem_new(recipe_of(number, rows));
     if ((size_t)number >= N_CASES / 2) {
+        if (problem->model.terms->family->input.gaps)
+            make_gaps(&problem->data);
         model_free(&problem->model);
         problem->model.prior = (Prior){true, {2.5, 1.5}, 3};
         model_init(&problem->model);

@@ -30,6 +30,9 @@ static void distort_reals(Dataset *data, Random *random) {
         for (size_t j = 0; j <= last; j++)
             row[j] = scale > 1e200 ? row[j] * scale : (row[j] + offset) * scale;
     }
+    for (size_t i = below(random, 3) ? SIZE_MAX : data->width; i < data->rows * data->width; i++)
+        if (i % data->width != i / data->width % data->width && below(random, 3) == 0)
+            data->values[i] = NAN;
 }
 
 static void distort_counts(Problem *problem, Random *random) {

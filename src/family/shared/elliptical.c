@@ -71,7 +71,8 @@ void elliptical_bind(EncodedTerm *encoded, size_t more_constants, size_t more_st
     encoded->n_stats = elliptical_stats(term) + more_stats;
     encoded->n_constants =
         elliptical_constants(term) + more_constants + (columns->inverts ? d * d : 0);
-    encoded->n_scratch = filling_room(term) + covariance_scratch_size(scale_param(term));
+    encoded->n_scratch = (is_matrix(term) || columns->gaps ? filling_room(term) : 1) +
+                         covariance_scratch_size(scale_param(term));
     encoded->row_cost = (double)(5 * d + scatter_size(term)) +
                         gaps_cost(columns->gaps, encoded->data, is_matrix(term));
     encoded->component_cost = is_matrix(term) ? 20000 + 100 * pow((double)d, 3) : 1000 * (double)d;

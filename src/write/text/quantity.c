@@ -122,7 +122,7 @@ static bool name_element(Quantity *quantity, Place place) {
     }
     quantity->view = VIEW_ROOT;
     quantity->group = param->root ? param->root : "root";
-    if (param->extent != EXTENT_IDENTITY)
+    if (param->extent != EXTENT_IDENTITY || d == 1)
         quantity->member = memory_string(columns[param->extent == EXTENT_MATRIX ? at / d : at]);
     return true;
 }
