@@ -13,10 +13,11 @@
 
 enum { DF = ELLIPTICAL_SCALE + 1 };
 
-/* A step may add h and this much to h, or take away all but a share of it. */
+/* A step may add h and this much to h, or take away all but a share of it. Only from a negligible
+ * h does it go to 0, where one far row could cost any amount. */
 static const double LONGEST_RISE = 0.05;
 static const double LEAST_SHARE = 0.25;
-static const double NEGLIGIBLE_HEAVINESS = 1e-12;
+static const double NEGLIGIBLE_HEAVINESS = 1e-6;
 
 /* In three columns or more, the density at the centre has no bound as df goes to 0. */
 static const double MOST_HEAVINESS = 10;
@@ -138,8 +139,9 @@ static void maximise(const EncodedTerm *encoded, const Update *update) {
     elliptical_maximise(encoded, update);
     if (update_holds(update, DF) || !(q.information > 0 && isfinite(q.information)))
         return;
-    double h = fmin(fmax(q.at + q.slope / q.information, LEAST_SHARE * q.at), MOST_HEAVINESS);
-    update->params[df_place(encoded->term)] = h < q.at && h < NEGLIGIBLE_HEAVINESS ? 0 : h;
+    double least = q.at < NEGLIGIBLE_HEAVINESS ? 0 : LEAST_SHARE * q.at;
+    update->params[df_place(encoded->term)] =
+        fmin(fmax(q.at + q.slope / q.information, least), MOST_HEAVINESS);
 }
 
 static void gradient(const EncodedTerm *encoded, const Statistics *statistics, const double *params,
