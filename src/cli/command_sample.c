@@ -5,6 +5,7 @@
 #include "cli/commands.h"
 #include "cli/process/output.h"
 #include "cli/process/progress.h"
+#include "cli/rows/drawing.h"
 #include "model/sampler.h"
 #include "write/drawn.h"
 
@@ -87,6 +88,8 @@ static void print_header(const Options *options) {
 }
 
 ExitStatus command_sample(const Options *options) {
+    if (options->arguments->files_named)
+        return drawing_print_table(options);
     const Saved *saved = options->saved;
     uint64_t chunk_rows = LEAST_CHUNK_ROWS + CHUNK_VALUES / (row_width(options) + 1);
     Round round = {.options = options};

@@ -367,6 +367,7 @@ static Result choose_with_covariates(const Model *models, size_t count, const Da
     }
     Result result = sound ? choose(borrowed, count, data, options) : result_failed(error.message);
     result_change_models(&result, borrowed, models);
+    tailored_report(tailored, &result);
     while (made > 0)
         tailored_free(&tailored[--made]);
     free(borrowed);

@@ -11,6 +11,7 @@
 #include "fit/inference/k_test.h"
 #include "fit/inference/outliers.h"
 #include "fit/inference/replicates.h"
+#include "fit/inference/separation.h"
 #include "fit/inference/uncertainty.h"
 #include "fit/order.h"
 #include "fit/selection.h"
@@ -116,7 +117,6 @@ void fit_conclude(Result *result, const Encoded *encoded, const FitOptions *opti
     Pass pass = pass_new(encoded, result->mixture.k, options->threads);
     warn_of_outliers(&result->summary, &pass, &result->mixture);
     censoring_describe(result, &pass);
-    pass_free(&pass);
     if ((options->se || result->n_selection > 0) &&
         !encoded->model->schema->roles[ROLE_SAMPLING_WEIGHTS] && has_fractional_freq(encoded->data))
         summary_warn(
@@ -130,6 +130,9 @@ void fit_conclude(Result *result, const Encoded *encoded, const FitOptions *opti
         uncertainty_add(result, &state);
         state_free(&state);
     }
+    if (schema_covariate_count(encoded->model->schema) > 0)
+        warn_of_separation(result, &pass);
+    pass_free(&pass);
 }
 
 static Result fit_encoded(const Encoded *encoded, const FitOptions *options) {
@@ -159,6 +162,7 @@ static Result fit_with_covariates(const Model *model, const Dataset *data,
                         ? fit_rows(&tailored.model, data, options)
                         : result_failed(error.message);
     result_change_models(&result, &tailored.model, model);
+    tailored_report(&tailored, &result);
     tailored_free(&tailored);
     return result;
 }

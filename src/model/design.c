@@ -15,6 +15,10 @@ const char *const DESIGN_NAMES[N_DESIGNS] = {
 const char *const COEFFICIENT_NAMES[N_DESIGNS] = {
     [DESIGN_CENTRE] = "coef", [DESIGN_WEIGHTS] = "weight_coef"};
 
+char *regressor_level_name(const Regressor *factor, size_t level) {
+    return memory_format("%s=%s", factor->name, factor->levels.text[level]);
+}
+
 Regressor *design_add(Design *design, const char *name, bool factor) {
     design->regressors =
         memory_resize(design->regressors, design->n_regressors + 1, sizeof(Regressor));
@@ -64,10 +68,9 @@ bool design_complete(Design *design, Error *error) {
         design->names = memory_resize(design->names, design->count + regressor_width(regressor),
                                       sizeof(char *));
         for (size_t level = 1; level <= regressor_width(regressor); level++)
-            design->names[design->count++] =
-                regressor->factor
-                    ? memory_format("%s=%s", regressor->name, regressor->levels.text[level])
-                    : memory_string(regressor->name);
+            design->names[design->count++] = regressor->factor
+                                                 ? regressor_level_name(regressor, level)
+                                                 : memory_string(regressor->name);
     }
     design->means = NEW(double, design->count);
     design->deviations = NEW(double, design->count);

@@ -44,6 +44,9 @@ static inline size_t regressor_width(const Regressor *regressor) {
     return !regressor->factor ? 1 : regressor->levels.count - (regressor->levels.count > 0);
 }
 
+/* "sex=male", for free(). */
+char *regressor_level_name(const Regressor *factor, size_t level);
+
 /* Appends a regressor, which has no levels yet. */
 Regressor *design_add(Design *design, const char *name, bool factor);
 

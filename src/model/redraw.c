@@ -4,8 +4,6 @@
 #include <string.h>
 
 #include "model/family.h"
-#include "model/logit.h"
-#include "model/univariate.h"
 
 enum { MOST_ATTEMPTS = 100000 };
 
@@ -25,42 +23,50 @@ static bool is_gap(const Term *term, double value) {
 
 static void redraw_term(const Sampler *sampler, const Term *term, size_t k, const double *like,
                         Random *random, double *row) {
-    const double *params = mixture_params(&sampler->prepared, k, term);
+
     const double *old = like + term->place;
     double *values = row + term->place;
-    double local[MAX_UNIVARIATE_PARAMS];
+
     if (input_is_missing(&term->input, old, term->width) ||
         input_is_empty(&term->input, old, term->width))
         return;
-    if (term->design)
-        univariate_at(term, params, like + term->extra_place + term->censored, local);
-    term->family->draw(term, term->design ? local : params, size_of(term, old), random, values);
+    sampler_draw_term(sampler, term, k, size_of(term, old), random, row);
     for (size_t j = 0; j < term->width; j++)
         values[j] = is_gap(term, old[j]) ? old[j] : values[j];
     if (term->censored)
         row[term->extra_place] = values[0];
 }
 
-size_t redraw_component(const Sampler *sampler, const double *like, Random *random) {
-    const Mixture *mixture = &sampler->prepared;
-    double weights[MAX_COMPONENTS];
-    logit_weights_at(mixture, like, weights);
-    return random_choice(random, weights, mixture->k, 1);
-}
-
-bool redraw_row(const Sampler *sampler, size_t k, const double *like, Random *random, double *row) {
+size_t redraw_row(const Sampler *sampler, size_t k, const double *like, Random *random,
+                  double *row) {
     const Model *model = sampler->prepared.model;
     const Schema *schema = model->schema;
     memcpy(row, like, model->width * sizeof *row);
     for (size_t attempt = 0; attempt < MOST_ATTEMPTS; attempt++) {
-        size_t source = k == ANY_COMPONENT ? redraw_component(sampler, like, random) : k;
+        size_t source = k == ANY_COMPONENT ? sampler_choose(sampler, like, random) : k;
         for (const Term *term = model->terms; term < model->terms + model->n_terms; term++)
             if (term_covers(term, source))
                 redraw_term(sampler, term, source, like, random, row);
         if (!schema->truncated || (row[0] >= schema->seen.low && row[0] <= schema->seen.high))
-            return true;
+            return source;
     }
-    return false;
+    return NO_DRAW;
+}
+
+bool redraw_fill_gaps(const Model *model, double size, double *row) {
+    const double *covariates = row + model_design_place(model, DESIGN_CENTRE);
+    bool known = true;
+    for (size_t j = 0; j < schema_covariate_count(model->schema); j++)
+        known &= !isnan(covariates[j]);
+    for (const Term *term = model->terms; term < model->terms + model->n_terms; term++) {
+        double *values = row + term->place;
+        bool one_number = input_is_one_number(&term->input);
+        double own = term->input.sized && !one_number && size > 0 ? size : size_of(term, values);
+        known &= !isnan(own);
+        memset(values, 0, (one_number ? 1 : term->width) * sizeof *values);
+        values[0] = term->input.sized && !one_number ? own : 0;
+    }
+    return known;
 }
 
 /* Counts over several columns keep their total, in the first. */

@@ -4,14 +4,18 @@
 #include "model/sampler.h"
 
 #define ANY_COMPONENT SIZE_MAX
+#define NO_DRAW SIZE_MAX
 
-/* Writes a row `like` another, from component k. Under truncation it draws until a value can be
- * seen, and gives up with false if next to none can. The value is exact, even if `like` has bounds.
+/* Writes a row `like` another, from component k, and returns the component. Under truncation it
+ * draws until a value can be seen, and gives up with NO_DRAW if next to none can. The value is
+ * exact, even if `like` has bounds.
  */
-bool redraw_row(const Sampler *sampler, size_t k, const double *like, Random *random, double *row);
+size_t redraw_row(const Sampler *sampler, size_t k, const double *like, Random *random,
+                  double *row);
 
-/* Picks a component by the weights that it has in such a row. */
-size_t redraw_component(const Sampler *sampler, const double *like, Random *random);
+/* Prepares a row to have all its responses drawn, missing or not. A `size` above 0 takes the place
+ * of a sum over columns. False if the row lacks a covariate or a size. */
+bool redraw_fill_gaps(const Model *model, double size, double *row);
 
 /* Leaves only what a new draw would keep, so that rows of one kind become equal. */
 void redraw_forget_responses(const Model *model, double *row);

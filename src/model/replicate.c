@@ -109,7 +109,7 @@ static size_t source_of(const Imitator *imitator, size_t row, int32_t *unit_sour
                                                                 : ANY_COMPONENT;
     int32_t *source = &unit_sources[imitator->unit[row]];
     if (*source == LABEL_UNKNOWN)
-        *source = (int32_t)redraw_component(&imitator->sampler, dataset_row(data, row), random);
+        *source = (int32_t)sampler_choose(&imitator->sampler, dataset_row(data, row), random);
     return (size_t)*source;
 }
 
@@ -130,7 +130,8 @@ Dataset replicate_from_model(const Imitator *imitator, Random *random) {
         size_t source = source_of(imitator, row, unit_sources, random);
         for (size_t left = (size_t)dataset_freq(data, row); drawn && left > 0; left--) {
             double *values = dataset_append(&rows, data, row, 1);
-            drawn = redraw_row(&imitator->sampler, source, dataset_row(data, row), random, values);
+            drawn = redraw_row(&imitator->sampler, source, dataset_row(data, row), random,
+                               values) != NO_DRAW;
             if (imitator->coarsening)
                 coarsening_apply(imitator->coarsening, dataset_row(data, row), random, values);
         }

@@ -34,6 +34,8 @@ const char *const WARNING_CODES[N_WARNINGS] = {
     [WARNING_SEARCH_UNSETTLED] = "search-unsettled",
     [WARNING_SMALL_COMPONENT] = "small-component",
     [WARNING_OUTLIERS] = "outliers",
+    [WARNING_SEPARATION] = "separation",
+    [WARNING_ABSENT_LEVEL] = "absent-level",
     [WARNING_FRACTIONAL_FREQ] = "fractional-freq",
     [WARNING_FREQ_WEIGHTS] = "freq-weights",
     [WARNING_HEAP] = "heap",
@@ -87,6 +89,7 @@ static void summary_free(Summary *summary) {
 void result_free(Result *result) {
     summary_free(&result->summary);
     free(result->error);
+    names_free(&result->absent);
     mixture_free(&result->mixture);
     free(result->se);
     free(result->lower);

@@ -20,6 +20,8 @@ typedef enum {
     WARNING_SEARCH_UNSETTLED,
     WARNING_SMALL_COMPONENT,
     WARNING_OUTLIERS,
+    WARNING_SEPARATION,
+    WARNING_ABSENT_LEVEL,
     WARNING_FRACTIONAL_FREQ,
     WARNING_FREQ_WEIGHTS,
     WARNING_HEAP,
@@ -80,6 +82,7 @@ typedef struct {
     struct {
         double *se, *lower, *upper;
     } correlations;
+    Names absent; /* the levels, such as "sex=male", that other groups have but this one lacks */
     Trace trace;
     size_t n_selection; /* 0 unless K or the model was chosen */
     Summary *selection;

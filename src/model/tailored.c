@@ -30,7 +30,7 @@ static void drop_covariate(Model *model, const Design *design, size_t j) {
 }
 
 /* Where the baseline is absent, the first level that is there stands for it. */
-static void drop_absent_levels(Model *model, const Design *design, const Dataset *data,
+static void drop_absent_levels(Tailored *tailored, const Design *design, const Dataset *data,
                                size_t place) {
     for (size_t i = 0; i < design->n_regressors; i++) {
         const Regressor *factor = &design->regressors[i];
@@ -38,7 +38,12 @@ static void drop_absent_levels(Model *model, const Design *design, const Dataset
         for (size_t level = 0; level < factor->levels.count; level++) {
             bool present = regressor_has_level(factor, level, data, place);
             if (level > 0 && !(present && has_baseline))
-                drop_covariate(model, design, factor->first + level - 1);
+                drop_covariate(&tailored->model, design, factor->first + level - 1);
+            if (!present) {
+                char *name = regressor_level_name(factor, level);
+                names_add(&tailored->absent, name, strlen(name));
+                free(name);
+            }
             has_baseline |= present;
         }
     }
@@ -72,7 +77,7 @@ static bool check_rank(const Model *model, const Design *design, const Dataset *
 }
 
 bool tailored_init(Tailored *tailored, const Model *model, const Dataset *data, Error *error) {
-    *tailored = (Tailored){*model->schema, *model};
+    *tailored = (Tailored){.schema = *model->schema, .model = *model};
     for (DesignId id = 0; id < N_DESIGNS; id++) {
         Design *design = schema_design(&tailored->schema, id);
         design->means = NEW(double, design->count);
@@ -85,15 +90,28 @@ bool tailored_init(Tailored *tailored, const Model *model, const Dataset *data, 
     for (DesignId id = 0; id < N_DESIGNS && sound; id++) {
         const Design *design = schema_design(&tailored->schema, id);
         size_t place = model_design_place(model, id);
-        drop_absent_levels(&tailored->model, design, data, place);
+        drop_absent_levels(tailored, design, data, place);
         sound = design->count == 0 || (check_sizes(design, error) &&
                                        check_rank(&tailored->model, design, data, place, error));
     }
     return sound;
 }
 
+void tailored_report(Tailored *tailored, Result *result) {
+    if (result->error || tailored->absent.count == 0)
+        return;
+    result->absent = tailored->absent;
+    tailored->absent = (Names){0};
+    summary_warn(&result->summary, WARNING_ABSENT_LEVEL,
+                 "no row has %s%s; such a level's coefficient is held at 0, and a factor's "
+                 "baseline is the first level that occurs",
+                 text_excerpt(span_of(*result->absent.text)).text,
+                 result->absent.count > 1 ? ", nor some other levels" : "");
+}
+
 void tailored_free(Tailored *tailored) {
     model_free(&tailored->model);
+    names_free(&tailored->absent);
     for (DesignId id = 0; id < N_DESIGNS; id++) {
         free(schema_design(&tailored->schema, id)->means);
         free(schema_design(&tailored->schema, id)->deviations);

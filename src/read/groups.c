@@ -57,5 +57,6 @@ void groups_free(Groups *groups) {
         free(groups->columns[column]);
     free(groups->columns);
     names_free(&groups->keys);
+    names_free(&groups->absent);
     *groups = (Groups){0};
 }

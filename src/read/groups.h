@@ -9,6 +9,7 @@ typedef struct {
     size_t n_columns;
     char **columns; /* [n_columns] */
     Names keys;     /* of each group, its text in each column, with a NUL between them */
+    Names absent;   /* "2:sex=male" if saved group 2, from 0, had no such row */
 } Groups;
 
 const char *groups_text(const Groups *groups, size_t group, size_t column);

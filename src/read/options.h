@@ -34,7 +34,8 @@ typedef struct {
     const char *tick_boxes;                      /* likewise */
     const char *covariates[N_DESIGNS], *factors; /* likewise */
     size_t skip;                                 /* lines to pass over at the top */
-    bool censored; /* cells such as <2 may come, even if the head has none */
+    bool censored;          /* cells such as <2 may come, even if the head has none */
+    bool response_optional; /* the schema's covariates will do */
     bool truncated;
     Bounds seen;
     int threads;

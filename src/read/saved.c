@@ -6,6 +6,7 @@
 #include "base/memory.h"
 #include "base/text.h"
 #include "read/bytes/signature.h"
+#include "read/saved_design.h"
 #include "read/saved_schema.h"
 #include "read/saved_values.h"
 #include "read/source.h"
@@ -27,8 +28,9 @@ typedef struct {
 
 /* Most of a result is its trace and figures, which are slow to parse and of no use here. */
 static cJSON *parse_model_fields(Buffer *kept, const char **cursor, const char *end) {
-    static const char FIELDS[] = "\"format\" \"group\" \"model\" \"columns\" \"status\" \"size\" "
-                                 "\"truncate\" \"na\" \"covariance\" \"held\" \"components\"";
+    static const char FIELDS[] =
+        "\"format\" \"group\" \"model\" \"columns\" \"status\" \"size\" "
+        "\"truncate\" \"na\" \"covariance\" \"absent\" \"held\" \"components\"";
     const char *at = *cursor;
     kept->length = 0;
     padded_add(kept, span_of("{\"\":0"));
@@ -194,7 +196,8 @@ static bool read_model(Loader *loader, cJSON *object, Error *error) {
     if (!mixture)
         return false;
     *mixture = mixture_new(model, k);
-    return saved_values_read(object, mixture, error);
+    return saved_absent_read(object, &loader->saved->groups, error) &&
+           saved_values_read(object, mixture, error);
 }
 
 /* Levels set the layout of every mixture, so they are all collected first. */

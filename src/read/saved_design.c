@@ -1,7 +1,9 @@
 #include "read/saved_design.h"
 
 #include <math.h>
+#include <stdlib.h>
 
+#include "base/memory.h"
 #include "base/text.h"
 #include "read/saved_schema.h"
 
@@ -63,6 +65,18 @@ bool saved_designs_read(const cJSON *object, Schema *schema, Error *error) {
             !design_complete(schema_design(schema, id), error))
             return false;
     return true;
+}
+
+bool saved_absent_read(const cJSON *object, Groups *groups, Error *error) {
+    const cJSON *absent = saved_field(object, "absent");
+    bool sound = !absent || cJSON_IsArray(absent);
+    for (const cJSON *item = absent ? absent->child : NULL; item && sound; item = item->next) {
+        sound = cJSON_IsString(item);
+        char *key = memory_format("%zu:%s", groups->keys.count - 1, sound ? item->valuestring : "");
+        names_add(&groups->absent, key, strlen(key));
+        free(key);
+    }
+    return sound || error_set(error, "\"absent\" must be an array of levels, such as \"sex=male\"");
 }
 
 const char *saved_coefficients_read(const cJSON *object, const Param *param, double *values) {

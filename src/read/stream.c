@@ -1,5 +1,6 @@
 #include "read/stream.h"
 
+#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -43,7 +44,9 @@ static void blank_row(const ColumnPlan *plan, Dataset *data, size_t row) {
     for (size_t i = 0; i < plan->data.count; i++)
         if (plan_shape(plan, i)->kind == INPUT_LEVELS)
             values[plan->place[i]] = LEVEL_MISSING;
-    if (data->freq)
+    for (size_t j = 0; plan->conditions && j < plan->first_regressor; j++)
+        values[j] = fmin(plan->conditions[j].otherwise, 0);
+    if (data->freq && isnan(data->freq[row]))
         data->freq[row] = 0;
     if (data->label)
         data->label[row] = LABEL_UNKNOWN;
@@ -249,6 +252,7 @@ Stream *stream_open(Source *source, const ReadOptions *options, const RowShape *
     Stream *stream = NEW(Stream, 1);
     Parser *parser = &stream->parser;
     stream->options = *options;
+    stream->options.response_optional = true;
     stream->options.schema = &stream->schema;
     stream->schema = *options->schema;
     if (options->roles[ROLE_LABEL] && stream->schema.labels.count == 0)
@@ -256,7 +260,7 @@ Stream *stream_open(Source *source, const ReadOptions *options, const RowShape *
     if (parser_open(parser, source, &stream->options, shape, error) &&
         (!parser_may_widen(parser) || parser_widen(parser, error)) &&
         plan_make(parser, &stream->plan, error) &&
-        match_schema(&stream->plan, options->schema, error) &&
+        (stream->plan.conditions || match_schema(&stream->plan, options->schema, error)) &&
         match_regressors(&stream->plan, options->schema, error) &&
         match_groups(&stream->plan, options->groups, error))
         return stream;

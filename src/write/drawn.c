@@ -1,7 +1,10 @@
 #include "write/drawn.h"
 
+#include <math.h>
+#include <stdlib.h>
 #include <strings.h>
 
+#include "base/memory.h"
 #include "write/report.h"
 
 static const char SOURCE[] = "source";
@@ -21,6 +24,8 @@ static void add_column_name(Buffer *out, Format format, const char *name) {
 /* The column that has a role in pair i of the model's, or NULL. Shared trials go with the first. */
 static const char *pair_column(const Schema *schema, Role role, size_t i) {
     const Names *names = &schema->pairs[role];
+    if (schema->n_columns == 0 && schema_covariate_count(schema) > 0)
+        return schema->roles[role];
     return i < names->count ? names->text[i] : NULL;
 }
 
@@ -74,6 +79,36 @@ void drawn_header(Buffer *out, Format format, const Model *model) {
     add_cells(out, format, model, NULL);
     buffer_add_text(out, SOURCE);
     buffer_add_byte(out, '\n');
+}
+
+static bool is_called(const char *name, const char *other) {
+    return other && strcasecmp(name, other) == 0;
+}
+
+bool drawn_replaces(const Schema *schema, const char *name) {
+    static const Role ROLES[] = {ROLE_SUCCESSES, ROLE_FAILURES, ROLE_TRIALS,
+                                 ROLE_UPPER,     ROLE_EVENT,    ROLE_FREQ};
+    bool replaced = is_called(name, SOURCE) ||
+                    (schema_is_blank(schema) && (is_called(name, ROLE_NAMES[ROLE_SUCCESSES]) ||
+                                                 is_called(name, ROLE_NAMES[ROLE_TRIALS])));
+    for (size_t i = 0; i < LENGTH(ROLES); i++)
+        replaced |= is_called(name, schema->roles[ROLES[i]]);
+    for (size_t i = 0; i < schema->n_columns; i++)
+        replaced |= is_called(name, schema->columns[i]);
+    for (size_t role = 0; role < N_PAIR_ROLES; role++)
+        for (size_t i = 0; i < schema->pairs[role].count; i++)
+            replaced |= is_called(name, schema->pairs[role].text[i]);
+    return replaced;
+}
+
+void drawn_nothing(Buffer *out, Format format, const Model *model) {
+    double *row = NEW(double, model->width);
+    for (const Term *term = model->terms; term < model->terms + model->n_terms; term++)
+        for (size_t j = 0; j < term->width; j++)
+            row[term->place + j] = term->input.kind == INPUT_LEVELS ? LEVEL_MISSING : NAN;
+    add_cells(out, format, model, row);
+    buffer_add_byte(out, '\n');
+    free(row);
 }
 
 void drawn_row(Buffer *out, Format format, const Model *model, const double *row, size_t source) {

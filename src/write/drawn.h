@@ -8,3 +8,7 @@
 /* Each appends to a line that may already have the cells of a group, and ends it. */
 void drawn_header(Buffer *out, Format format, const Model *model);
 void drawn_row(Buffer *out, Format format, const Model *model, const double *row, size_t source);
+void drawn_nothing(Buffer *out, Format format, const Model *model);
+
+/* Whether a column of a file of covariates is outdated by what is drawn. */
+bool drawn_replaces(const Schema *schema, const char *name);

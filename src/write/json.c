@@ -218,6 +218,9 @@ void json_write(Buffer *out, const Report *report, unsigned tables, Table *scrat
         put_holds(fit, report, false);
         put_holds(fit, report, true);
         put_ties(fit, report->model);
+        cJSON *absent = result->absent.count ? node_put(fit, "absent", cJSON_CreateArray()) : NULL;
+        for (size_t i = 0; i < result->absent.count; i++)
+            node_push(absent, node_string(result->absent.text[i]));
         put_components(fit, report);
     }
     put_tables(fit, report, tables | 1U << TABLE_TRACE, scratch);

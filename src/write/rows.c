@@ -7,6 +7,7 @@
 #include "base/text.h"
 #include "base/value_type.h"
 #include "model/family.h"
+#include "model/fitted.h"
 #include "write/report.h"
 #include "write/table.h"
 
@@ -30,11 +31,24 @@ RowsShape rows_shape_new(Format format, const Names *inputs, size_t k, const Mod
     table_text(&table, NAMED("loglik"), NULL);
     if (has_estimates(model))
         table_text(&table, NAMED("estimate"), NULL);
+    for (size_t i = 0; i < fitted_count(model); i++) {
+        char *title = fitted_count(model) > 1
+                          ? memory_format("fitted.%s", *fitted_term(model, i)->columns)
+                          : memory_string("fitted");
+        table_text(&table, NAMED(title), NULL);
+        free(title);
+    }
     if (tail)
         table_text(&table, NAMED("tail"), NULL);
     size_t count = table.names.count;
-    RowsShape shape = {format, inputs->count,     k, has_estimates(model), tail,
-                       count,  NEW(Buffer, count)};
+    RowsShape shape = {format,
+                       inputs->count,
+                       k,
+                       has_estimates(model),
+                       tail,
+                       count,
+                       NEW(Buffer, count),
+                       fitted_count(model)};
     for (size_t column = 0; column < count; column++)
         cell_text(&shape.titles[column], format, span_of(table_title(&table, column)));
     table_free(&table);
@@ -147,7 +161,7 @@ static inline void put_number(Buffer *out, const RowsShape *shape, size_t column
 }
 
 static double share(const RowScore *score, size_t k) {
-    return score->posterior ? score->posterior[k] : mixture_weight(score->mixture, k);
+    return score->posterior ? score->posterior[k] : score->weights[k];
 }
 
 static void put_component(Buffer *out, const RowsShape *shape, const RowScore *score, size_t k) {
@@ -189,6 +203,10 @@ void rows_write_score(Buffer *out, const RowsShape *shape, const RowScore *score
     if (shape->estimate) {
         double estimate = mean_estimate(score, count);
         put_number(out, shape, column++, estimate, estimate);
+    }
+    for (size_t i = 0; i < shape->n_fitted; i++) {
+        double mean = score->fitted ? score->fitted[i] : NAN;
+        put_number(out, shape, column++, mean, mean);
     }
     if (shape->tail)
         put_number(out, shape, column, score->tail, score->tail);

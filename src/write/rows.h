@@ -14,6 +14,7 @@ typedef struct {
     bool estimate, tail;
     size_t n_columns;
     Buffer *titles; /* [n_columns], each written as a cell */
+    size_t n_fitted;
 } RowsShape;
 
 RowsShape rows_shape_new(Format format, const Names *inputs, size_t k, const Model *model,
@@ -30,6 +31,8 @@ typedef struct {
     const double *posterior; /* NULL if the row holds no evidence, which leaves the weights */
     double loglik;           /* -INFINITY if the row is impossible */
     double tail;             /* read only if the shape has it */
+    const double *weights;   /* [k], at this row. Needed only without posteriors */
+    const double *fitted;    /* [shape->n_fitted], or NULL */
 } RowScore;
 
 /* Opens a line with the input's cells, of which there are shape->n_inputs. JSON needs the ValueType

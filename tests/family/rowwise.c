@@ -40,7 +40,7 @@ static Problem *extended(const Problem *plain, bool intervals, double slope) {
     problem->schema.covariates =
         (Design){1, memory_copy((char *[]){memory_string("z")}, 1, sizeof(char *)),
                  memory_copy((double[]){100.5}, 1, sizeof(double)),
-                 memory_copy((double[]){2}, 1, sizeof(double))};
+                 .deviations = memory_copy((double[]){2}, 1, sizeof(double))};
     mixture_free(&problem->truth);
     model_free(&problem->model);
     model_init(&problem->model);

@@ -166,10 +166,10 @@ static bool take_files(Arguments *arguments, Error *error) {
         return error_usage(error, "%s needs a saved model: emfit %s MODEL", command, command);
     arguments->model_path = fitting ? arguments->given[OPTION_INIT_FROM] : shift_operand(arguments);
     arguments->files_named = arguments->n_files > 0;
-    if (arguments->command == COMMAND_SAMPLE)
-        return !arguments->files_named ||
-               error_usage(error, "sample reads no data, but was given '%s'", arguments->files[0]);
-    if (!arguments->files_named)
+    if (arguments->command == COMMAND_SAMPLE && arguments->n_files > 1)
+        return error_usage(error, "sample reads one file of covariates, but was also given '%s'",
+                           arguments->files[1]);
+    if (!arguments->files_named && arguments->command != COMMAND_SAMPLE)
         arguments->files[arguments->n_files++] = "-";
     size_t readers = arguments->model_path && strcmp(arguments->model_path, "-") == 0;
     for (size_t i = 0; i < arguments->n_files; i++)
@@ -177,9 +177,17 @@ static bool take_files(Arguments *arguments, Error *error) {
     return readers <= 1 || error_usage(error, "standard input can be read only once");
 }
 
+/* Given a file, sample reads it as predict would. */
+static bool command_takes(const Arguments *arguments, size_t id) {
+    bool reading = arguments->files_named &&
+                   (id == OPTION_TRIALS || id == OPTION_EXPOSURE || id == OPTION_COVARIATES ||
+                    id == OPTION_WEIGHT_COVARIATES || (id >= OPTION_DELIMITER && id <= OPTION_NA));
+    return reading || OPTION_TABLE[id].commands >> arguments->command & 1;
+}
+
 static bool check_command(const Arguments *arguments, Error *error) {
     for (size_t id = 0; id < N_OPTIONS; id++)
-        if (arguments->given[id] && !(OPTION_TABLE[id].commands >> arguments->command & 1))
+        if (arguments->given[id] && !command_takes(arguments, id))
             return error_usage(error, "--%s does not apply to the %s command",
                                OPTION_TABLE[id].name, COMMAND_NAMES[arguments->command]);
     return true;

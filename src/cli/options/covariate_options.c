@@ -47,3 +47,18 @@ bool covariate_options_check(const Options *options, Error *error) {
     return (!regression || check_regression(options, error)) &&
            (!logit || check_logit(options, error));
 }
+
+bool covariate_options_check_sample(const Options *options, Error *error) {
+    const Arguments *arguments = options->arguments;
+    if (schema_covariate_count(&options->saved->schema) == 0)
+        return error_usage(
+            error, "sample reads no data for a model without covariates, but was given '%s'",
+            *arguments->files);
+    if (!arguments->files_named)
+        return error_usage(
+            error, "%s has covariates, so sample needs a file of them: emfit sample MODEL FILE",
+            arguments->model_path);
+    return !arguments->given[OPTION_ROWS] ||
+           error_usage(error,
+                       "-n clashes with a file of covariates, which has a row for each draw");
+}

@@ -8,3 +8,6 @@ void covariate_options_await(Options *options);
 
 /* For a fit, once the prior and the constraints are read. */
 MUST_USE bool covariate_options_check(const Options *options, Error *error);
+
+/* For sample, if it has a file or the model has covariates. */
+MUST_USE bool covariate_options_check_sample(const Options *options, Error *error);

@@ -22,6 +22,7 @@ static const char USAGE[] =
     "Usage: emfit [fit] [OPTION]... [FILE]...\n"
     "       emfit predict MODEL [OPTION]... [FILE]...\n"
     "       emfit sample MODEL -n ROWS [--size N]\n"
+    "       emfit sample MODEL FILE\n"
     "A FILE is CSV, TSV or JSON, plain or gzipped. No FILE, or -, is standard input.\n";
 
 static const char CLOSING[] =

@@ -278,6 +278,8 @@ static bool settle_replicates(Options *options, Error *error) {
 }
 
 static bool settle_sample(Options *options, Error *error) {
+    if (options->arguments->files_named || schema_covariate_count(&options->saved->schema) > 0)
+        return covariate_options_check_sample(options, error);
     if (!options->arguments->given[OPTION_ROWS])
         return error_usage(error, "sample needs the number of rows: -n ROWS");
     if (options->read.size == 0)

@@ -5,6 +5,7 @@
 
 #include "base/memory.h"
 #include "model/impute.h"
+#include "model/logit.h"
 #include "write/number.h"
 
 static void set_up(Filling *filling, const StreamRows *rows, size_t k) {
@@ -17,9 +18,11 @@ static void set_up(Filling *filling, const StreamRows *rows, size_t k) {
 }
 
 /* A row with no data leaves the weights. */
-static void share_out(double *shares, RowState state, const RowScore *score) {
-    for (size_t k = 0; k < score->mixture->k; k++)
-        shares[k] = state == ROW_USABLE ? score->posterior[k] : mixture_weight(score->mixture, k);
+static void share_out(double *shares, RowState state, const RowScore *score, const double *row) {
+    if (state == ROW_USABLE)
+        memcpy(shares, score->posterior, score->mixture->k * sizeof *shares);
+    else
+        logit_weights_at(score->mixture, row, shares);
 }
 
 void filling_impute(Filling *filling, const StreamRows *rows, const RowScore *scores, size_t k) {
@@ -33,7 +36,7 @@ void filling_impute(Filling *filling, const StreamRows *rows, const RowScore *sc
         for (; stop < rows->data.rows && scores[stop].mixture == mixture; stop++)
             if (mixture)
                 share_out(filling->shares + (stop - start) * mixture->k, rows->state[stop],
-                          &scores[stop]);
+                          &scores[stop], dataset_row(data, stop));
         Dataset run = {.rows = stop - start,
                        .width = data->width,
                        .values = data->values + start * data->width};

@@ -6,6 +6,8 @@
 #include "base/memory.h"
 #include "base/text.h"
 #include "base/utf8.h"
+#include "model/fitted.h"
+#include "model/logit.h"
 
 enum { MEMO_BYTES = 8 << 20, WIDEST_MEMO_ROW = 12 };
 
@@ -84,12 +86,9 @@ static void score_runs(RowBatch *batch) {
         else if (mixture)
             scorer_score(scorer_of(batch->worker, batch->file, group), &run, posterior, loglik);
         for (size_t i = 0; i < run.rows; i++)
-            batch->scores[start + i] = (RowScore){mixture,
-                                                  batch->file->labels,
-                                                  dataset_row(&run, i),
-                                                  mixture ? posterior + i * mixture->k : NULL,
-                                                  mixture ? loglik[i] : NAN,
-                                                  NAN};
+            batch->scores[start + i] = (RowScore){
+                mixture, batch->file->labels, dataset_row(&run, i),
+                mixture ? posterior + i * mixture->k : NULL, .loglik = mixture ? loglik[i] : NAN};
     }
     batch->scored = true;
 }
@@ -119,6 +118,25 @@ static void add_tail(const RowBatch *batch, size_t row, RowScore *score) {
                                    batch->rows->data.label ? NAN : score->loglik);
 }
 
+/* What the covariates alone say, as they do even of a row that lacks its response. */
+static void add_expectations(const RowBatch *batch, size_t row, RowScore *score) {
+    const StreamRows *rows = batch->rows;
+    size_t count = batch->shape->n_fitted;
+    if (!score->mixture || rows->state[row] == ROW_BAD ||
+        (count == 0 && rows->state[row] != ROW_EMPTY))
+        return;
+    const double *given = rows->given + row * rows->data.width;
+    double *weights = batch->worker->expectations;
+    double *fitted = weights + batch->shape->k;
+    logit_weights_at(score->mixture, given, weights);
+    for (size_t i = 0; i < count; i++)
+        fitted[i] = i < fitted_count(score->mixture->model)
+                        ? fitted_mean(score->mixture, i, weights, given)
+                        : NAN;
+    score->weights = weights;
+    score->fitted = fitted;
+}
+
 static void write_results(RowBatch *batch, size_t row) {
     ScoringWorker *worker = batch->worker;
     const Dataset *data = &batch->rows->data;
@@ -128,6 +146,7 @@ static void write_results(RowBatch *batch, size_t row) {
     if (!batch->scored)
         score_runs(batch);
     size_t start = worker->lines.length;
+    add_expectations(batch, row, &batch->scores[row]);
     bool assigned = settle_score(batch, row, &batch->scores[row]);
     if (batch->shape->tail)
         add_tail(batch, row, &batch->scores[row]);
@@ -165,6 +184,7 @@ static void set_up(ScoringWorker *worker, const ScoringJob *job, const StreamRow
     int threads = job->file->read.threads;
     worker->posterior = memory_resize(NULL, STREAM_MAX_ROWS * job->shape->k, sizeof(double));
     worker->tails.grouped = job->file->n_groups > 1;
+    worker->expectations = NEW(double, job->shape->k + job->shape->n_fitted);
     worker->cells = NEW(Span, job->shape->n_inputs);
     worker->types = NEW(uint8_t, job->shape->n_inputs);
     if (!rows->group && !rows->data.label && rows->data.width <= WIDEST_MEMO_ROW &&
@@ -198,6 +218,7 @@ void scoring_worker_free(ScoringWorker *worker) {
     unscored_free(&worker->unscored);
     free(worker->not_utf8);
     free(worker->posterior);
+    free(worker->expectations);
     free(worker->cells);
     free(worker->types);
     for (size_t group = 0; group < worker->n_scorers; group++)

@@ -23,9 +23,10 @@ typedef struct {
     Unscored unscored;
     char *not_utf8; /* quotes the first row that JSON cannot carry */
 
-    double *posterior; /* [STREAM_MAX_ROWS][shape->k] */
-    Span *cells;       /* a row's cells in the table's order */
-    uint8_t *types;    /* and theirs */
+    double *posterior;    /* [STREAM_MAX_ROWS][shape->k] */
+    double *expectations; /* one row's weights and fitted means */
+    Span *cells;          /* a row's cells in the table's order */
+    uint8_t *types;       /* and theirs */
     size_t n_scorers;
     Scorer *scorers; /* one for each group, prepared when it is first met */
     Tails tails;

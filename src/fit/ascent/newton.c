@@ -46,7 +46,7 @@ static void differentiate(const Newton *newton, const double *coordinates, doubl
     transform_gradient(transform, mixture, coordinates, newton->slopes, gradient);
 }
 
-static void plan_step(const Newton *newton) {
+static void measure(const Newton *newton) {
     size_t n = newton->transform.size;
     transform_units(&newton->transform, newton->here, newton->units);
     for (size_t axis = 0; axis < n; axis++) {
@@ -58,7 +58,12 @@ static void plan_step(const Newton *newton) {
         for (size_t j = 0; j < n; j++)
             row[j] = (newton->gradient[j] - row[j]) / difference;
     }
-    matrix_solve_uphill(newton->information, n, newton->gradient, newton->step);
+}
+
+static void plan_step(const Newton *newton) {
+    measure(newton);
+    matrix_solve_uphill(newton->information, newton->transform.size, newton->gradient,
+                        newton->step);
 }
 
 /* The share of the step that stays within the radius. */
@@ -98,14 +103,21 @@ static bool was_short(const Newton *newton) {
     return true;
 }
 
-static void climb_within(Newton *newton, Scope scope) {
+/* Returns whether there is anything to move. */
+static bool begin(Newton *newton, Scope scope) {
     transform_centre_within(&newton->transform, newton->mixture, scope, newton->origin);
     size_t n = newton->transform.size;
     if (n == 0)
-        return;
+        return false;
     newton->information = memory_resize(newton->information, n * n, sizeof(double));
     memcpy(newton->here, newton->origin, n * sizeof(double));
     differentiate(newton, newton->here, newton->gradient);
+    return true;
+}
+
+static void climb_within(Newton *newton, Scope scope) {
+    if (!begin(newton, scope))
+        return;
     for (int steps = 0; steps < MAX_STEPS; steps++) {
         plan_step(newton);
         double longest = longest_share(newton);
@@ -146,6 +158,18 @@ static void newton_free(Newton *newton) {
     transform_free(&newton->transform);
     free(newton->information);
     free(newton->origin);
+}
+
+double *newton_information(Mixture *mixture, const Pass *pass, const EncodedTerm *term,
+                           Scope scope) {
+    size_t together = scope.end - scope.first;
+    Newton newton = newton_new(mixture, pass, term, together, together * mixture->model->size);
+    if (begin(&newton, scope))
+        measure(&newton);
+    double *information = newton.information;
+    newton.information = NULL;
+    newton_free(&newton);
+    return information;
 }
 
 void newton_maximise_weights(Mixture *mixture, const Pass *pass) {

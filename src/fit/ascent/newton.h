@@ -5,6 +5,12 @@
 #pragma once
 
 #include "fit/ascent/pass.h"
+#include "fit/ascent/transform.h"
+
+/* -Q'' in the coordinates that transform_centre_within() gives a scope of `term`, or if that is
+ * NULL, of the weights. It is a square, for free(). Spoils `mixture`. */
+double *newton_information(Mixture *mixture, const Pass *pass, const EncodedTerm *term,
+                           Scope scope);
 
 /* Raises Q over the coefficients of the weights. */
 void newton_maximise_weights(Mixture *mixture, const Pass *pass);

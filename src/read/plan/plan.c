@@ -6,6 +6,7 @@
 #include "base/text.h"
 #include "read/plan/bare_pair.h"
 #include "read/plan/column_checks.h"
+#include "read/plan/conditions.h"
 #include "read/plan/parts.h"
 #include "read/plan/regressors.h"
 #include "read/plan/roles.h"
@@ -194,6 +195,20 @@ static bool take_lists(ColumnPlan *plan, Error *error) {
     return true;
 }
 
+static bool choose_response(ColumnPlan *plan, const ReadOptions *options, Error *error) {
+    return take_lists(plan, error) && take_groups(plan, options, error) &&
+           (!options->schema || adopt_side_roles(plan, options->schema, error)) &&
+           rough_take_response(plan, error) && choose_data(plan, options, error) &&
+           find_tick_boxes(plan, options, error);
+}
+
+static bool choose_conditions(ColumnPlan *plan, const ReadOptions *options, Error *error) {
+    if (!take_groups(plan, options, error) || !adopt_side_roles(plan, options->schema, error))
+        return false;
+    conditions_lay_out(plan);
+    return true;
+}
+
 static bool choose_columns(ColumnPlan *plan, const ReadOptions *options, Error *error) {
     Columns *columns = &plan->columns;
     for (Role role = 0; role < N_ROLES; role++)
@@ -202,10 +217,7 @@ static bool choose_columns(ColumnPlan *plan, const ReadOptions *options, Error *
            columns_exclude(columns, options->exclude, error) &&
            columns_find_list(columns, "columns", options->columns, &plan->data, error) &&
            take_data(plan, error) && regressors_take(plan, options, error) &&
-           take_lists(plan, error) && take_groups(plan, options, error) &&
-           (!options->schema || adopt_side_roles(plan, options->schema, error)) &&
-           rough_take_response(plan, error) && choose_data(plan, options, error) &&
-           find_tick_boxes(plan, options, error);
+           (conditions_suffice(plan) ? choose_conditions : choose_response)(plan, options, error);
 }
 
 static void choose_notation(ColumnPlan *plan) {
@@ -254,8 +266,9 @@ bool plan_make(Parser *parser, ColumnPlan *plan, Error *error) {
     }
     if (!made)
         return false;
-    parts_lay_out(plan);
-    if (!rough_lay_out(plan, error))
+    if (!plan->conditions)
+        parts_lay_out(plan);
+    if (!plan->conditions && !rough_lay_out(plan, error))
         return false;
     plan->first_regressor = plan->width;
     plan->width += plan->n_regressors;
@@ -275,6 +288,7 @@ void plan_free(ColumnPlan *plan) {
     free(plan->pair_roles);
     free(plan->fields);
     free(plan->regressors);
+    free(plan->conditions);
     free(plan->part);
     free(plan->place);
     free(plan->by.at);

@@ -20,6 +20,13 @@ typedef struct {
     bool factor;
 } RegressorPlan;
 
+/* One of a row's leading values, in a file that has no response. */
+typedef struct {
+    size_t column; /* or NO_COLUMN */
+    NumberRange range;
+    double otherwise;
+} Condition;
+
 typedef struct {
     const RowShape *row;
     InputShape shape; /* of the first part. Columns are inferred only where that is the only one */
@@ -45,6 +52,7 @@ typedef struct {
     bool has_survey;
     size_t n_regressors, first_regressor; /* the latter is a place */
     RegressorPlan *regressors;
+    Condition *conditions; /* [first_regressor] in the place of fields, or NULL */
 
     bool inferred;        /* nothing named the data columns */
     bool binary;          /* the size is 1 only because none was given */

@@ -56,7 +56,7 @@ void convert_batch(Converter *converter, const Records *records) {
     memset(converter->state, ROW_USABLE, records->rows);
     converter->any_lacks = false;
     memset(converter->lacks, 0, records->rows);
-    values_read_numbers(converter, records);
+    (plan->conditions ? covariates_read_conditions : values_read_numbers)(converter, records);
     covariates_read_numbers(converter, records);
     for (size_t i = 0; i < plan->watched.count; i++)
         watch(converter, records, plan->watched.at[i]);
@@ -74,6 +74,7 @@ void convert_batch(Converter *converter, const Records *records) {
         read_labels(converter, records);
     if (plan->by.count > 0)
         read_groups(converter, records);
+    covariates_check_groups(converter);
 }
 
 size_t convert_first_fatal(const Converter *converter) {

@@ -1,5 +1,6 @@
 #include "read/rows/covariates.h"
 
+#include <math.h>
 #include <stdlib.h>
 
 #include "base/memory.h"
@@ -37,6 +38,47 @@ void covariates_read_levels(Converter *converter, const Records *records) {
                 converter_reject(converter, row, CAUSE_UNSEEN_LEVEL, column, TOKEN_GOOD);
         }
     }
+}
+
+static bool is_absent(Converter *converter, size_t row, const Regressor *factor, double code) {
+    const Names *absent = &converter->plan->columns.parser->options->groups->absent;
+    converter->key.length = 0;
+    buffer_format(&converter->key, "%d:%s=%s", converter->group[row], factor->name,
+                  factor->levels.text[(size_t)code]);
+    return names_find(absent, converter->key.bytes, converter->key.length) != NAMES_ABSENT;
+}
+
+void covariates_check_groups(Converter *converter) {
+    const ColumnPlan *plan = converter->plan;
+    const ReadOptions *options = plan->columns.parser->options;
+    if (!converter->scoring || !options->groups || options->groups->absent.count == 0)
+        return;
+    for (size_t i = 0; i < plan->n_regressors; i++)
+        for (size_t row = 0; plan->regressors[i].factor && row < converter->data.rows; row++) {
+            double *code =
+                converter->data.values + row * plan->width + plan_regressor_place(plan, i);
+            if (*code >= 0 &&
+                is_absent(converter, row, plan_regressor(plan, i, options->schema), *code)) {
+                *code = CODE_UNSEEN;
+                converter_reject(converter, row, CAUSE_UNSEEN_LEVEL, plan->regressors[i].column,
+                                 TOKEN_GOOD);
+            }
+        }
+}
+
+void covariates_read_conditions(Converter *converter, const Records *records) {
+    const ColumnPlan *plan = converter->plan;
+    for (size_t j = 0; j < plan->first_regressor; j++) {
+        const Condition *condition = &plan->conditions[j];
+        double *values = converter->data.values + j;
+        if (condition->column != NO_COLUMN)
+            converter_read(converter, records, condition->column, condition->range, values,
+                           plan->width);
+        for (size_t row = 0; condition->column == NO_COLUMN && row < records->rows; row++)
+            values[row * plan->width] = condition->otherwise;
+    }
+    for (size_t row = 0; row < records->rows; row++)
+        converter_mark(converter, row, ROW_EMPTY);
 }
 
 size_t covariates_expanded_width(const ColumnPlan *plan, const Schema *schema) {

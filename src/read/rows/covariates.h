@@ -10,6 +10,12 @@ void covariates_read_numbers(Converter *converter, const Records *records);
 /* Call it once all else that could rule a row out is read, as a new level is a new parameter. */
 void covariates_read_levels(Converter *converter, const Records *records);
 
+/* Follows the reading of groups. A level that a saved group lacked is unseen in that group. */
+void covariates_check_groups(Converter *converter);
+
+/* Reads plan->conditions. No such row holds any evidence. */
+void covariates_read_conditions(Converter *converter, const Records *records);
+
 /* The width of a row whose factors are indicators. */
 size_t covariates_expanded_width(const ColumnPlan *plan, const Schema *schema);
 
