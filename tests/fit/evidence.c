@@ -17,6 +17,33 @@ TEST(the_occam_factor_matches_a_chain_of_predictions) {
     ASSERT_NEAR(spreads_occam(&spreads), -15.38597053381611, 1e-5);
 }
 
+/* Ten rows at one value. With their spread known to be that of rounding, only the mean is left to
+ * integrate, and the likelihood that is given up is that at the floor. */
+TEST(a_point_mass_has_the_evidence_of_its_rounding) {
+    const Scale scale = {.unit = 1, .resolution = 0.1, .range = 5};
+    Spreads spreads = {1, 1, false, 1, &scale, (double[]){10}, (double[]){SPREAD_FLOOR}};
+    double rounding = 0.01 / 12;
+    double evidence = -5 * (log(2 * M_PI * rounding) + 1) + log(sqrt(2 * M_PI * rounding / 10) / 5);
+    ASSERT_NEAR(spreads_occam(&spreads), evidence + 5 * log(2 * M_PI * SPREAD_FLOOR), 1e-3);
+}
+
+TEST_EACH(a_mild_outlier_does_not_take_the_component_of_a_group, 4) {
+    Problem *problem =
+        groups_new(GROUPS({50, 0, 0, 1}, {50, 3, 0, 1}, {1, 9, 0, 0}), 1, (uint64_t)_i);
+    Result result = groups_fit(problem, 2);
+    ck_assert_pstr_eq(result.summary.warnings[WARNING_DEGENERATE], NULL);
+    result_free(&result);
+    problem_free(problem);
+}
+
+TEST(a_few_repeated_rows_are_no_component) {
+    Problem *problem = groups_new(GROUPS({200, 0, 0, 1}, {3, 3, 3, 0}), 6, 1);
+    Result result = groups_fit(problem, 0);
+    ck_assert_uint_eq(result.summary.k, 1);
+    result_free(&result);
+    problem_free(problem);
+}
+
 static double mean_found(const Group *groups, size_t columns, size_t k, size_t problems) {
     double sum = 0;
     for (size_t seed = 0; seed < problems; seed++) {
@@ -68,11 +95,11 @@ static const struct {
      3,
      "component 1 sits on 30 rows equal to 0."},
     {{{100, 0, 0, 1}, {100, 10, 0, 1}, {1, 999, 0, 0}}, 1, 3, "1 row equal to 999."},
-    {{{100, 0, 0, 1}, {100, 10, 0, 1}, {1, 1e12, 0, 0}}, 2, 3, "1 row with x1 equal to"},
+    {{{25, 0, 0, 1}, {25, 8, 0, 1}, {1, 1e14, 0, 0}}, 2, 3, "1 row with x1 equal to"},
     {{{60, 0, 0, 1}, {60, 8, 0, 1}, {20, 20, 5, 0}}, 3, 3, "20 identical rows"},
     /* Narrow groups beside wide ones. */
     {{{50, 0, 0, 1}, {50, 8, 0, 1}, {50, 5000, 0, 1000}}, 1, 3, NULL},
-    {{{300, 0, 0, 1}, {12, 0.5, 0.5, 0.01}}, 2, 2, NULL},
+    {{{300, 0, 0, 1}, {10, 3, 0, 0.01}}, 2, 2, NULL},
 };
 
 TEST_EACH(evident_groups_are_found_however_narrow, LENGTH(EVIDENT)) {

@@ -42,11 +42,12 @@ TEST_EACH(threads_change_no_bit, N_FAMILIES) {
     problem_free(problem);
 }
 
-TEST_EACH(the_likelihood_never_falls_with_k, N_FAMILIES) {
-    Problem *problem = problem_new(study_recipe((size_t)_i, 100));
+TEST_EACH(the_likelihood_never_falls_with_k, 2 * N_FAMILIES) {
+    Problem *problem = problem_new(study_recipe((size_t)_i / 2, 100));
     FitOptions options = default_options(1);
     options.k_max = 6;
     options.starts = 1;
+    options.max_iter = _i % 2 ? 1 : options.max_iter;
     Result result = fit_dataset(&problem->model, &problem->data, &options);
     ck_assert_uint_eq(result.n_selection, 6);
     for (const Summary *row = result.selection; row < result.selection + 5; row++)

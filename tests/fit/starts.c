@@ -193,6 +193,38 @@ TEST(a_race_gives_up_only_what_cannot_win) {
     rig_close(&rig);
 }
 
+TEST(a_fit_to_a_sample_is_scored_on_other_rows) {
+    const Group *groups = GROUPS({50, 0, 0, 1}, {50, 9, 0, 1});
+    Rig sample;
+    Rig other;
+    rig_open(&sample, groups, groups_new(groups, 8, 1), 2);
+    rig_open(&other, groups, groups_new(groups, 8, 2), 2);
+    Judge judge = {&sample.runner, &other.encoded, &other.runner.state.pass};
+    Goal still = {0};
+    Candidate own = race(&judge, dealt(&sample, "ab"), still, NULL);
+    Candidate foreign = race(&judge, dealt(&other, "ab"), still, NULL);
+    ck_assert_double_gt(own.run.objective, foreign.run.objective);
+    ck_assert_double_lt(own.score, foreign.score);
+    candidate_free(&own);
+    candidate_free(&foreign);
+    rig_close(&sample);
+    rig_close(&other);
+}
+
+TEST_EACH(the_higher_likelihood_leads_if_its_evidence_is_close, 2) {
+    const Group *groups = GROUPS({20, 0, 0, 1});
+    Rig rig;
+    rig_open(&rig, groups, groups_new(groups, 1, 1), 2);
+    Candidates candidates = candidates_new(&rig.encoded, false, PREFER_EVIDENCE);
+    Candidate sensible = {run_new(&rig.blank), .score = -10};
+    Candidate higher = {run_new(&rig.blank), .score = _i ? -11.1 : -10.9};
+    higher.run.objective = 5;
+    candidates_enter(&candidates, sensible);
+    ck_assert_int_eq(candidates_enter(&candidates, higher), _i == 0);
+    candidates_free(&candidates);
+    rig_close(&rig);
+}
+
 /* Topics that share their common words. EM from any random start freezes at once. */
 TEST(documents_reach_the_fit_from_their_topics) {
     Recipe recipe = {family_named("multinomial"), .k = 10, .rows = 1000, .columns = 600,

@@ -36,30 +36,54 @@ TEST(the_budget_ends_a_search_that_cannot_settle_and_it_says_so) {
     problem_free(problem);
 }
 
-/* Groups of very unequal size, on a grid: k-means cuts up the large ones. */
-TEST(moves_find_and_confirm_what_fresh_starts_miss) {
-    Group groups[13] = {0};
-    for (size_t i = 0; i < 12; i++) {
-        size_t line = i / 4;
-        groups[i] =
-            (Group){i % 4 ? 15 : 250, 14 * (double)(i % 4), 14 * (double)line, i % 4 ? 0.5 : 2};
+/* Every fourth group is large and wide, so that k-means cuts those up and joins the others. */
+static Problem *uneven_grid(Group *groups, size_t count, size_t rows, size_t columns) {
+    for (size_t i = 0; i < count; i++) {
+        size_t line = i / 6;
+        groups[i] = (Group){i % 4 ? rows : 8 * rows, 12 * (double)(i % 6), 12 * (double)line,
+                            i % 4 ? 0.3 : 2};
     }
-    Problem *problem = groups_new(groups, 2, 1);
-    for (size_t row = 0; row < problem->data.rows; row++)
-        problem->data.values[2 * row + 1] += 8 * problem->data.values[2 * row];
+    return groups_new(groups, columns, 1);
+}
+
+TEST(a_challenger_confirms_what_no_fresh_start_reaches) {
+    Group groups[13] = {0};
+    Problem *problem = uneven_grid(groups, 12, 20, 4);
     Result result = groups_fit(problem, 12);
-    ck_assert_double_gt(groups_found(groups, problem, &result.mixture), 0.995);
+    ck_assert_double_gt(groups_found(groups, problem, &result.mixture), 0.99);
     ck_assert(!is_unsettled(&result));
     result_free(&result);
     problem_free(problem);
 }
 
-/* The groups overlap so much that a sample's highest maxima are slivers. */
-TEST_EACH(a_sample_is_not_fitted_for_its_own_sake, 3) {
-    const Group *groups = GROUPS({30000, 0, 0, 1}, {30000, 2, 0, 1}, {30000, 0, 2, 1});
-    Problem *problem = groups_new(groups, 4, (uint64_t)_i);
-    Result result = groups_fit(problem, 3);
-    ck_assert_double_gt(groups_found(groups, problem, &result.mixture), 0.75);
+TEST(the_search_goes_on_while_it_gains_much) {
+    Group groups[25] = {0};
+    Problem *problem = uneven_grid(groups, 24, 400, 4);
+    Result result = groups_fit(problem, 24);
+    ck_assert_double_gt(groups_found(groups, problem, &result.mixture), 0.99);
+    result_free(&result);
+    problem_free(problem);
+}
+
+/* Each start fits a sample's doubtful rows in its own way. */
+TEST_EACH(fits_that_differ_in_a_few_rows_confirm_each_other, 3) {
+    const Group *groups = GROUPS({1500, 0, 0, 1}, {1500, 5, 0, 1}, {1500, 0, 5, 1});
+    Problem *problem = groups_new(groups, 48, (uint64_t)_i);
+    FitOptions options = default_options(3);
+    options.starts = 10;
+    Result result = fit_dataset(&problem->model, &problem->data, &options);
+    ck_assert(!is_unsettled(&result));
+    result_free(&result);
+    problem_free(problem);
+}
+
+/* The groups overlap too much for a few thousand rows to show them. */
+TEST_EACH(a_sample_that_leaves_doubt_is_widened, 3) {
+    const Group *groups =
+        GROUPS({20000, 0, 0, 1}, {20000, 2.3, 0, 1}, {20000, 0, 2.3, 1}, {20000, 2.3, 2.3, 1});
+    Problem *problem = groups_new(groups, 6, (uint64_t)_i);
+    Result result = groups_fit(problem, 4);
+    ck_assert_double_gt(groups_found(groups, problem, &result.mixture), 0.7);
     result_free(&result);
     problem_free(problem);
 }

@@ -13,7 +13,7 @@ typedef struct {
     const Clustering *clustering;
     int32_t *cluster;
     double *nearest, *distances, *odds; /* [rows] */
-    double *variances, *metric;         /* [dimensions] */
+    double *metric;                     /* [dimensions] */
     double *centres;                    /* [k][dimensions] */
 } Kmeans;
 
@@ -105,25 +105,6 @@ static void move_centres(const Kmeans *state, double *masses) {
         state->centres[i] /= masses[i / d] > 0 ? masses[i / d] : 1;
 }
 
-/* Standardising hides the very columns that set the groups apart, since those vary most. The
- * variance within the clusters does not. */
-static void adapt_metric(const Kmeans *state, const double *masses) {
-    size_t d = state->clustering->embedding->dimensions;
-    for (size_t j = 0; j < d; j++) {
-        double total = 0;
-        double mean = 0;
-        double between = 0;
-        for (size_t k = 0; k < state->clustering->k; k++) {
-            total += masses[k];
-            mean += masses[k] * state->centres[k * d + j];
-        }
-        for (size_t k = 0; k < state->clustering->k; k++)
-            between += masses[k] / total * pow(state->centres[k * d + j] - mean / total, 2);
-        state->metric[j] = inverse_or_zero(
-            fmax(state->variances[j] - between, state->variances[j] / MOST_EMPHASIS));
-    }
-}
-
 static void lloyd(const Kmeans *state) {
     const Clustering *clustering = state->clustering;
     size_t rows = clustering->embedding->rows;
@@ -132,8 +113,7 @@ static void lloyd(const Kmeans *state) {
         double *masses = NEW(double, clustering->k);
         int32_t *before = memory_copy(state->cluster, rows, sizeof(int32_t));
         move_centres(state, masses);
-        if (clustering->metric != METRIC_NATURAL)
-            adapt_metric(state, masses);
+
         for (size_t k = 0; k < clustering->k; k++)
             claim_rows(state, k);
         moved = 0;
@@ -147,19 +127,18 @@ static void lloyd(const Kmeans *state) {
 void kmeans(const Clustering *clustering, Random *random, int32_t *cluster) {
     const Embedding *embedding = clustering->embedding;
     size_t d = embedding->dimensions;
-    double *numbers = NEW(double, (clustering->k + 2) * d);
+    double *numbers = NEW(double, (clustering->k + 1) * d);
     Kmeans state = {clustering,
                     memset(cluster, 0, embedding->rows * sizeof *cluster),
                     row_vector_new(embedding),
                     row_vector_new(embedding),
                     row_vector_new(embedding),
-                    .variances = numbers,
-                    .metric = numbers + d,
-                    .centres = numbers + 2 * d};
-    embedding_variances(embedding, clustering->weights, state.variances);
+                    .metric = numbers,
+                    .centres = numbers + d};
+    embedding_variances(embedding, clustering->weights, state.metric);
     for (size_t j = 0; j < d; j++)
         state.metric[j] =
-            clustering->metric == METRIC_NATURAL ? 1 : inverse_or_zero(state.variances[j]);
+            clustering->metric == METRIC_NATURAL ? 1 : inverse_or_zero(state.metric[j]);
     for (size_t j = 0; j < d && clustering->metric == METRIC_BIMODAL; j++) {
         double bimodality = embedding_bimodality(embedding, clustering->weights, j);
         state.metric[j] *= fmin(bimodality * bimodality, MOST_EMPHASIS);

@@ -8,8 +8,8 @@
 /* How much each coordinate counts. */
 typedef enum {
     METRIC_NATURAL,  /* all alike, which suits columns in like units */
-    METRIC_STANDARD, /* by the inverse of its variance, and later of that within the clusters */
-    METRIC_BIMODAL,  /* the same, but at first those that look bimodal count most */
+    METRIC_STANDARD, /* by the inverse of its variance */
+    METRIC_BIMODAL,  /* the same, but those that look bimodal count most */
 } Metric;
 
 typedef struct {

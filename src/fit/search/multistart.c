@@ -14,11 +14,10 @@
 #include "fit/search/stopping.h"
 
 enum {
-    BOLD_STARTS = 4,
-    CHALLENGES = 3,     /* failed moves for each component, before the challenger is replaced */
-    INIT_PASSES = 4,    /* about what making a start costs, besides its E-steps */
-    CAUTIOUS_STEPS = 8, /* of plain EM, before a run may accelerate */
-    SHORT_RUN = 200,    /* iterations */
+    CHALLENGES = 3,  /* failed moves for each component, before the challenger is replaced */
+    INIT_PASSES = 4, /* about what making a start costs, besides its E-steps */
+    SHORTEST_RUN = 8,
+    SHORT_RUN = 200, /* iterations */
     SHORT_PLAIN_RUN = 1000,
 };
 
@@ -86,15 +85,13 @@ static Run make_start(const Search *search, const Start *start, Init *init) {
     return run;
 }
 
-/* An early acceleration tends to clear a narrow maximum, so all but the first starts hold back. */
 static Goal short_goal(const Search *search) {
     const FitOptions *options = search->task->options;
     size_t most = options->plain ? SHORT_PLAIN_RUN : SHORT_RUN;
     double affordable = search->task->budget / RUNS_IN_BUDGET / search->pass_cost;
     if (!search->task->starts || search->candidates.sampled)
-        most = (size_t)fmin(fmax(affordable, CAUTIOUS_STEPS), (double)most);
-    return (Goal){.textbook_steps = search->effort.made < BOLD_STARTS ? 0 : CAUTIOUS_STEPS,
-                  .max_iter = options->max_iter < most ? options->max_iter : most,
+        most = (size_t)fmin(fmax(affordable, SHORTEST_RUN), (double)most);
+    return (Goal){.max_iter = options->max_iter < most ? options->max_iter : most,
                   .tol = search->candidates.precision};
 }
 

@@ -10,11 +10,9 @@
 #include "fit/ascent/iterate.h"
 #include "fit/search/kmeans.h"
 
-static const size_t MOST_SETTLING_STEPS = 8;
 static const size_t MOST_SPLITTING_STEPS = 6;
 static const size_t CROSS_VALIDATED_STEPS = 6;
 
-static const double BY_SIZE = 0.3;           /* the chance that hosts are ranked by size */
 static const double HOST_FALL = 1.5;         /* the power of its rank by which a host's odds fall */
 static const double ON_PRINCIPAL_AXES = 0.3; /* the chance that a split is made there */
 static const double EMPTY_ODDS = 1e9;
@@ -58,15 +56,10 @@ static void empty(Init *init, size_t mover) {
     memset(init_shares(init, mover), 0, init->rows * sizeof(double));
 }
 
-/* Lets the others close the gap that the mover leaves, or it would only be drawn back there. */
+/* One EM step lets the others take up the rows that the mover leaves. */
 static void merge(Init *init, size_t mover, Mixture *fit) {
     empty(init, mover);
     init_maximise(init, mover, 0, fit);
-    size_t steps = init->embedding ? gsl_rng_uniform_int(init->random, MOST_SETTLING_STEPS + 1) : 0;
-    for (size_t step = 0; step < steps; step++) {
-        pass_expect(init->pass, fit);
-        mixture_maximise(fit, init->pass);
-    }
     init_expect(init, fit);
     empty(init, mover);
 }
@@ -77,7 +70,7 @@ static double row_loglik(const Init *init, size_t row) {
 }
 
 /* A component that covers two clusters is wide, so its rows are unlikely for its weight. Those
- * components are ranked first, or else the largest. */
+ * components are ranked first. */
 static size_t choose_host(Init *init, const Mixture *fit) {
     double *odds = NEW(double, 2 * init->k);
     double *width = odds + init->k;
@@ -87,8 +80,6 @@ static size_t choose_host(Init *init, const Mixture *fit) {
     }
     for (size_t k = 0; k < init->k; k++)
         width[k] = odds[k] > 0 ? width[k] / odds[k] + log(mixture_weight(fit, k)) : -INFINITY;
-    if (random_uniform(init->random) < BY_SIZE)
-        memcpy(width, odds, init->k * sizeof(double));
     for (size_t k = 0; k < init->k; k++) {
         double rank = 1;
         for (size_t other = 0; other < init->k; other++)
