@@ -106,25 +106,29 @@ static void take_if(Entrant *entrant, bool better, Result fit) {
         entrant->fit = fit;
 }
 
-static bool improves(const Choice *choice, const Entrant *entrant, const Result *fit) {
+static bool improves(const Choice *choice, const Entrant *entrant, const Summary *summary) {
     return !exists(entrant) ||
-           selection_prefers_maximum(&fit->summary, &entrant->fit.summary, choice->options);
+           (selection_is_above(summary, &entrant->fit.summary) &&
+            selection_prefers_maximum(summary, &entrant->fit.summary, choice->options));
 }
 
-/* A fit that reaches its donor's height is taken whatever its evidence, unless it collapsed. */
+/* A fit that reaches its donor's height is taken whatever its evidence. If it collapsed on the way,
+ * that is only so where the fit that it replaces had no fewer parameters than the donor, and could
+ * not win. */
 static void climb_from(const Choice *choice, Entrant *entrant, const Encoded *encoded,
                        const Entrant *donor) {
     FitOptions options = options_for(choice, entrant);
     Result fit = relay(encoded, &donor->fit.mixture, &options, entrant->precise);
     Summary *summary = &fit.summary;
-    bool reaches = !fit.error && !summary->warnings[WARNING_DEGENERATE] &&
-                   !selection_is_above(&donor->fit.summary, summary);
+    bool reaches = !fit.error && !selection_is_above(&donor->fit.summary, summary) &&
+                   (!summary->warnings[WARNING_DEGENERATE] ||
+                    summary->n_params >= donor->fit.summary.n_params);
     summary->starts = entrant->fit.summary.starts + (donor != entrant);
     if (entrant->searched && !fit.error && selection_is_above(summary, &entrant->fit.summary))
         summary_warn(summary, WARNING_SEARCH_UNSETTLED,
                      "only a start from another model's fit reached this one, so a better one may "
                      "exist; compare another --seed, or use more --starts");
-    take_if(entrant, reaches || improves(choice, entrant, &fit), fit);
+    take_if(entrant, reaches || improves(choice, entrant, summary), fit);
 }
 
 /* Returns whether the search ended well short of `reserve`. */

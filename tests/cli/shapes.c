@@ -119,3 +119,14 @@ TEST(a_kept_model_still_opens) {
     ASSERT_NEAR(json_number_at(fit, "loglik"), -186.0732834, 1e-5);
     ck_assert_double_eq(json_number_at(fit, "n_params"), 38);
 }
+
+/* Three of the components hold one value of x each, so the common shape flattens without end. */
+TEST_EACH(a_common_shape_that_collapses_is_degenerate, 3) {
+    const char *const codes[] = {"VEI", "VEE", "VEV"};
+    command_output("awk 'BEGIN {for (i = 0; i < 80; i++) print (i < 60 ? i %% 3 * 50 : 200 + i * 7 "
+                   "%% 31) \",\" i * 5 %% 13}' > d.csv");
+    const cJSON *fit = command_json("emfit d.csv -m gaussian -k 4 --covariance VII -f json | emfit "
+                                    "d.csv --init-from - --covariance %s -f json",
+                                    codes[_i]);
+    ck_assert_str_eq(json_text_at(fit, "warnings/0/code"), "degenerate");
+}

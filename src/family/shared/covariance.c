@@ -27,6 +27,13 @@ static size_t variance_at(const Param *cov, size_t j) {
     return param_matrix_slot(cov, j, j) - cov->offset;
 }
 
+double covariance_cost(const Param *cov) {
+    double d = (double)columns_of(cov);
+    if (!covariance_is_matrix(cov))
+        return (cov->manifold ? 3000 : 1000) * d;
+    return 20000 + d * d * (cov->manifold ? 5000 + 1000 * d : 100 * d);
+}
+
 double covariance_element(const Param *cov, const double *params, size_t i, size_t j) {
     size_t slot = param_matrix_slot(cov, i, j);
     return slot == NO_SLOT ? 0 : params[slot - cov->term->offset];
@@ -134,6 +141,7 @@ static bool is_narrower(Covariance cov, const double *values, double level, doub
     return !matrix_cholesky(scratch, d);
 }
 
+/* The spectrum is shifted up by the floor, as GSL never returns from a matrix that underflows. */
 static void raise_eigenvalues(Covariance cov, double *matrix, double *scratch) {
     size_t d = columns_of(cov.param);
     double *vectors = scratch;
@@ -145,11 +153,13 @@ static void raise_eigenvalues(Covariance cov, double *matrix, double *scratch) {
         for (size_t j = 0; j < d; j++)
             if (!isfinite(vectors[i * d + j] = matrix[i * d + j] / units[i] / units[j]))
                 return;
+    for (size_t j = 0; j < d; j++)
+        vectors[j * (d + 1)] += FLOOR;
     matrix_eigen(vectors, d, values);
-    for (size_t e = 0; e < d && values[e] < FLOOR; e++) {
+    for (size_t e = 0; e < d && values[e] < 2 * FLOOR; e++) {
         double *vector = vectors + e * d;
         for (size_t j = 0; j < d; j++)
-            vector[j] *= units[j] * sqrt(FLOOR - values[e]);
+            vector[j] *= units[j] * sqrt(2 * FLOOR - values[e]);
         for (size_t j = 0; j < d; j++)
             vector_add(matrix + j * d, vector[j], vector, d);
     }
@@ -174,13 +184,18 @@ static bool is_few(Covariance cov, double rows) {
     return rows < 2 * ((double)columns_of(cov.param) + 1) && !cov.param->shared;
 }
 
-/* A volume in common makes up for one axis on the floor by stretching all of them. */
+/* Where a component ends when its own estimate is on the floor. A volume in common makes up for
+ * that axis by stretching all of them, and a shape in common pulls it some way up. */
+static double collapsed_level(const Param *cov) {
+    if (cov->manifold && !covariance_has(cov, SHAPE_VARIES))
+        return 1000 * FLOOR;
+    bool stretched = cov->manifold && !covariance_has(cov, VOLUME_VARIES);
+    return 2 * (stretched ? pow(FLOOR, 1 - 1 / (double)columns_of(cov)) : FLOOR);
+}
+
 bool covariance_collapsed(Covariance cov, const double *params, double rows, double *scratch) {
-    bool stretched = cov.param->manifold && !covariance_has(cov.param, VOLUME_VARIES) &&
-                     covariance_has(cov.param, SHAPE_VARIES);
-    double least = stretched ? pow(FLOOR, 1 - 1 / (double)columns_of(cov.param)) : FLOOR;
-    return is_narrower(cov, params + place_of(cov.param), is_few(cov, rows) ? NARROW : 2 * least,
-                       scratch);
+    return is_narrower(cov, params + place_of(cov.param),
+                       is_few(cov, rows) ? NARROW : collapsed_level(cov.param), scratch);
 }
 
 /* ---- The prior, and the evidence */

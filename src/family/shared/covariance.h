@@ -32,6 +32,9 @@ static inline size_t covariance_scratch_size(const Param *cov) {
     return 2 * covariance_scatter_size(cov) + 2 * cov->term->n_columns;
 }
 
+/* For EncodedTerm.component_cost. */
+double covariance_cost(const Param *cov);
+
 double covariance_element(const Param *cov, const double *params, size_t i, size_t j);
 
 /* Writes what the kernel's normal loops take: 1 / (2 variance), or for a matrix the inverse

@@ -75,7 +75,7 @@ void elliptical_bind(EncodedTerm *encoded, size_t more_constants, size_t more_st
                          covariance_scratch_size(scale_param(term));
     encoded->row_cost = (double)(5 * d + scatter_size(term)) +
                         gaps_cost(columns->gaps, encoded->data, is_matrix(term));
-    encoded->component_cost = is_matrix(term) ? 20000 + 100 * pow((double)d, 3) : 1000 * (double)d;
+    encoded->component_cost = covariance_cost(&term->params[ELLIPTICAL_SCALE]);
 }
 
 double elliptical_encode(const EncodedTerm *encoded, const double *row, EncodedRow out) {
