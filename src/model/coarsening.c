@@ -80,10 +80,11 @@ static Limits limits_new(const Coarsening *coarsening, const Dataset *data, doub
     Limits limits = {0, NEW(double, data->rows), NEW(double, data->rows)};
     double at_risk = dataset_total(data);
     double beyond = 1;
-    for (const Interval *row = rows; row < rows + data->rows; at_risk -= row++->freq) {
+    for (const Interval *row = rows; row < rows + data->rows; row++) {
+        at_risk -= row->freq;
         if (row->high < INFINITY)
             continue;
-        beyond *= 1 - row->freq / at_risk;
+        beyond *= at_risk / (at_risk + row->freq);
         limits.at[limits.count] = row->low;
         limits.beyond[limits.count++] = beyond;
     }

@@ -32,9 +32,7 @@ static const char *list_separator(const Table *table) {
 
 void context_status(Table *table, const Summary *summary) {
     Buffer codes = {0};
-    for (size_t warning = 0; warning < N_WARNINGS; warning++)
-        if (summary->warnings[warning])
-            buffer_add_item(&codes, list_separator(table), WARNING_CODES[warning]);
+    report_list_warnings(&codes, summary, list_separator(table));
     table_text(table, NAMED("status"), STATUS_NAMES[summary->status]);
     put_list(table, "warnings", &codes);
 }

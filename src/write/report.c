@@ -2,6 +2,12 @@
 
 #include <math.h>
 
+void report_list_warnings(Buffer *list, const Summary *summary, const char *separator) {
+    for (size_t warning = 0; warning < N_WARNINGS; warning++)
+        if (summary->warnings[warning])
+            buffer_add_item(list, separator, WARNING_CODES[warning]);
+}
+
 const char *report_label(const Names *labels, size_t k, char room[static NUMBER_ROOM]) {
     if (k < labels->count)
         return labels->text[k];

@@ -35,6 +35,9 @@ static inline bool report_failed(const Report *report) {
     return report->result->summary.status == STATUS_FAILED;
 }
 
+/* Adds the code of each of its warnings to a list. */
+void report_list_warnings(Buffer *list, const Summary *summary, const char *separator);
+
 /* A component's label, or else its number, which is written to `room`. */
 const char *report_label(const Names *labels, size_t k, char room[static NUMBER_ROOM]);
 

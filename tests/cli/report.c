@@ -91,6 +91,18 @@ TEST(large_fits_of_a_batch_get_a_report_each) {
         "== data/faithful.csv\n== data/iris.csv\n");
 }
 
+TEST(a_long_question_is_cut_short_and_named_once) {
+    command_write("in.csv", "\"How satisfied were you with the service at the front desk today?\"\n"
+                            "good\nbad\nfair\ngood\n");
+    ASSERT_CONTAINS(SQUEEZED("in.csv -m categorical -k 1 -c 1"),
+                    "probs How sati...desk today? = bad 0.2500\n fair 0.2500\n good 0.5000\n");
+}
+
+TEST(the_report_names_its_warnings_even_if_quiet) {
+    ASSERT_CONTAINS(command_output("emfit data/coins.csv -k 7 -q | tr '\\n' ' '"),
+                    "Warnings: unidentifiable");
+}
+
 TEST(the_users_words_stay_text) {
     command_write("in.csv", "a\033[31m,b\nx\033[1m,u\ny,v\nz,v\n");
     const char *out = command_output("emfit in.csv -m categorical -k 1 -c 1,2");

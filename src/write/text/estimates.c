@@ -7,7 +7,7 @@
 #include "model/family.h"
 #include "write/layout.h"
 
-enum { MOST_DECIMALS = 8, DEEPEST_INDENT = 24 };
+enum { MOST_DECIMALS = 8 };
 
 /* `after` follows the number, and `before` leads it. NAN leaves the cell empty. */
 static void put_number(TextGrid *grid, int gap, const char *before, double value, int decimals,
@@ -90,13 +90,12 @@ static TextGrid by_component(const Report *report, const Quantities *quantities,
 }
 
 /* A group is named on its first line, and an item on the line of its first answer. */
-static void put_label(TextGrid *grid, const Quantity *quantity, const Quantity *before) {
-    bool same = before && quantity->member && strcmp(before->group, quantity->group) == 0;
+static void put_label(TextGrid *grid, const Quantity *quantity, bool first) {
+    bool same = !first && quantity->member && strcmp(quantity[-1].group, quantity->group) == 0;
     const char *member = quantity->member ? quantity->member : "";
-    size_t indent = utf8_count((Span){member, quantity->indent});
     Buffer label = {0};
-    buffer_repeat(&label, ' ', indent <= DEEPEST_INDENT ? indent : 0);
-    buffer_add_text(&label, member + (indent <= DEEPEST_INDENT ? quantity->indent : 0));
+    buffer_repeat(&label, ' ', utf8_count((Span){member, quantity->indent}));
+    buffer_add_text(&label, member + quantity->indent);
     grid_words(grid, ALIGN_LEFT, 0, same ? "" : quantity->group);
     grid_words(grid, ALIGN_LEFT, 1, buffer_string(&label));
     buffer_free(&label);
@@ -116,7 +115,7 @@ static TextGrid by_quantity(const Report *report, const Quantities *quantities, 
     grid_end_row(&grid);
     for (size_t i = lone; i < quantities->count; i++) {
         const Quantity *quantity = &quantities->list[i];
-        put_label(&grid, quantity, i > 0 ? quantity - 1 : NULL);
+        put_label(&grid, quantity, i == 0);
         for (size_t k = first; k < end; k++)
             put_estimate(&grid, quantity_estimate(quantity, report, k), detail);
         grid_end_row(&grid);
@@ -170,11 +169,20 @@ static bool print_whole(Buffer *out, const Report *report, const Quantities *qua
            print_if_it_fits(out, by_quantity(report, quantities, 0, k, detail), report->bold);
 }
 
+static bool has_intervals(const Report *report, const Quantities *quantities) {
+    for (size_t i = 0; i < quantities->count; i++)
+        for (size_t k = 0; k < report->result->mixture.k; k++)
+            if (!isnan(quantity_estimate(&quantities->list[i], report, k).lower))
+                return true;
+    return false;
+}
+
 bool estimates_print(Buffer *out, const Report *report, const Quantities *quantities) {
-    Detail detail = report->se ? DETAIL_INTERVAL : DETAIL_NONE;
-    if (report->se && print_whole(out, report, quantities, DETAIL_SE))
+    bool uncertain = has_intervals(report, quantities);
+    Detail detail = uncertain ? DETAIL_INTERVAL : DETAIL_NONE;
+    if (uncertain && print_whole(out, report, quantities, DETAIL_SE))
         return true;
     if (!print_whole(out, report, quantities, detail))
         print_in_bands(out, report, quantities, detail);
-    return !report->se;
+    return !uncertain;
 }

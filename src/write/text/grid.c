@@ -6,7 +6,7 @@
 #include "base/utf8.h"
 #include "write/cell.h"
 
-enum { LONGEST_WORDS = 40, TITLES = 'T' };
+enum { LONGEST_WORDS = 50, TITLES = 'T' };
 
 typedef struct {
     Align align;
@@ -36,22 +36,26 @@ void grid_cell(TextGrid *grid, Align align, int gap, const char *format, ...) {
     free(text);
 }
 
-void grid_words(TextGrid *grid, Align align, int gap, const char *text) {
+void grid_shorten(Buffer *out, const char *text, size_t width) {
     Buffer escaped = {0};
-    Buffer shown = {0};
     cell_escape(&escaped, span_of(text));
     Span rest = buffer_span(&escaped);
     size_t count = utf8_count(rest);
     for (size_t i = 0; i < count; i++) {
         const char *start = rest.text;
         utf8_take(&rest);
-        if (count <= LONGEST_WORDS || i < LONGEST_WORDS / 2 - 3 || i >= count - LONGEST_WORDS / 2)
-            buffer_add(&shown, span_between(start, rest.text));
-        else if (i < LONGEST_WORDS / 2)
-            buffer_add_byte(&shown, '.');
+        if (count <= width || i < width / 2 - 3 || i >= count - width / 2)
+            buffer_add(out, span_between(start, rest.text));
+        else if (i < width / 2)
+            buffer_add_byte(out, '.');
     }
-    add_cell(grid, align, gap, buffer_span(&shown));
     buffer_free(&escaped);
+}
+
+void grid_words(TextGrid *grid, Align align, int gap, const char *text) {
+    Buffer shown = {0};
+    grid_shorten(&shown, text, LONGEST_WORDS);
+    add_cell(grid, align, gap, buffer_span(&shown));
     buffer_free(&shown);
 }
 

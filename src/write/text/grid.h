@@ -18,7 +18,10 @@ typedef struct {
 /* `gap` spaces, at most 9, stand before the cell's column. The text is safe for a terminal. */
 PRINTF_LIKE(4) void grid_cell(TextGrid *grid, Align align, int gap, const char *format, ...);
 
-/* For the user's words, which are escaped, and cut short in the middle if they are very long. */
+/* Appends the user's words, escaped, and cut short in the middle if they are wider than `width`. */
+void grid_shorten(Buffer *out, const char *text, size_t width);
+
+/* A cell of such words. */
 void grid_words(TextGrid *grid, Align align, int gap, const char *text);
 
 /* Opens a row of titles. It is printed only if it differs from the last such row. */

@@ -204,6 +204,11 @@ void prose_search(Buffer *text, const Report *report) {
     if (!isnan(summary->passed_over))
         buffer_format(text, " A spurious maximum, at loglik %.2f, was passed over.",
                       summary->passed_over);
+    Buffer codes = {0};
+    report_list_warnings(&codes, summary, ", ");
+    if (codes.length > 0)
+        buffer_format(text, " Warnings: %s.", buffer_string(&codes));
+    buffer_free(&codes);
 }
 
 void prose_print(Buffer *out, Buffer *text) {

@@ -9,7 +9,7 @@ void prose_model(Buffer *text, const Report *report, bool counted);
 /* What was not free to vary, if anything. */
 void prose_constraints(Buffer *text, const Report *report);
 
-/* How the fit ended, and how sure the search is of it. */
+/* How the fit ended, how sure the search is of it, and what it was warned of. */
 void prose_search(Buffer *text, const Report *report);
 
 /* Prints a paragraph within the width of a screen, and empties it. */

@@ -4,9 +4,12 @@
 #include <stdlib.h>
 
 #include "base/memory.h"
+#include "write/text/grid.h"
 
 /* A group longer than its limit is cut down to a screenful. */
 enum { MOST_CORRELATIONS = 15, MOST_MEMBERS = 100, SCREENFUL = 15 };
+
+enum { WIDEST_NAME = 22 }; /* of the two that make up a member */
 
 /* Less than this is a zero that EM has not quite reached. */
 static const double NEGLIGIBLE = 1e-9;
@@ -92,6 +95,18 @@ static int decimals_of(const Quantity *quantity, const Report *report) {
     return decimals > 0 ? decimals : 0;
 }
 
+/* Returns the length of all but the second name. */
+static size_t name_pair(Quantity *quantity, const char *first, const char *joint,
+                        const char *second) {
+    Buffer member = {0};
+    grid_shorten(&member, first, WIDEST_NAME);
+    buffer_add_text(&member, joint);
+    size_t length = member.length;
+    grid_shorten(&member, second, WIDEST_NAME);
+    quantity->member = buffer_string(&member);
+    return length;
+}
+
 /* Returns false for the first answer of two, which the second implies. */
 static bool name_level(Quantity *quantity, Place place) {
     const Term *term = place.param->term;
@@ -102,8 +117,8 @@ static bool name_level(Quantity *quantity, Place place) {
     const Names *levels = &term->levels[column];
     if (levels->count == 2 && level == 0)
         return false;
-    quantity->member = memory_format("%s = %s", term->columns[column], levels->text[level]);
-    quantity->indent = levels->count > 2 && level > 0 ? strlen(term->columns[column]) + 3 : 0;
+    size_t repeated = name_pair(quantity, term->columns[column], " = ", levels->text[level]);
+    quantity->indent = levels->count > 2 && level > 0 ? repeated : 0;
     return true;
 }
 
@@ -117,7 +132,7 @@ static bool name_element(Quantity *quantity, Place place) {
         return false;
     if (quantity->view == VIEW_CORRELATION) {
         quantity->group = "corr";
-        quantity->member = memory_format("%s, %s", columns[at / d], columns[at % d]);
+        name_pair(quantity, columns[at / d], ", ", columns[at % d]);
         return true;
     }
     quantity->view = VIEW_ROOT;

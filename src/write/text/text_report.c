@@ -133,9 +133,7 @@ static void put_remarks(TextGrid *grid, const Summary *summary) {
     Buffer list = {0};
     if (summary->status != STATUS_CONVERGED)
         buffer_add_text(&list, STATUS_NAMES[summary->status]);
-    for (size_t warning = 0; warning < N_WARNINGS; warning++)
-        if (summary->warnings[warning])
-            buffer_add_item(&list, ", ", WARNING_CODES[warning]);
+    report_list_warnings(&list, summary, ", ");
     grid_cell(grid, ALIGN_LEFT, 2, "%s", buffer_string(&list));
     buffer_free(&list);
 }
