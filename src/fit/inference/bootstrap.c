@@ -138,7 +138,8 @@ void bootstrap_add(Result *result, const Dataset *data, const FitOptions *option
     Bootstrap bootstrap = {
         &result->mixture,     data, options, count, NEW(double, count *replicates),
         NEW(bool, replicates)};
-    replicates_run(replicates, "resample", result->mixture.k, options, run_replicate, &bootstrap);
+    replicates_run(data, replicates, "resample", result->mixture.k, options, run_replicate,
+                   &bootstrap);
     result->se = NEW(double, count);
     result->lower = NEW(double, count);
     result->upper = NEW(double, count);

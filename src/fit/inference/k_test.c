@@ -97,7 +97,8 @@ static void run_replicate(void *context, size_t replicate, Random *random,
 static double p_value(Test *test, const Encoded *encoded, const FitOptions *options) {
     test->imitator = imitator_new(test->null, encoded->given);
     test->verdicts = NEW(Verdict, options->test_k);
-    replicates_run(options->test_k, "test", test->null->k + 1, options, run_replicate, test);
+    replicates_run(encoded->given, options->test_k, "test", test->null->k + 1, options,
+                   run_replicate, test);
     double usable = 0;
     double reaching = 0;
     for (size_t i = 0; i < options->test_k; i++) {

@@ -1,5 +1,8 @@
 #include "fit/inference/replicates.h"
 
+#include <math.h>
+#include <string.h>
+
 #include "base/parallel.h"
 #include "model/replicate.h"
 
@@ -17,6 +20,7 @@ bool replicates_check(const Model *model, const Dataset *data, const FitOptions 
 
 typedef struct {
     const FitOptions *options;
+    uint64_t seed;
     const char *stage;
     size_t k;
     ReplicateJob *job;
@@ -28,7 +32,7 @@ static void run_one(void *context, size_t replicate, size_t worker) {
     const FitOptions *options = all->options;
     Random *random = random_new();
     (void)worker;
-    random_seed(random, options->seed, (uint64_t)*all->stage << 56 | all->k << 40 | replicate);
+    random_seed(random, all->seed, (uint64_t)*all->stage << 56 | all->k << 40 | replicate);
     FitOptions own = {.k_min = all->k,
                       .k_max = all->k,
                       .prefer = options->prefer,
@@ -44,7 +48,24 @@ static void run_one(void *context, size_t replicate, size_t worker) {
         options->progress(all->stage, all->k, replicate + 1);
 }
 
-void replicates_run(size_t count, const char *stage, size_t k, const FitOptions *options,
-                    ReplicateJob *job, void *context) {
-    parallel_for(count, options->threads, run_one, &(Replicates){options, stage, k, job, context});
+/* Were the groups of a batch to share their random numbers, their p-values would all err the same
+ * way. This tells data sets apart, whatever the order of the rows, and however they are tallied. */
+static uint64_t fingerprint(const Dataset *data) {
+    uint64_t sum = 0;
+    for (size_t row = 0; row < data->rows; row++) {
+        uint64_t hash = 0;
+        for (size_t j = 0; j < data->width; j++) {
+            uint64_t bits = 0;
+            memcpy(&bits, dataset_row(data, row) + j, sizeof bits);
+            hash = (hash ^ bits ^ bits >> 32) * 0x9E3779B97F4A7C15U + j;
+        }
+        sum += (hash ^ hash >> 29) * (uint64_t)fmin(dataset_freq(data, row), 0x1p63);
+    }
+    return sum;
+}
+
+void replicates_run(const Dataset *data, size_t count, const char *stage, size_t k,
+                    const FitOptions *options, ReplicateJob *job, void *context) {
+    parallel_for(count, options->threads, run_one,
+                 &(Replicates){options, options->seed + fingerprint(data), stage, k, job, context});
 }

@@ -16,5 +16,5 @@ typedef void ReplicateJob(void *context, size_t replicate, Random *random,
                           const FitOptions *options);
 
 /* `stage` and `k` are for the progress line. They also keep the streams of different jobs apart. */
-void replicates_run(size_t count, const char *stage, size_t k, const FitOptions *options,
-                    ReplicateJob *job, void *context);
+void replicates_run(const Dataset *data, size_t count, const char *stage, size_t k,
+                    const FitOptions *options, ReplicateJob *job, void *context);
