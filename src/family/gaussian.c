@@ -1,5 +1,7 @@
 /* d real numbers:  f = det(2 pi cov)^(-1/2) exp(-(x - mean)' cov^-1 (x - mean) / 2).
  * M-step:  the weighted mean, and the covariance that suits the weighted scatter about it. */
+#include <math.h>
+
 #include "base/matrix.h"
 #include "family/shared/elliptical.h"
 #include "family/shared/normal.h"
@@ -42,6 +44,12 @@ static void draw(const Term *term, const double *params, double size, Random *ra
     elliptical_draw(term, params, 1, random, row);
 }
 
+/* In two columns, the squared distance is exponential with a mean of 2. */
+static void contour(const Term *term, const double *params, const size_t columns[2], double share,
+                    double turn, double point[2]) {
+    elliptical_contour(term, params, columns, sqrt(-2 * log1p(-share)), turn, point);
+}
+
 const Family GAUSSIAN = {
     .name = "gaussian",
     .summary = "one or more real numbers",
@@ -70,5 +78,6 @@ const Family GAUSSIAN = {
               ELLIPTICAL_STEPS},
     .univariate = &NORMAL_DISTRIBUTION,
     .draw = draw,
+    .contour = contour,
     ELLIPTICAL_FAMILY,
 };

@@ -188,6 +188,14 @@ static void draw(const Term *term, const double *params, double size, Random *ra
     elliptical_draw(term, params, 1 / sqrt(fmax(precision, 1e-200)), random, row);
 }
 
+/* In two columns, a squared distance beyond s has the chance (1 + s / df)^(-df / 2). */
+static void contour(const Term *term, const double *params, const size_t columns[2], double share,
+                    double turn, double point[2]) {
+    double h = params[df_place(term)], normal = -2 * log1p(-share);
+    double squared = h > NEGLIGIBLE_HEAVINESS ? expm1(fmin(h * normal, 200)) / h : normal;
+    elliptical_contour(term, params, columns, sqrt(squared), turn, point);
+}
+
 const Family STUDENT_T = {
     .name = "t",
     .summary = "one or more real numbers, with outliers",
@@ -217,5 +225,6 @@ const Family STUDENT_T = {
               ELLIPTICAL_STEPS},
     .univariate = &STUDENT_DISTRIBUTION,
     .draw = draw,
+    .contour = contour,
     ELLIPTICAL_FAMILY,
 };

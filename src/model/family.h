@@ -142,9 +142,12 @@ struct Family {
     /* For a family with `gaps`. Replaces each NAN among the term's own rows by its mean, given the
      * rest of its row. */
     void (*complete)(const Term *term, const double *params, Dataset *rows);
-    /* Optional, for real columns: a component's mean in one, and its covariance of two. */
+    /* Optional, for real columns: a component's mean in one. */
     double (*mean)(const Term *term, const double *params, size_t column);
-    double (*covariance)(const Term *term, const double *params, size_t i, size_t j);
+    /* Optional. Of two columns, the line of equal density that holds `share` of a component: writes
+     * the point on it at `turn`, from 0 to 1. */
+    void (*contour)(const Term *term, const double *params, const size_t columns[2], double share,
+                    double turn, double point[2]);
     /* Optional, for one-number counts. The row's posterior mean rate, were it from `params`. */
     double (*estimate)(const double *params, const double *row);
     /* Optional. What a row adds to a component, as `--show estep` names and counts it. Without

@@ -8,6 +8,7 @@
 #include "cli/options/model_choices.h"
 #include "cli/process/message.h"
 #include "cli/process/progress.h"
+#include "write/plot/plot.h"
 
 static bool check_utf8(const FileJob *file, Span text, Error *error) {
     if (utf8_is_valid(text))
@@ -108,7 +109,8 @@ static bool check_loaded(FileJob *file, const Options *options, Error *error) {
     Error cause;
     if (!check_grouping(file, options, error))
         return false;
-    if (!add_models(file, options, &cause))
+    if (!add_models(file, options, &cause) ||
+        !plot_check(&options->output.picture, file->models, &cause))
         return error_set(error, "%s: %s", input_name(&file->input), cause.message);
     bool json = options->output.format == FORMAT_JSON || options->output.save;
     const char *na = options->read.na;

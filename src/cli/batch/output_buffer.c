@@ -34,15 +34,16 @@ static void add_json(OutputBuffer *buffer, const Report *report, const Options *
 }
 
 /* Each plot opens with a blank line, and in a batch with the name of its fit. */
-static void add_plot(Buffer *plots, const FitJob *fit, bool named) {
+static void add_plot(Buffer *plots, const FitJob *fit, const Report *report,
+                     const Options *options) {
     buffer_add_byte(plots, '\n');
-    if (named) {
+    if (options->batch) {
         char *name = fit_job_name(fit);
         cell_escape(plots, span_of(name));
         buffer_add_byte(plots, '\n');
         free(name);
     }
-    plot_text(plots, &fit->result, &fit_job_group(fit)->data);
+    plot_text(plots, &options->output.picture, report);
 }
 
 static void add_report(TextReport *text, Report *report, const FitJob *fit,
@@ -69,7 +70,7 @@ void output_buffer_add(OutputBuffer *buffer, const FitJob *fit, const Options *o
         if (options_show(options, id))
             TABLE_KINDS[id].fill(&buffer->tables[id], &report);
     if (options_show(options, SHOW_PLOT) && !report_failed(&report))
-        add_plot(&buffer->plots, fit, options->batch);
+        add_plot(&buffer->plots, fit, &report, options);
 }
 
 void output_buffer_join(OutputBuffer *buffer, OutputBuffer *part) {

@@ -25,9 +25,9 @@ static bool check_apart(const Replacement *a, const Replacement *b, Error *error
 }
 
 bool side_files_open(SideFiles *files, const Options *options, Error *error) {
-    *files = (SideFiles){0};
+    *files = (SideFiles){.options = options};
     if (options->output.plot)
-        files->sheet = plot_sheet_new(options->fit.criterion);
+        files->figure = figure_new(&options->output.picture, options->batch);
     return check_target(options->arguments, OPTION_SAVE, error) &&
            check_target(options->arguments, OPTION_PLOT, error) &&
            replacement_open(&files->model, options->output.save, error) &&
@@ -38,23 +38,23 @@ bool side_files_open(SideFiles *files, const Options *options, Error *error) {
 void side_files_add(SideFiles *files, const FitJob *fits, size_t count, Span json) {
     if (files->model.stream)
         fwrite(json.text, 1, json.length, files->model.stream);
-    for (const FitJob *fit = fits; files->sheet && fit < fits + count; fit++) {
-        char *title = fit_job_name(fit);
-        plot_sheet_add(files->sheet, title, &fit->result,
-                       fit_job_group(fit) ? &fit_job_group(fit)->data : NULL);
-        free(title);
+    for (const FitJob *fit = fits; files->figure && fit < fits + count; fit++) {
+        char *name = fit_job_name(fit);
+        Report report = fit_job_report(fit, files->options);
+        figure_add(files->figure, name, &report);
+        free(name);
     }
 }
 
 bool side_files_finish(SideFiles *files, bool keep, Error *error) {
-    if (keep && files->sheet)
-        plot_sheet_write(files->sheet, files->picture.stream);
+    if (keep && files->figure)
+        figure_write(files->figure, files->picture.stream);
     bool finished =
         !keep ||
         (replacement_close(&files->model, error) && replacement_close(&files->picture, error) &&
          replacement_commit(&files->model, error) && replacement_commit(&files->picture, error));
     replacement_free(&files->model);
     replacement_free(&files->picture);
-    plot_sheet_free(files->sheet);
+    figure_free(files->figure);
     return finished;
 }

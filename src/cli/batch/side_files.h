@@ -7,8 +7,9 @@
 #include "write/plot/plot.h"
 
 typedef struct {
+    const Options *options;
     Replacement model, picture;
-    PlotSheet *sheet; /* or NULL */
+    Figure *figure; /* or NULL */
 } SideFiles;
 
 /* Refuses a path that cannot be written, or that is an input, before any work is done. Call

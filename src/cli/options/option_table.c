@@ -2,6 +2,7 @@
 
 #include "family/table.h"
 #include "fit/options.h"
+#include "write/plot/settings.h"
 
 const char *const COMMAND_NAMES[N_COMMANDS] = {
     [COMMAND_FIT] = "fit", [COMMAND_PREDICT] = "predict", [COMMAND_SAMPLE] = "sample"};
@@ -35,6 +36,14 @@ static const char *shows(size_t index) {
     static const char *const OTHERS[N_SHOWS] = {
         [SHOW_ROWS] = "rows", [SHOW_PLOT] = "plot", [SHOW_BOUND] = "bound"};
     return index < N_TABLES ? TABLE_KINDS[index].name : index < N_SHOWS ? OTHERS[index] : NULL;
+}
+
+static const char *panels(size_t index) {
+    return index < N_PANEL_KINDS ? PANEL_NAMES[index] : NULL;
+}
+
+static const char *axes(size_t index) {
+    return index == 0 ? "x" : index == 1 ? "y" : NULL;
 }
 
 static const char *shells(size_t index) {
@@ -214,8 +223,14 @@ const OptionSpec OPTION_TABLE[N_OPTIONS] = {
                      .help = "add to each row the chance of one no more likely"},
     [OPTION_OMIT_HEADER] = {"omit-header", ALL, 0, NULL, .help = "print no column names"},
     [OPTION_SAVE] = {"save", FIT, 0, "FILE", .help = "also write the result as a JSON model"},
-    [OPTION_PLOT] = {"plot", FIT, 0, "FILE.svg", .help = "also draw the fit"},
     [OPTION_ROWS] = {"rows", SAMPLE, 'n', "N", .help = "how many rows to sample"},
+
+    [OPTION_PLOT] = {"plot", FIT, 0, "FILE.svg", "also draw the fit", .section = "Pictures"},
+    [OPTION_PLOT_PANELS] = {"plot-panels", FIT, 0, "LIST", "what to draw", .choices = panels},
+    [OPTION_PLOT_TITLE] = {"plot-title", FIT, 0, "TEXT", .help = "the heading, or ' ' for none"},
+    [OPTION_PLOT_COLUMNS] = {"plot-columns", FIT, 0, "LIST",
+                             .help = "the columns to draw, by name"},
+    [OPTION_PLOT_LOG] = {"plot-log", FIT, 0, "LIST", "logarithmic axes", .choices = axes},
 
     [OPTION_STRICT] = {"strict", READING, 0, NULL, "exit with 3 after any warning",
                        .section = "Running"},

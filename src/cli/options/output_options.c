@@ -91,5 +91,7 @@ bool output_options_settle(const Arguments *arguments, const Model *model, Outpu
                               .save = arguments->given[OPTION_SAVE],
                               .plot = arguments->given[OPTION_PLOT]};
     return settle_shown(arguments, output, error) && output_options_suit(output, model, error) &&
-           settle_files(output, error);
+           settle_files(output, error) &&
+           plot_options_settle(arguments, output_options_show(output, SHOW_PLOT), &output->picture,
+                               error);
 }

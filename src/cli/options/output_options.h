@@ -1,7 +1,7 @@
 /* What is written, and in which format. */
 #pragma once
 
-#include "cli/options/arguments.h"
+#include "cli/options/plot_options.h"
 
 typedef struct {
     Format format;
@@ -12,6 +12,7 @@ typedef struct {
     bool bound, tail;
     bool header;
     const char *save, *plot; /* paths, or NULL */
+    PlotSettings picture;
 } OutputOptions;
 
 MUST_USE bool output_options_settle(const Arguments *arguments, const Model *model,

@@ -329,10 +329,18 @@ double elliptical_mean(const Term *term, const double *params, size_t column) {
     return params[column];
 }
 
-double elliptical_scale(const Term *term, const double *params, size_t i, size_t j) {
-    return covariance_element(scale_param(term), params, i, j);
+double elliptical_spread(const Term *term, const double *params, size_t column) {
+    return sqrt(covariance_element(scale_param(term), params, column, column));
 }
 
-double elliptical_spread(const Term *term, const double *params, size_t column) {
-    return sqrt(elliptical_scale(term, params, column, column));
+/* With the correlation as cos(lag), a circle becomes (cos t, cos(t - lag)) in standard units. */
+void elliptical_contour(const Term *term, const double *params, const size_t columns[2],
+                        double radius, double turn, double point[2]) {
+    double spreads[] = {elliptical_spread(term, params, columns[0]),
+                        elliptical_spread(term, params, columns[1])};
+    double correlation = covariance_element(scale_param(term), params, columns[0], columns[1]) /
+                         spreads[0] / spreads[1];
+    double lags[] = {0, acos(fmin(fmax(correlation, -1), 1))};
+    for (size_t i = 0; i < 2; i++)
+        point[i] = params[columns[i]] + radius * spreads[i] * cos(2 * M_PI * turn - lags[i]);
 }

@@ -66,8 +66,11 @@ void elliptical_apply_structure(Term *term);
 void elliptical_prepare_draws(const Term *term, double *params);
 void elliptical_complete(const Term *term, const double *params, Dataset *rows);
 double elliptical_mean(const Term *term, const double *params, size_t column);
-double elliptical_scale(const Term *term, const double *params, size_t i, size_t j);
 double elliptical_spread(const Term *term, const double *params, size_t column);
+
+/* Family.contour(), for the line at this Mahalanobis distance. */
+void elliptical_contour(const Term *term, const double *params, const size_t columns[2],
+                        double radius, double turn, double point[2]);
 
 /* Draws a normal row, and stretches it about the mean. */
 void elliptical_draw(const Term *term, const double *params, double stretch, Random *random,
@@ -80,5 +83,4 @@ void elliptical_draw(const Term *term, const double *params, double stretch, Ran
 #define ELLIPTICAL_FAMILY                                                                          \
     .input = {.kind = INPUT_NUMBERS, .gaps = true}, .structures = COVARIANCE_STRUCTURES,           \
     .apply_structure = elliptical_apply_structure, .prepare_draws = elliptical_prepare_draws,      \
-    .complete = elliptical_complete, .spread = elliptical_spread, .mean = elliptical_mean,         \
-    .covariance = elliptical_scale
+    .complete = elliptical_complete, .spread = elliptical_spread, .mean = elliptical_mean

@@ -112,12 +112,12 @@ static bool is_hopeless(const Ascent *ascent, Outlook outlook) {
     return ascent->goal->has_rival && run->objective + hope < ascent->goal->rival;
 }
 
-typedef enum { GOING, SETTLED, STALLED, ABANDONED } Outcome;
+typedef enum { GOING, SETTLED, STALLED, ABANDONED } Standing;
 
 /* EM converges linearly, so what is left is a geometric series in the ratio of its last steps. The
  * larger of two ratios in a row is taken, as a slow direction shows only once a fast one has died.
  */
-static Outcome climb_plainly(Ascent *ascent) {
+static Standing climb_plainly(Ascent *ascent) {
     State *state = ascent->state;
     double last_length = 0;
     double last_ratio = 0;
@@ -168,7 +168,7 @@ static bool should_measure(const Ascent *ascent, bool settled) {
            !mixture_collapsed(&ascent->state->here.at, &ascent->state->pass);
 }
 
-static Outcome climb_fast(Ascent *ascent) {
+static Standing climb_fast(Ascent *ascent) {
     accelerator_restart(ascent->accelerator, ascent->state, true);
     ascent->measured = ascent->run->iterations;
     for (;;) {
@@ -199,22 +199,22 @@ static Outcome climb_fast(Ascent *ascent) {
 
 /* Once settled, the boundaries are tested. If that moves anything, the climb goes on. Landing gains
  * nothing, so it must wait for a real gain before it is tried again. */
-static Outcome climb(Ascent *ascent) {
+static Standing climb(Ascent *ascent) {
     State *state = ascent->state;
     double landed_at = -INFINITY;
     for (;;) {
-        Outcome outcome = climb_plainly(ascent);
-        if (outcome == GOING && has_steps_left(ascent))
-            outcome = climb_fast(ascent);
-        if (outcome == GOING || outcome == ABANDONED || ascent->options->plain ||
+        Standing standing = climb_plainly(ascent);
+        if (standing == GOING && has_steps_left(ascent))
+            standing = climb_fast(ascent);
+        if (standing == GOING || standing == ABANDONED || ascent->options->plain ||
             !has_steps_left(ascent))
-            return outcome;
+            return standing;
         bool may_land =
             ascent->goal->precise && state->here.objective > landed_at + ascent->goal->tol / 10;
         if (may_land && boundary_land(state))
             landed_at = state->here.objective;
         else if (!boundary_leave(state))
-            return outcome;
+            return standing;
         count_step(ascent, STEP_BOUNDARY);
     }
 }
@@ -241,10 +241,10 @@ void run_advance(Run *run, Runner *runner, const Goal *goal) {
     run->objective = state->here.objective;
     if (run->passes == 0 && runner->options->trace)
         record(&ascent, STEP_START);
-    Outcome outcome = isfinite(run->objective) ? climb(&ascent) : STALLED;
-    run->status = outcome == SETTLED   ? STATUS_CONVERGED
-                  : outcome == STALLED ? status_of_stall(&ascent)
-                                       : STATUS_MAX_ITER;
+    Standing standing = isfinite(run->objective) ? climb(&ascent) : STALLED;
+    run->status = standing == SETTLED   ? STATUS_CONVERGED
+                  : standing == STALLED ? status_of_stall(&ascent)
+                                        : STATUS_MAX_ITER;
     if (!isfinite(run->objective))
         run->status = STATUS_FAILED;
     mixture_assign(&run->mixture, &state->here.at);

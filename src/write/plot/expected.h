@@ -1,11 +1,9 @@
-/* How many rows each component expects in each bin, given the data's own trials or exposures. */
+/* How many rows each component expects, given the data's own sizes, covariates and gaps. */
 #pragma once
 
-#include "write/plot/histogram.h"
+#include "write/plot/margin.h"
 
-/* Where a row holds its trials or exposure, or NO_SIZE. */
-size_t expected_size_column(const Model *model);
-
-/* Exact for normal components, and for counts with few enough possible rows. Otherwise it is
- * estimated from seeded draws, which no peak is too narrow for. */
-void expected_fill(Histogram *histogram, const Mixture *mixture, const Dataset *data);
+/* [k][count]: the rows with a value of at most each of the cuts, which ascend. It is exact if the
+ * rows have few distinct sizes and covariates. Otherwise one row stands for each group of like
+ * ones. The caller frees it. */
+double *expected_below(const Margin *margin, const double *cuts, size_t count);

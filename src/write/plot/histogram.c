@@ -1,123 +1,128 @@
 #include "write/plot/histogram.h"
 
-#include <gsl/gsl_statistics_double.h>
 #include <math.h>
 #include <stdlib.h>
 
 #include "base/memory.h"
 #include "write/plot/expected.h"
-#include "write/plot/scale.h"
-#include "write/plot/subject.h"
 
-enum { FEWEST_BINS = 12, SMOOTH_STEPS = 7 };
+enum { SMOOTH_CELLS = 240 };
 
-static const double ON_EDGE = 1e-9; /* of a bin: 0.3 / 0.1 must not fall short of 3 */
-
-static bool sizes_vary(const Dataset *data, size_t size_column) {
-    for (size_t row = 1; row < data->rows && size_column != NO_SIZE; row++)
-        if (dataset_row(data, row)[size_column] != data->values[size_column])
-            return true;
-    return false;
+static size_t cut_count(const Histogram *histogram) {
+    return histogram->bins.count * histogram->steps + 2;
 }
 
-static bool all_whole(const Dataset *data, size_t column) {
-    for (size_t row = 0; row < data->rows; row++) {
-        double value = dataset_row(data, row)[column];
-        if (value != floor(value) || fabs(value) > 0x1p53)
-            return false;
+static double below(const Histogram *histogram, size_t k, size_t cut) {
+    return histogram->below[k * cut_count(histogram) + cut];
+}
+
+double histogram_cell(const Histogram *histogram, size_t k, size_t cell) {
+    return below(histogram, k, cell + 1) - below(histogram, k, cell);
+}
+
+double histogram_expected(const Histogram *histogram, size_t k, size_t bin) {
+    return below(histogram, k, (bin + 1) * histogram->steps) -
+           below(histogram, k, bin * histogram->steps);
+}
+
+double histogram_fitted(const Histogram *histogram, size_t bin) {
+    double total = 0;
+    for (size_t k = 0; k < histogram->k; k++)
+        total += histogram_expected(histogram, k, bin);
+    return total;
+}
+
+/* A bin of 0 ends at 0, though a log axis may start further on. */
+static void lay_cuts(Histogram *histogram) {
+    const Bins *bins = &histogram->bins;
+    double *cut = histogram->cuts = NEW(double, cut_count(histogram));
+    for (size_t bin = 0; bin < bins->count; bin++) {
+        Range range = {bins_cut(bins, bin), bins_cut(bins, bin + 1)};
+        *cut++ = range.low;
+        for (size_t step = 1; step < histogram->steps; step++)
+            *cut++ = bins->zero_apart && bin == 0
+                         ? 0
+                         : range_at(range, bins->spacing, (double)step / (double)histogram->steps);
     }
-    return true;
+    cut[0] = bins_cut(bins, bins->count);
+    cut[1] = INFINITY;
 }
 
-static char *measure_name(const Model *model, Measure measure) {
-    const Schema *schema = model->schema;
-    bool trials = model_main_term(model)->family->input.kind == INPUT_TRIALS;
-    const char *count = trials ? schema->roles[ROLE_SUCCESSES] : schema->columns[measure.column];
-    const char *size = schema->roles[trials ? ROLE_TRIALS : ROLE_EXPOSURE];
-    count = count ? count : ROLE_NAMES[ROLE_SUCCESSES];
-    if (measure.size_column == NO_SIZE)
-        return memory_string(count);
-    return memory_format("%s/%s", count, size ? size : ROLE_NAMES[ROLE_TRIALS]);
-}
-
-/* Few trials show all that could have happened, and a smooth curve gets room for its tails. */
-static Range range_in_view(const Model *model, const Dataset *data, Measure measure, size_t bins) {
-    if (model_main_term(model)->family->input.kind == INPUT_TRIALS) {
-        double trials = gsl_stats_max(data->values + 1, data->width, data->rows);
-        if (trials < (double)bins)
-            return (Range){0, measure_of(measure, (double[]){trials, trials})};
+/* The rows that the mixture expects up to x, taking them as even within a cell. */
+static double fitted_below(const Histogram *histogram, const double *totals, double x) {
+    const double *cuts = histogram->cuts;
+    size_t low = 0, high = cut_count(histogram) - 2;
+    if (x < cuts[low] || x > cuts[high])
+        return x < cuts[low] ? 0 : totals[high + 1];
+    while (high - low > 1) {
+        size_t middle = (low + high) / 2;
+        *(x > cuts[middle] ? &low : &high) = middle;
     }
-    Range range = subset_range(data, measure);
-    return subject_is_normal(model) ? range_padded(range) : range;
+    double part = cuts[high] > cuts[low] ? (x - cuts[low]) / (cuts[high] - cuts[low]) : 1;
+    return totals[low] + part * (totals[high] - totals[low]);
 }
 
-/* Few rows get few bins, but small counts always get one each. */
-static void lay_bins(Histogram *histogram, Range range, double n, size_t most_bins) {
-    double most = (double)most_bins, wanted = fmin(most, FEWEST_BINS + 1.5 * sqrt(n));
-    if (histogram->whole && range.high - range.low < most) {
-        histogram->width = 1;
-    } else {
-        range = scale_divisible(range);
-        histogram->width = scale_step((range.high - range.low) / wanted);
+static void impute(Histogram *histogram, const double *totals, Range bounds, double freq) {
+    Range ranks = {fitted_below(histogram, totals, bounds.low),
+                   fitted_below(histogram, totals, bounds.high)};
+    double left = freq;
+    for (size_t bin = 0; ranks.high > ranks.low && bin < histogram->bins.count; bin++) {
+        double overlap = fmin(ranks.high, totals[(bin + 1) * histogram->steps]) -
+                         fmax(ranks.low, totals[bin * histogram->steps]);
+        double rows = freq * fmax(overlap, 0) / (ranks.high - ranks.low);
+        histogram->imputed[bin] += rows > 1e-6 * freq ? rows : 0;
+        left -= rows;
     }
-    histogram->low = floor(range.low / histogram->width + ON_EDGE) * histogram->width;
-    double bins = (range.high - histogram->low) / histogram->width;
-    histogram->bins = (size_t)fmax(1, histogram->whole ? floor(bins) + 1 : ceil(bins - ON_EDGE));
+    histogram->beyond += left;
 }
 
-size_t histogram_bin(const Histogram *histogram, double value) {
-    double place = (value - histogram->low) / histogram->width, bins = (double)histogram->bins;
-    if (histogram->whole)
-        return place >= 0 && place < bins ? (size_t)place : histogram->bins;
-    if (!(place >= -ON_EDGE && place <= bins + ON_EDGE))
-        return histogram->bins;
-    return (size_t)fmin(place + ON_EDGE, bins - 1);
+/* An interval that ends on a bin's edge does not reach into the next. */
+static void count_row(Histogram *histogram, const double *totals, Range bounds, double freq) {
+    const Bins *bins = &histogram->bins;
+    double hair = bounds.high > bounds.low ? 1e-6 * (bounds.high - bounds.low) : 0;
+    size_t bin = bins_find(bins, bounds.low);
+    if (bin < bins->count && bin == bins_find(bins, bounds.high - hair))
+        histogram->observed[bin] += freq;
+    else if (hair == 0)
+        histogram->outside += freq;
+    else
+        impute(histogram, totals, bounds, freq);
 }
 
-static void count_rows(Histogram *histogram, const Dataset *data) {
-    histogram->observed = NEW(double, histogram->bins + 1);
-    for (size_t row = 0; row < data->rows; row++) {
-        double value = measure_of(histogram->measure, dataset_row(data, row));
-        histogram->observed[histogram_bin(histogram, value)] += dataset_freq(data, row);
+static void count_rows(Histogram *histogram, const Margin *margin) {
+    size_t cuts = cut_count(histogram);
+    double *totals = NEW(double, cuts);
+    double half = margin_is_count(margin) && !margin_is_rate(margin) ? 0.5 : 0;
+    for (size_t i = 0; i < histogram->k * cuts; i++)
+        totals[i % cuts] += histogram->below[i];
+    for (size_t row = 0; row < margin->data->rows; row++) {
+        Range bounds = margin_bounds(margin, dataset_row(margin->data, row));
+        if (bounds.low < bounds.high)
+            bounds = (Range){fmax(bounds.low, margin->limits.low) - half,
+                             fmin(bounds.high, margin->limits.high) + half};
+        if (!isnan(bounds.low))
+            count_row(histogram, totals, bounds, dataset_freq(margin->data, row));
     }
-    histogram->outside = histogram->observed[histogram->bins];
+    free(totals);
 }
 
-Histogram histogram_new(const Mixture *mixture, const Dataset *data, size_t column,
-                        size_t most_bins) {
-    const Model *model = mixture->model;
-    size_t size_column = expected_size_column(model);
-    bool rates = sizes_vary(data, size_column);
-    Histogram histogram = {.measure = {column, rates ? size_column : NO_SIZE},
-                           .whole = !rates && all_whole(data, column),
-                           .k = mixture->k,
-                           .steps = subject_is_normal(model) ? SMOOTH_STEPS : 1};
-    Range range = range_in_view(model, data, histogram.measure, most_bins);
-    histogram.name = measure_name(model, histogram.measure);
-    lay_bins(&histogram, range, dataset_total(data), most_bins);
-    count_rows(&histogram, data);
-    size_t points = histogram.bins * histogram.steps;
-    histogram.expected = memory_zeroed(histogram.k * points, sizeof(double));
-    expected_fill(&histogram, mixture, data);
+Histogram histogram_new(const Margin *margin, Spacing spacing, size_t most_bins) {
+    Histogram histogram = {bins_new(margin, spacing, most_bins), .k = margin->mixture->k};
+    size_t bins = histogram.bins.count;
+    histogram.steps =
+        margin_is_count(margin) && !margin_is_rate(margin) ? 1 : SMOOTH_CELLS / bins + 2;
+    histogram.observed = NEW(double, bins);
+    histogram.imputed = NEW(double, bins);
+    lay_cuts(&histogram);
+    histogram.below = expected_below(margin, histogram.cuts, cut_count(&histogram));
+    count_rows(&histogram, margin);
     return histogram;
 }
 
 void histogram_free(Histogram *histogram) {
-    free(histogram->name);
+    free(histogram->bins.edges);
     free(histogram->observed);
-    free(histogram->expected);
-}
-
-double histogram_total(const Histogram *histogram, size_t point) {
-    double total = 0;
-    for (size_t k = 0; k < histogram->k; k++)
-        total += histogram_curve(histogram, k)[point];
-    return total;
-}
-
-double histogram_peak(const Histogram *histogram) {
-    double peak = gsl_stats_max(histogram->observed, 1, histogram->bins);
-    for (size_t point = 0; point < histogram->bins * histogram->steps; point++)
-        peak = fmax(peak, histogram_total(histogram, point));
-    return peak;
+    free(histogram->imputed);
+    free(histogram->cuts);
+    free(histogram->below);
 }

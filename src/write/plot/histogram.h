@@ -1,41 +1,30 @@
-/* One number of each row, counted in bins, beside the counts that each component expects. A count
- * out of varying trials or exposures is taken as a rate. */
+/* One number of each row, counted in bins, beside the counts that each component expects. */
 #pragma once
 
-#include "model/mixture.h"
-#include "write/plot/subset.h"
+#include "write/plot/bins.h"
 
 typedef struct {
-    char *name; /* of the number */
-    Measure measure;
-    bool whole; /* the numbers are whole, and so are the bins' edges */
-    size_t bins;
-    double low, width; /* bin i starts at low + i * width; the last also holds its upper edge */
-    double *observed;  /* [bins] */
-    double outside;    /* the rows that are too far out to be in any bin */
+    Bins bins;
+    double *observed; /* [bins]: the rows that are known to lie in each */
+    double *imputed;  /* [bins]: censored rows, shared out as the mixture expects */
+    double outside;   /* the rows that are too far out to be in any bin */
+    double beyond;    /* the share of the censored rows that the mixture puts there */
     size_t k;
-    size_t steps;     /* odd; above 1 for a smooth curve */
-    double *expected; /* [k][bins * steps]: rows in a window as wide as a bin, at even steps */
+    size_t steps;  /* the cells in a bin: above 1 for a smooth curve */
+    double *cuts;  /* [bins * steps + 2]: the cells' edges, and then infinity */
+    double *below; /* [k][bins * steps + 2]: the rows expected up to each */
 } Histogram;
 
-/* `column` matters only for INPUT_NUMBERS. There are about `most_bins` bins, or fewer. */
-Histogram histogram_new(const Mixture *mixture, const Dataset *data, size_t column,
-                        size_t most_bins);
+Histogram histogram_new(const Margin *margin, Spacing spacing, size_t most_bins);
 void histogram_free(Histogram *histogram);
 
-static inline double histogram_edge(const Histogram *histogram, size_t bin) {
-    return histogram->low + (double)bin * histogram->width;
+/* The rows that component k expects in a cell, and in a bin. */
+double histogram_cell(const Histogram *histogram, size_t k, size_t cell);
+double histogram_expected(const Histogram *histogram, size_t k, size_t bin);
+
+/* The rows that all components together expect in a bin. */
+double histogram_fitted(const Histogram *histogram, size_t bin);
+
+static inline double histogram_rows(const Histogram *histogram, size_t bin) {
+    return histogram->observed[bin] + histogram->imputed[bin];
 }
-
-/* histogram->bins if the value is in none. */
-size_t histogram_bin(const Histogram *histogram, double value);
-
-static inline double *histogram_curve(const Histogram *histogram, size_t k) {
-    return histogram->expected + k * histogram->bins * histogram->steps;
-}
-
-/* All components together, at one of the bins * steps points. */
-double histogram_total(const Histogram *histogram, size_t point);
-
-/* The highest count, observed or expected. */
-double histogram_peak(const Histogram *histogram);

@@ -1,30 +1,31 @@
-/* Pictures of a fit: the data beside what the mixture expects of it. `data` is what was fitted. */
+/* Pictures of a fit: the data beside what the mixture expects of it. */
 #pragma once
 
 #include <stdio.h>
 
-#include "base/buffer.h"
-#include "model/dataset.h"
-#include "model/result.h"
+#include "write/plot/settings.h"
+#include "write/report.h"
 
-/* `--show plot`: at most 80 columns wide, with no blank line. A failed fit writes nothing.
- * Safe to call from many threads. */
-void plot_text(Buffer *out, const Result *result, const Dataset *data);
+/* Refuses a column that the model lacks, or a panel that it has nothing to put in. */
+MUST_USE bool plot_check(const PlotSettings *settings, const Model *model, Error *error);
 
-/* `--plot`: one SVG sheet, with a row of panels for each fit in the order of adding. Past
- * PLOT_MAX_FITS, fits are only counted, and a line at the sheet's foot says how many. */
-typedef struct PlotSheet PlotSheet;
+/* `--show plot`, of a fit that has not failed: at most 80 columns wide, with no blank line. Safe to
+ * call from many threads. */
+void plot_text(Buffer *out, const PlotSettings *settings, const Report *report);
 
-enum { PLOT_MAX_FITS = 24 };
+/* `--plot`: one SVG figure, with the panels of each fit in the order of adding. Past
+ * FIGURE_MAX_FITS, fits are only counted, and a line at the foot says how many. */
+typedef struct Figure Figure;
 
-/* `criterion` is the one to draw by K, for results that have a selection. Other results show their
- * trace, so fit them with FitOptions.trace. */
-PlotSheet *plot_sheet_new(Criterion criterion);
-void plot_sheet_free(PlotSheet *sheet);
+enum { FIGURE_MAX_FITS = 24 };
 
-/* Draws at once, and keeps none of its arguments. `title` names the file and the group, in any
- * bytes. A failed fit is left out, and its `data` may be NULL. One thread at a time. */
-void plot_sheet_add(PlotSheet *sheet, const char *title, const Result *result, const Dataset *data);
+/* `settings` must outlive it. `batch` tells that there may be several fits. */
+Figure *figure_new(const PlotSettings *settings, bool batch);
+void figure_free(Figure *figure);
+
+/* Draws at once, and keeps none of its arguments. `name` is that of the file and the group, in any
+ * bytes. A failed fit is left out. Fit with FitOptions.trace. One thread at a time. */
+void figure_add(Figure *figure, const char *name, const Report *report);
 
 /* Write errors are left on the stream, for the caller to check. */
-void plot_sheet_write(PlotSheet *sheet, FILE *out);
+void figure_write(Figure *figure, FILE *out);

@@ -1,112 +1,122 @@
 #include "write/plot/shares.h"
 
+#include <gsl/gsl_sort.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "base/memory.h"
-#include "write/plot/subject.h"
+#include "write/plot/columns.h"
 
-/* Every outcome in the order of the parameter, with nothing observed yet. */
-static Outcome *list_outcomes(const Model *model) {
-    const Param *param = subject_centre(model);
-    const Schema *schema = model->schema;
-    bool levels = param->extent == EXTENT_LEVELS;
-    Outcome *outcomes = NEW(Outcome, param->size);
-    for (size_t span = 0, i = 0; span < param_spans(param); span++)
-        for (size_t j = 0; j < param_span_size(param, span); j++, i++)
-            outcomes[i] = (Outcome){.column = schema->columns[levels ? span : j],
-                                    .level = levels ? schema->levels[span].text[j] : NULL,
-                                    .index = param->offset + i};
-    return outcomes;
+double share_in(const Share *share, const Mixture *mixture, size_t k, const double *numbers) {
+    return term_covers(share->term, k) ? numbers[k * mixture->model->size + share->slot] : NAN;
 }
 
-static void observe(Outcome *outcomes, const Model *model, const Dataset *data) {
-    const Param *param = subject_centre(model);
-    for (size_t row = 0; row < data->rows; row++) {
-        const double *values = dataset_row(data, row);
-        Outcome *span = outcomes;
-        for (size_t j = 0; j < data->width; j++) {
-            if (param->extent != EXTENT_LEVELS) {
-                outcomes[j].observed += dataset_freq(data, row) * values[j];
-                continue;
-            }
-            if (values[j] != LEVEL_MISSING)
-                span[(size_t)values[j]].observed += dataset_freq(data, row);
-            span += param_span_size(param, j);
-        }
-    }
-}
-
-static void to_shares(Outcome *span, size_t size) {
+/* One span of a term's shares: the levels of a column, or else all its columns. */
+static void observe(Share *span, size_t size, size_t column, const Dataset *data) {
     double total = 0;
+    for (size_t row = 0; row < data->rows; row++) {
+        const double *values = dataset_row(data, row) + span->term->place;
+        if (span->level && values[column] >= 0)
+            span[(size_t)values[column]].observed += dataset_freq(data, row);
+        for (size_t j = 0; !span->level && j < size; j++)
+            span[j].observed += dataset_freq(data, row) * fmax(values[j], 0);
+    }
     for (size_t i = 0; i < size; i++)
         total += span[i].observed;
     for (size_t i = 0; i < size && total > 0; i++)
         span[i].observed /= total;
 }
 
-/* Turns counts into shares, and closes the list up over the levels that say nothing new. */
-static size_t condense(Outcome *outcomes, const Model *model) {
-    const Param *param = subject_centre(model);
-    size_t count = 0;
-    bool after_pair = false;
-    Outcome *span = outcomes;
-    for (size_t s = 0; s < param_spans(param); s++) {
-        size_t size = param_span_size(param, s);
-        bool pair = size == 2 && span->level;
-        to_shares(span, size);
-        if (pair) {
-            outcomes[count] = span[strcmp(span[0].level, span[1].level) < 0];
-            outcomes[count++].follows = after_pair;
-        }
-        for (size_t i = 0; i < size && !pair; i++) {
-            outcomes[count] = span[i];
-            outcomes[count++].follows = i > 0;
-        }
-        after_pair = pair;
-        span += size;
+/* Numbers come first, by value, so that 10 follows 9. */
+static int compare_levels(const void *a, const void *b) {
+    const char *texts[] = {((const Share *)a)->level, ((const Share *)b)->level};
+    double values[2];
+    for (size_t i = 0; i < 2; i++) {
+        char *end = NULL;
+        values[i] = fmin(strtod(texts[i], &end), INFINITY);
+        values[i] = end == texts[i] ? INFINITY : values[i];
     }
-    return count;
+    return values[0] != values[1] ? (values[0] > values[1]) * 2 - 1 : strcmp(texts[0], texts[1]);
 }
 
-/* How far the components are from the data's share. Among equals, common outcomes come first. */
-static double interest(const Outcome *outcome, const Mixture *mixture) {
-    double score = 1e-6 * outcome->observed;
+static void add_term(Shares *shares, const Term *term, const Dataset *data) {
+    const Param *param = term_centre(term);
+    bool levels = param->extent == EXTENT_LEVELS;
+    for (size_t span = 0, slot = param->offset; span < param_spans(param); span++) {
+        size_t size = param_span_size(param, span);
+        Share *first = shares->list + shares->count;
+        for (size_t j = 0; j < size; j++)
+            first[j] = (Share){.column = term->columns[levels ? span : j],
+                               .level = levels ? term->levels[span].text[j] : NULL,
+                               .slot = slot++,
+                               .term = term,
+                               .item = shares->count + (levels ? 0 : j)};
+        if (size > 0)
+            observe(first, size, span, data);
+        if (levels)
+            qsort(first, size, sizeof *first, compare_levels);
+        shares->count += size;
+    }
+}
+
+/* How far the components are from the data's share. Among equals, common ones come first. */
+static double interest(const Share *share, const Mixture *mixture) {
+    double score = 1e-6 * share->observed;
     for (size_t k = 0; k < mixture->k; k++)
         score += mixture_weight(mixture, k) *
-                 fabs(mixture_component(mixture, k)[outcome->index] - outcome->observed);
+                 fmax(fabs(share_in(share, mixture, k, mixture->values) - share->observed), 0);
     return score;
 }
 
+/* Goes down the items by their interest, and takes each that there is still room for. Only an item
+ * that is too long for the whole panel is cut, to its most telling levels. */
 static void keep_most_telling(Shares *shares, const Mixture *mixture, size_t most) {
-    double *scores = NEW(double, shares->count);
-    for (size_t i = 0; i < shares->count; i++)
-        scores[i] = interest(&shares->outcomes[i], mixture);
-    bool *kept = subject_highest(scores, shares->count, most), unbroken = false;
-    size_t count = 0;
-    for (size_t i = 0; i < shares->count; i++) {
-        unbroken = unbroken && shares->outcomes[i].follows;
-        if (kept[i]) {
-            shares->outcomes[count] = shares->outcomes[i];
-            shares->outcomes[count++].follows = unbroken;
-            unbroken = true;
-        }
+    size_t count = shares->count, items = count ? shares->list[count - 1].item + 1 : 0, room = most;
+    double *own = NEW(double, count), *sums = NEW(double, items);
+    size_t *sizes = NEW(size_t, items), *quota = NEW(size_t, items);
+    size_t *order = NEW(size_t, count + items);
+    bool *kept = NEW(bool, count);
+    for (size_t i = 0; i < count; i++) {
+        sums[shares->list[i].item] += own[i] = -interest(&shares->list[i], mixture);
+        sizes[shares->list[i].item]++;
     }
-    shares->left_out = shares->count - count;
-    shares->count = count;
-    free(kept);
-    free(scores);
+    gsl_sort_index(order, sums, 1, items);
+    for (size_t i = 0; i < items; i++) {
+        size_t size = sizes[order[i]];
+        room -= quota[order[i]] = size <= room ? size : size > most ? (room + 1) / 2 : 0;
+    }
+    gsl_sort_index(order, own, 1, count);
+    for (size_t i = 0; i < count; i++) {
+        size_t *left = &quota[shares->list[order[i]].item];
+        *left -= kept[order[i]] = *left > 0;
+    }
+    shares->count = 0;
+    for (size_t i = 0; i < count; i++)
+        if (kept[i])
+            shares->list[shares->count++] = shares->list[i];
+    shares->left_out = count - shares->count;
+    void *arrays[] = {own, sums, sizes, quota, order, kept};
+    for (size_t i = 0; i < LENGTH(arrays); i++)
+        free(arrays[i]);
 }
 
-Shares shares_new(const Mixture *mixture, const Dataset *data, size_t most) {
-    Shares shares = {.outcomes = list_outcomes(mixture->model)};
-    observe(shares.outcomes, mixture->model, data);
-    shares.count = condense(shares.outcomes, mixture->model);
-    keep_most_telling(&shares, mixture, most);
+Shares shares_new(const Mixture *mixture, const Dataset *data, const char *columns, size_t most) {
+    const Model *model = mixture->model;
+    Shares shares = {.list = NEW(Share, model->size)};
+    for (const Term *term = model->terms; term < model->terms + model->n_terms; term++)
+        if (term->onward && term_has_shares(term))
+            add_term(&shares, term, data);
+    size_t count = shares.count;
+    shares.count = 0;
+    for (size_t i = 0; i < count; i++)
+        if (!columns || columns_include(columns, shares.list[i].column))
+            shares.list[shares.count++] = shares.list[i];
+    if (shares.count > most)
+        keep_most_telling(&shares, mixture, most);
     return shares;
 }
 
 void shares_free(Shares *shares) {
-    free(shares->outcomes);
+    free(shares->list);
 }

@@ -2,34 +2,37 @@
 #pragma once
 
 #include "model/dataset.h"
+#include "write/plot/axis.h"
 
-/* `count` row numbers in ascending order, each row about as often as its frequency says. */
-size_t *subset_rows(const Dataset *data, size_t count);
-
+/* Row numbers in ascending order, and how many rows each stands for. */
 typedef struct {
-    double low, high;
-} Range;
+    size_t count;
+    size_t *rows;
+    double *freq;
+} Subset;
 
-/* One number of a row: a column, over the column that holds its size unless that is NO_SIZE. */
+/* One number of a row: a value, over the row's size unless `size_place` is NO_SIZE. */
 typedef struct {
-    size_t column, size_column;
+    size_t place, size_place;
 } Measure;
 
 #define NO_SIZE SIZE_MAX
 
+/* Not finite if the row lacks it. */
 static inline double measure_of(Measure measure, const double *row) {
-    return row[measure.column] / (measure.size_column == NO_SIZE ? 1 : row[measure.size_column]);
+    return row[measure.place] / (measure.size_place == NO_SIZE ? 1 : row[measure.size_place]);
 }
 
-/* The measure's range, less the few values so far out that they would squeeze the rest. */
-Range subset_range(const Dataset *data, Measure measure);
+/* Every row if there are at most `most`; else that many, each about as often as its frequency. */
+Subset subset_new(const Dataset *data, size_t most);
+void subset_free(Subset *subset);
 
-static inline int range_side(Range range, double value) {
-    return (value > range.high) - (value < range.low);
-}
+/* The positions in `subset`, by ascending measure. Rows that lack it come last. */
+size_t *subset_order(const Subset *subset, const Dataset *data, Measure measure);
 
-/* With some air at both ends. */
-static inline Range range_padded(Range range) {
-    double air = (range.high - range.low) / 20;
-    return (Range){range.low - air, range.high + air};
-}
+/* The measure's range, less the few values so far out that they would squeeze the rest. It is
+ * RANGE_EMPTY if no value has a place under that spacing. */
+Range subset_range(const Dataset *data, Measure measure, Spacing spacing);
+
+/* Whether every value that is there is a whole number. */
+bool measure_is_whole(const Dataset *data, Measure measure);

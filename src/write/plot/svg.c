@@ -9,6 +9,7 @@
 #include "base/utf8.h"
 
 static const double LETTER_WIDTH = 7;
+static const double SPILL = 3;
 static const double FAR = 1e6; /* pixels; renderers misdraw what lies much further out */
 
 /* Okabe and Ito's palette, less its black, and with its yellow darkened to show on white. */
@@ -22,12 +23,15 @@ static const struct {
     double turn, size;
 } MARKERS[] = {{0, 0, 1}, {4, 0.125, 1.25}, {3, 0.75, 1.45}, {4, 0, 1.3}, {3, 0.25, 1.45}};
 
-static const char STYLE[] = "text{font:12px sans-serif;fill:#222}"
-                            ".title{font-size:14px;font-weight:bold}"
-                            ".note{font-size:11px;fill:#555}"
-                            ".middle,.upright{text-anchor:middle}.end{text-anchor:end}"
-                            ".bar{fill:#d0d0d0}.grid{stroke:#ececec}.axis{stroke:#555}"
-                            ".divider{stroke:#999}polyline{fill:none;stroke-linejoin:round}";
+static const char STYLE[] =
+    "text{font-family:Helvetica,Arial,sans-serif;font-size:12px;fill:#222}"
+    ".title,.letter{font-size:14px;font-weight:bold}"
+    ".note{font-size:11px;fill:#555}"
+    ".middle,.upright{text-anchor:middle}.end{text-anchor:end}"
+    ".bar{fill:#d0d0d0}.imputed{fill:#f6f6f6;stroke:#b8b8b8;stroke-width:.6}"
+    ".grid{stroke:#ececec}.axis{stroke:#555}"
+    ".leader{stroke:#bbb;stroke-dasharray:1 2}.chosen{font-size:11px;font-weight:bold}"
+    ".divider{stroke:#999}polyline{fill:none;stroke-linejoin:round}";
 
 void svg_document(FILE *out, double width, double height, const char *body) {
     fprintf(out,
@@ -94,9 +98,9 @@ void svg_text(FILE *out, Point at, const char *style, double room, const char *f
     free(text);
 }
 
-void svg_bar(FILE *out, Box box) {
-    fprintf(out, "<rect class=\"bar\" x=\"%.1f\" y=\"%.1f\" width=\"%.1f\" height=\"%.1f\"/>\n",
-            box.left, box.top, box.width, box.height);
+void svg_bar(FILE *out, Box box, const char *style) {
+    fprintf(out, "<rect class=\"%s\" x=\"%.1f\" y=\"%.1f\" width=\"%.1f\" height=\"%.1f\"/>\n",
+            style, box.left, box.top, box.width, box.height);
 }
 
 void svg_rule(FILE *out, Point from, Point to, const char *style) {
@@ -105,25 +109,38 @@ void svg_rule(FILE *out, Point from, Point to, const char *style) {
 }
 
 static const char *colour(size_t series) {
-    return series < SVG_PROGRESS ? COLOURS[series % LENGTH(COLOURS)] : "#111";
+    return series < SVG_DATA    ? COLOURS[series % LENGTH(COLOURS)]
+           : series == SVG_DATA ? "#999"
+                                : "#111";
 }
 
 static void write_point(FILE *out, Point point) {
     fprintf(out, "%.1f,%.1f ", fmin(fmax(point.x, -FAR), FAR), fmin(fmax(point.y, -FAR), FAR));
 }
 
-void svg_line(FILE *out, size_t series, const Point *points, size_t count) {
-    bool mixture = series == SVG_MIXTURE; /* wider, to show from under a component */
-    size_t round = series < SVG_PROGRESS ? series / LENGTH(COLOURS) : 0;
-    fprintf(out, "<polyline stroke=\"%s\" stroke-width=\"%g\" stroke-dasharray=\"%s\" points=\"",
-            colour(series), mixture ? 3.6 : 1.8, DASHES[round % LENGTH(DASHES)]);
+static void write_points(FILE *out, const Point *points, size_t count) {
+    fputs(" points=\"", out);
     for (size_t i = 0; i < count; i++)
         write_point(out, points[i]);
     fputs("\"/>\n", out);
 }
 
+/* The mixture is thin and broken, so that a component shows from under it. */
+void svg_line(FILE *out, size_t series, const Point *points, size_t count) {
+    size_t round = series < SVG_DATA ? series / LENGTH(COLOURS) : 0;
+    fprintf(out, "<polyline stroke=\"%s\" stroke-width=\"%g\" stroke-dasharray=\"%s\"",
+            colour(series), series > SVG_DATA ? 1.3 : 2,
+            series == SVG_MIXTURE ? "5 3" : DASHES[round % LENGTH(DASHES)]);
+    write_points(out, points, count);
+}
+
+void svg_thread(FILE *out, size_t series, const Point *points, size_t count) {
+    fprintf(out, "<polyline stroke=\"%s\" stroke-width=\"0.8\" opacity=\"0.5\"", colour(series));
+    write_points(out, points, count);
+}
+
 void svg_marker(FILE *out, size_t series, Point at, double radius, double opacity) {
-    size_t shape = series < SVG_PROGRESS ? series % LENGTH(MARKERS) : 0;
+    size_t shape = series < SVG_DATA ? series % LENGTH(MARKERS) : 0;
     int corners = MARKERS[shape].corners;
     radius *= MARKERS[shape].size;
     if (corners == 0)
@@ -134,15 +151,19 @@ void svg_marker(FILE *out, size_t series, Point at, double radius, double opacit
         double angle = 2 * M_PI * (MARKERS[shape].turn + (double)corner / corners);
         write_point(out, (Point){at.x + radius * cos(angle), at.y + radius * sin(angle)});
     }
-    fprintf(out, "\" fill=\"%s\" opacity=\"%g\"/>\n", colour(series), opacity);
+    if (opacity == SVG_HOLLOW)
+        fprintf(out, "\" fill=\"none\" stroke=\"%s\"/>\n", colour(series));
+    else
+        fprintf(out, "\" fill=\"%s\" opacity=\"%g\"/>\n", colour(series), opacity);
 }
 
-void svg_ring(FILE *out, Point at) {
-    fprintf(out, "<circle cx=\"%.1f\" cy=\"%.1f\" r=\"8\" fill=\"none\" stroke=\"#111\"/>\n", at.x,
-            at.y);
+void svg_ring(FILE *out, Point at, double radius) {
+    fprintf(out, "<circle cx=\"%.1f\" cy=\"%.1f\" r=\"%.1f\" fill=\"none\" stroke=\"#111\"/>\n",
+            at.x, at.y, radius);
 }
 
 void svg_clip(FILE *out, Box box) {
+    box = (Box){box.left - SPILL, box.top - SPILL, box.width + 2 * SPILL, box.height + 2 * SPILL};
     fprintf(out,
             "<svg x=\"%.1f\" y=\"%.1f\" width=\"%.1f\" height=\"%.1f\" "
             "viewBox=\"%.1f %.1f %.1f %.1f\">\n",

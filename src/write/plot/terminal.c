@@ -1,4 +1,5 @@
 /* The pictures in characters: a table whose last columns are bars. */
+#include <float.h>
 #include <math.h>
 #include <stdlib.h>
 
@@ -6,65 +7,37 @@
 #include "base/utf8.h"
 #include "write/layout.h"
 #include "write/line.h"
+#include "write/plot/columns.h"
 #include "write/plot/histogram.h"
+#include "write/plot/panel.h"
 #include "write/plot/plot.h"
-#include "write/plot/scale.h"
 #include "write/plot/shares.h"
-#include "write/plot/subject.h"
-#include "write/report.h"
+#include "write/plot/telling.h"
+#include "write/text/grid.h"
 
 enum {
     MOST_BINS = 36,
     MOST_HISTOGRAMS = 6,
-    MOST_OUTCOMES = 40,
+    MOST_SHARES = 60,
     MOST_PROFILES = 7,
     NAME_LETTERS = 24,
     LEVEL_LETTERS = 15,
     LABEL_LETTERS = 9,
     SHARE_LETTERS = 4,
     LONGEST_SHARE_BAR = 20,
-    HISTOGRAM_COLUMNS = 5,
 };
 
-/* Cells, which it owns, row after row. */
-typedef struct {
-    size_t width, count;
-    char **cells;
-    Alignment *columns;
-} Grid;
-
-static Grid grid_new(size_t rows, size_t width) {
-    return (Grid){width, 0, memory_zeroed(rows * width, sizeof(char *)), NEW(Alignment, width)};
+/* Frees the text. */
+static void put(TextGrid *grid, Align align, char *text) {
+    grid_cell(grid, align, LINE_GAP, "%s", text);
+    free(text);
 }
 
-static void grid_put(Grid *grid, size_t row, size_t column, char *text) {
-    Span cell = span_of(text);
-    line_measure(&grid->columns[column], &cell, 1);
-    grid->cells[row * grid->width + column] = text;
-    grid->count++;
-}
-
-/* The letters left on the screen, right of the first `columns`. */
-static size_t grid_room(const Grid *grid, size_t columns) {
-    size_t used = 0;
-    for (size_t column = 0; column < columns; column++)
-        used += grid->columns[column].width + LINE_GAP;
-    return used < LAYOUT_WIDTH ? LAYOUT_WIDTH - used : 1;
-}
-
-/* Frees the grid, which must be full. */
-static void grid_write(Grid *grid, Buffer *out) {
-    Span *row = NEW(Span, grid->width);
-    for (size_t i = 0; i < grid->count; i++) {
-        row[i % grid->width] = span_of(grid->cells[i]);
-        if ((i + 1) % grid->width == 0)
-            line_write(out, FORMAT_TEXT, row, grid->columns, grid->width, false);
-    }
-    for (size_t i = 0; i < grid->count; i++)
-        free(grid->cells[i]);
-    free(row);
-    free(grid->cells);
-    free(grid->columns);
+/* The letters left on the screen, right of a grid that was filled only to be measured. */
+static size_t room_beside(TextGrid *grid) {
+    size_t used = grid_width(grid) + LINE_GAP;
+    grid_free(grid);
+    return used + 1 < LAYOUT_WIDTH ? LAYOUT_WIDTH - used : 2;
 }
 
 /* The user's text as a cell of at most `letters`, which is at least 1. It loses its middle. */
@@ -96,12 +69,25 @@ static size_t bar_length(double share, size_t room) {
 
 /* ---- Histograms. */
 
-static char *bin_cell(const Histogram *histogram, size_t bin) {
-    double step = histogram->whole ? 1 : histogram->width;
-    double low = histogram_edge(histogram, bin), high = low + histogram->width - histogram->whole;
+/* Round edges need only the digits of the bins' width. */
+static Numeral edge_numeral(const Bins *bins, size_t bin, double edge) {
+    double width = bins->edges[bin + 1] - bins->edges[bin];
+    Numeral numeral = axis_numeral(edge, bins->whole ? 1 : width);
+    if (fabs(strtod(numeral.text, NULL) - edge) > width / 100)
+        snprintf(numeral.text, sizeof numeral.text, bins->spacing == SPACING_LOG ? "%.3g" : "%.6g",
+                 edge);
+    return numeral;
+}
+
+static char *bin_cell(const Bins *bins, size_t bin) {
+    double half = bins->whole / 2.0, low = bins->edges[bin] + half,
+           high = bins->edges[bin + 1] - half;
+    if (bins->zero_apart && bin == 0)
+        return memory_string("0");
     if (high == low)
-        return memory_string(scale_label(low, step).text);
-    return memory_format("%s..%s", scale_label(low, step).text, scale_label(high, step).text);
+        return memory_string(edge_numeral(bins, bin, low).text);
+    return memory_format("%s..%s", edge_numeral(bins, bin, low).text,
+                         edge_numeral(bins, bin, high).text);
 }
 
 static char *rows_cell(double rows, double peak, bool counted) {
@@ -111,17 +97,13 @@ static char *rows_cell(double rows, double peak, bool counted) {
     return memory_format("%.*f", counted && rows == floor(rows) ? 0 : decimals, rows);
 }
 
-static size_t middle_point(const Histogram *histogram, size_t bin) {
-    return bin * histogram->steps + histogram->steps / 2;
-}
-
 /* The component that expects the most rows in a bin. */
 static char *leader_cell(const Histogram *histogram, const Mixture *mixture, size_t bin) {
-    size_t point = middle_point(histogram, bin), leader = 0;
+    size_t leader = 0;
     for (size_t k = 1; k < histogram->k; k++)
-        if (histogram_curve(histogram, k)[point] > histogram_curve(histogram, leader)[point])
+        if (histogram_expected(histogram, k, bin) > histogram_expected(histogram, leader, bin))
             leader = k;
-    bool none = histogram_curve(histogram, leader)[point] == 0;
+    bool none = histogram_expected(histogram, leader, bin) == 0;
     return none ? memory_string("-") : component_cell(mixture, leader, LABEL_LETTERS);
 }
 
@@ -138,56 +120,77 @@ static char *bar_cell(double observed, double fitted, size_t room) {
     return bar;
 }
 
-static void fill_histogram(Grid *grid, const Histogram *histogram, const Mixture *mixture) {
-    double peak = histogram_peak(histogram);
-    for (size_t bin = 0; bin < histogram->bins; bin++) {
-        double fitted = histogram_total(histogram, middle_point(histogram, bin));
-        grid_put(grid, bin + 1, 0, bin_cell(histogram, bin));
-        grid_put(grid, bin + 1, 1, rows_cell(histogram->observed[bin], peak, true));
-        grid_put(grid, bin + 1, 2, rows_cell(fitted, peak, false));
-        grid_put(grid, bin + 1, 3, leader_cell(histogram, mixture, bin));
-    }
-    size_t room = grid_room(grid, HISTOGRAM_COLUMNS - 1);
-    for (size_t bin = 0; bin < histogram->bins; bin++) {
-        double fitted = histogram_total(histogram, middle_point(histogram, bin));
-        grid_put(grid, bin + 1, 4, bar_cell(histogram->observed[bin] / peak, fitted / peak, room));
+/* On a log axis, a single row is about a doubling from none. */
+static double bar_share(double rows, double peak, bool log) {
+    return log ? log1p(rows) / log1p(peak) : rows / peak;
+}
+
+/* With no room, it leaves out the bars. */
+static void fill_histogram(TextGrid *grid, const Histogram *histogram, const Margin *margin,
+                           bool log, size_t room) {
+    double peak = DBL_MIN;
+    for (size_t bin = 0; bin < histogram->bins.count; bin++)
+        peak = fmax(peak, fmax(histogram_rows(histogram, bin), histogram_fitted(histogram, bin)));
+    put(grid, ALIGN_RIGHT, short_cell(margin->name, NAME_LETTERS));
+    const char *titles[] = {"rows", "fitted", "mostly", room ? "# rows, o fitted" : ""};
+    for (size_t i = 0; i < LENGTH(titles); i++)
+        grid_cell(grid, i + 1 < LENGTH(titles) ? ALIGN_RIGHT : ALIGN_LEFT, LINE_GAP, "%s",
+                  titles[i]);
+    grid_end_row(grid);
+    for (size_t bin = 0; bin < histogram->bins.count; bin++) {
+        double rows = histogram_rows(histogram, bin), fitted = histogram_fitted(histogram, bin);
+        put(grid, ALIGN_RIGHT, bin_cell(&histogram->bins, bin));
+        put(grid, ALIGN_RIGHT, rows_cell(rows, peak, true));
+        put(grid, ALIGN_RIGHT, rows_cell(fitted, peak, false));
+        put(grid, ALIGN_RIGHT, leader_cell(histogram, margin->mixture, bin));
+        if (room)
+            put(grid, ALIGN_LEFT,
+                bar_cell(bar_share(rows, peak, log), bar_share(fitted, peak, log), room));
+        grid_end_row(grid);
     }
 }
 
-static void write_histogram(Buffer *out, const Mixture *mixture, const Dataset *data,
-                            size_t column) {
-    Histogram histogram = histogram_new(mixture, data, column, MOST_BINS);
-    Grid grid = grid_new(histogram.bins + 1, HISTOGRAM_COLUMNS);
-    const char *titles[] = {"rows", "fitted", "mostly", "# rows, o fitted"};
-    grid_put(&grid, 0, 0, short_cell(histogram.name, NAME_LETTERS));
-    for (size_t i = 0; i < LENGTH(titles); i++) {
-        grid_put(&grid, 0, i + 1, memory_string(titles[i]));
-        grid.columns[i].right = true;
-    }
-    fill_histogram(&grid, &histogram, mixture);
-    grid_write(&grid, out);
+static void write_histogram(Buffer *out, const PlotSettings *settings, const Margin *margin) {
+    Histogram histogram = histogram_new(margin, spacing_if(settings->log_x), MOST_BINS);
+    TextGrid grid = {0};
+    double imputed = 0;
+    fill_histogram(&grid, &histogram, margin, settings->log_y, 0);
+    fill_histogram(&grid, &histogram, margin, settings->log_y, room_beside(&grid));
+    grid_print(out, &grid, false);
+    for (size_t bin = 0; bin < histogram.bins.count; bin++)
+        imputed += histogram.imputed[bin];
     if (histogram.outside > 0)
         buffer_format(out, "(outlying rows not shown: %.10g)\n", histogram.outside);
+    if (imputed + histogram.beyond > 0)
+        buffer_format(out,
+                      "(censored rows placed by the fit: %.6g, of them beyond the bins: %.0f)\n",
+                      imputed + histogram.beyond, fmax(histogram.beyond, 0));
     histogram_free(&histogram);
 }
 
-static void write_margins(Buffer *out, const Mixture *mixture, const Dataset *data) {
-    bool *chosen = subject_telling_columns(mixture, MOST_HISTOGRAMS);
-    for (size_t column = 0; column < data->width; column++)
-        if (chosen[column])
-            write_histogram(out, mixture, data, column);
-    if (data->width > MOST_HISTOGRAMS)
-        buffer_format(out, "(the %d most telling of %zu columns)\n", MOST_HISTOGRAMS, data->width);
-    free(chosen);
+static void write_margins(Buffer *out, const Canvas *canvas) {
+    const Mixture *mixture = canvas->mixture;
+    const char *columns = canvas->columns;
+    Variable *variables = NULL;
+    size_t count = columns_variables(mixture->model, columns, &variables);
+    size_t shown =
+        columns ? count : telling_keep(mixture, &canvas->data, variables, count, MOST_HISTOGRAMS);
+    for (size_t j = 0; j < shown; j++) {
+        Margin margin = margin_of(mixture, &canvas->data, variables[j]);
+        write_histogram(out, canvas->settings, &margin);
+    }
+    if (shown < count)
+        buffer_format(out, "(the %zu most telling of %zu columns)\n", shown, count);
+    free(variables);
 }
 
 /* ---- Profiles. */
 
-static char *outcome_cell(const Outcome *outcome) {
-    if (!outcome->level)
-        return short_cell(outcome->column, NAME_LETTERS);
-    char *level = short_cell(outcome->level, LEVEL_LETTERS);
-    char *column = short_cell(outcome->column, NAME_LETTERS - 1 - utf8_count(span_of(level)));
+static char *name_cell(const Share *share) {
+    if (!share->level)
+        return short_cell(share->column, NAME_LETTERS);
+    char *level = short_cell(share->level, LEVEL_LETTERS);
+    char *column = short_cell(share->column, NAME_LETTERS - 1 - utf8_count(span_of(level)));
     char *cell = memory_format("%s=%s", column, level);
     free(column);
     free(level);
@@ -195,46 +198,50 @@ static char *outcome_cell(const Outcome *outcome) {
 }
 
 static char *share_cell(double share, size_t room) {
+    if (isnan(share))
+        return memory_string("-");
     size_t longest = room > SHARE_LETTERS ? room - SHARE_LETTERS - 1 : 0;
     size_t length = bar_length(share, longest < LONGEST_SHARE_BAR ? longest : LONGEST_SHARE_BAR);
     return memory_format("%.2f%.*s", share, (int)(length + (length > 0)), " ####################");
 }
 
-static void write_profile(Buffer *out, const Mixture *mixture, const Dataset *data) {
-    Shares shares = shares_new(mixture, data, MOST_OUTCOMES);
-    size_t shown = mixture->k < MOST_PROFILES ? mixture->k : MOST_PROFILES;
-    Grid grid = grid_new(shares.count + 1, shown + 2);
-    grid_put(&grid, 0, 0, memory_string("outcome"));
-    for (size_t i = 0; i < shares.count; i++)
-        grid_put(&grid, i + 1, 0, outcome_cell(&shares.outcomes[i]));
-    size_t room = (grid_room(&grid, 1) + LINE_GAP) / (shown + 1) - LINE_GAP;
-    grid_put(&grid, 0, 1, memory_string("data"));
-    for (size_t k = 0; k < shown; k++)
-        grid_put(&grid, 0, k + 2, component_cell(mixture, k, room));
-    for (size_t i = 0; i < shares.count; i++) {
-        const Outcome *outcome = &shares.outcomes[i];
-        grid_put(&grid, i + 1, 1, share_cell(outcome->observed, room));
-        for (size_t k = 0; k < shown; k++)
-            grid_put(&grid, i + 1, k + 2,
-                     share_cell(mixture_component(mixture, k)[outcome->index], room));
+/* With no room, it writes only the names. */
+static void fill_profile(TextGrid *grid, const Shares *shares, const Mixture *mixture, size_t shown,
+                         size_t room) {
+    put(grid, ALIGN_LEFT, memory_string("outcome"));
+    for (size_t k = 0; room && k <= shown; k++)
+        put(grid, ALIGN_LEFT, k ? component_cell(mixture, k - 1, room) : memory_string("data"));
+    grid_end_row(grid);
+    for (const Share *share = shares->list; share < shares->list + shares->count; share++) {
+        put(grid, ALIGN_LEFT, name_cell(share));
+        for (size_t k = 0; room && k <= shown; k++)
+            put(grid, ALIGN_LEFT,
+                share_cell(k ? share_in(share, mixture, k - 1, mixture->values) : share->observed,
+                           room));
+        grid_end_row(grid);
     }
-    grid_write(&grid, out);
-    if (shares.left_out > 0)
-        buffer_format(out, "(the %zu most telling of %zu outcomes)\n", shares.count,
-                      shares.count + shares.left_out);
-    if (shown < mixture->k)
-        buffer_format(out, "(the first %zu of %zu components)\n", shown, mixture->k);
-    shares_free(&shares);
 }
 
-void plot_text(Buffer *out, const Result *result, const Dataset *data) {
-    const Mixture *mixture = &result->mixture;
-    if (result->summary.status == STATUS_FAILED)
-        return;
-    if (subject_has_shares(mixture->model))
-        write_profile(out, mixture, data);
-    else if (subject_is_normal(mixture->model))
-        write_margins(out, mixture, data);
-    else
-        write_histogram(out, mixture, data, 0);
+static void write_profile(Buffer *out, const Shares *shares, const Mixture *mixture) {
+    size_t shown = mixture->k < MOST_PROFILES ? mixture->k : MOST_PROFILES;
+    TextGrid grid = {0};
+    fill_profile(&grid, shares, mixture, shown, 0);
+    size_t room = (room_beside(&grid) + LINE_GAP) / (shown + 1) - LINE_GAP;
+    fill_profile(&grid, shares, mixture, shown, room);
+    grid_print(out, &grid, false);
+    if (shares->left_out > 0)
+        buffer_format(out, "(the %zu most telling of %zu outcomes)\n", shares->count,
+                      shares->count + shares->left_out);
+    if (shown < mixture->k)
+        buffer_format(out, "(the first %zu of %zu components)\n", shown, mixture->k);
+}
+
+void plot_text(Buffer *out, const PlotSettings *settings, const Report *report) {
+    Canvas canvas = canvas_new(NULL, settings, report);
+    write_margins(out, &canvas);
+    Shares shares = shares_new(canvas.mixture, &canvas.data, canvas.columns, MOST_SHARES);
+    if (shares.count > 0)
+        write_profile(out, &shares, canvas.mixture);
+    shares_free(&shares);
+    canvas_free(&canvas);
 }

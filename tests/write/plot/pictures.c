@@ -40,7 +40,16 @@ static const struct {
     {"printf 'x,y\\n1,1\\n2,2\\n3,3\\n' | emfit -m gaussian -k 1", "y"},
     {"seq 600 | awk '{printf \"%d%s\", $1 % 7 < 3, $1 % 60 ? \",\" : \"\\n\"}' | "
      "emfit -m categorical --no-header",
-     "most telling of 60"},
+     "most telling of 120"},
+    {"emfit data/iris.csv -m t -k 2 --se", "petal"},
+    {"emfit data/lirat.csv --part poisson:dead --part categorical:litter -k 2 --se", "litter"},
+    {"emfit data/faithful.csv -m gaussian,t --covariance diag,full -k 1-2", "waiting"},
+    {"emfit data/epil.csv -m negbinomial --plot-log x,y", "seizures"},
+    {"emfit data/death_notices.csv -m poisson -c notices --freq freq --truncate 1:6", "notices"},
+    {"emfit data/faithful.csv -m gaussian -c waiting --covariates eruptions --se", "waiting"},
+    {"emfit data/faithful.csv -m gaussian -c waiting --weight-covariates eruptions", "waiting"},
+    {"printf 'x\\n<2\\n3\\n4\\n>9\\n6\\n' | emfit -m gaussian -k 1", "x"},
+    {"printf 'x\\n-1\\n-2\\n-4\\n' | emfit -m gaussian -k 1 --plot-log x,y", "x"},
 };
 
 TEST_EACH(every_kind_of_data_gives_a_sound_svg, LENGTH(KINDS)) {
@@ -69,17 +78,100 @@ TEST(shares_leave_out_missing_answers_and_count_frequencies) {
     command_write("answers.csv", "a,b,w\nyes,x,3\nno,y,1\n,z,4\n");
     const char *shares = command_output("emfit answers.csv -m categorical --freq w -c a,b -k 1 "
                                         "--show plot | awk '/=/ {print $1, $2}' | sort");
-    ck_assert_str_eq(shares, "a=yes 0.75\nb=x 0.38\nb=y 0.12\nb=z 0.50\n");
+    ck_assert_str_eq(shares, "a=no 0.25\na=yes 0.75\nb=x 0.38\nb=y 0.12\nb=z 0.50\n");
 }
 
-/* A 95% ellipse spans 2.4477 standard deviations each way, and these rows lie at 1. */
-TEST(an_ellipse_has_the_size_of_its_covariance) {
+/* The rows lie one unit of scale from the centre. A 95% ellipse spans sqrt(qchisq(0.95, 2)) of
+ * those each way, and for a t with 4 degrees of freedom, sqrt(2 qf(0.95, 2, 4)). */
+TEST_EACH(an_ellipse_holds_95_percent, 2) {
     command_write("square.csv", "x,y\n-1,-1\n-1,1\n1,-1\n1,1\n");
-    command_output("emfit square.csv -m gaussian -k 1 --plot fit.svg");
-    double left = number_in_picture("string(/svg/svg/circle[1]/@cx)");
-    double right = number_in_picture("string(/svg/svg/circle[4]/@cx)");
+    command_output("emfit square.csv -m %s -k 1 --plot fit.svg", _i ? "t --fix df=4" : "gaussian");
+    double left = number_in_picture("string(/svg/circle[1]/@cx)");
+    double right = number_in_picture("string(/svg/circle[4]/@cx)");
     double tip = number_in_picture("string(/svg/svg/polyline/@points)");
-    ASSERT_NEAR((tip - (left + right) / 2) / (fabs(right - left) / 2), 2.4477, 2e-3);
+    ASSERT_NEAR((tip - (left + right) / 2) / (fabs(right - left) / 2), _i ? 3.7267 : 2.4477, 3e-3);
+}
+
+/* The height of a point on the first line. */
+static double height_on_line(int point) {
+    return strtod(command_output("grep -m1 '<polyline' fit.svg | tr ' \"' '\\n\\n' | grep , | "
+                                 "sed -n %dp | cut -d, -f2",
+                                 point),
+                  NULL);
+}
+
+/* The rows are 1 above and below y = x^2, for x from 1 to 5. */
+TEST(a_fitted_curve_carries_a_covariates_square_along) {
+    command_output(
+        "(echo x,xx,y; seq 5 | awk '{for (e = -1; e < 2; e += 2) print $1 \",\" $1^2 "
+        "\",\" $1^2 + e}') | emfit -m gaussian -c y --covariates x,xx -k 1 --plot fit.svg "
+        "--plot-panels data");
+    ASSERT_NEAR(number_in_picture("count(/svg/svg)"), 1, 0);
+    double start = height_on_line(1);
+    ASSERT_NEAR((height_on_line(61) - start) / (height_on_line(121) - start), 8.0 / 24, 2e-3);
+}
+
+/* The groups have means of 2 and 6, so 4 rows expect 2 e^-2 + 2 e^-6 = 0.276 zeros. */
+TEST(expected_counts_follow_each_rows_covariates) {
+    command_write("two.csv", "g,y\na,0\na,4\nb,5\nb,7\n");
+    ck_assert_str_eq(
+        command_output("emfit two.csv -m poisson -c y --covariates g -k 1 --show plot | "
+                       "awk '$1 == 0 {print $2, $3}'"),
+        "1 0.28\n");
+}
+
+TEST(sampling_weights_weigh_the_bars) {
+    command_write("survey.csv", "y,w\n0,30\n1,10\n");
+    ck_assert_str_eq(command_output("emfit survey.csv -m poisson -c y --sampling-weights w -k 1 "
+                                    "--show plot | awk '$1 == 0 {print $2}'"),
+                     "1.50\n");
+}
+
+TEST(shares_are_not_joined_and_have_intervals_under_se) {
+    const char *fit =
+        "emfit data/housing.csv -m multinomial -k 1 --plot fit.svg --plot-panels data";
+    command_output("%s", fit);
+    ASSERT_NEAR(number_in_picture("count(//polyline)"), 1, 0); /* in the legend */
+    command_output("%s --se", fit);
+    ASSERT_NEAR(number_in_picture("count(//polyline)"), 1 + 3, 0);
+}
+
+TEST(the_column_of_an_outlier_is_drawn) {
+    command_output(
+        "awk 'BEGIN {print \"a,b,odd\"; for (i = 0; i < 6000; i++) print i %% 2 * 9 + rand() "
+        "\",\" i %% 2 * 9 + rand() \",\" (i == 77 ? 6 : rand())}' | "
+        "emfit -m gaussian --covariance tied --plot fit.svg --plot-panels data");
+    ASSERT_CONTAINS(in_picture("//text/text()"), "odd");
+    ASSERT_CONTAINS(in_picture("//text/text()"), "ringed: off the axes");
+}
+
+/* BIC is 285 above the lowest at K = 1, and 11 or more at K = 3. */
+TEST(one_component_does_not_flatten_the_criterion) {
+    command_output(
+        "emfit data/faithful.csv -m gaussian -k 1-3 --plot fit.svg --plot-panels selection");
+    double y[3];
+    for (int k = 0; k < 3; k++)
+        y[k] = number_in_picture((const char *[]){
+            "string(//circle[1]/@cy)", "string(//circle[2]/@cy)", "string(//circle[3]/@cy)"}[k]);
+    ck_assert_double_gt((y[1] - y[2]) / (y[1] - y[0]), 0.25);
+}
+
+TEST(the_user_chooses_title_columns_and_panels) {
+    command_output("emfit data/iris.csv -m gaussian -k 1 --plot fit.svg --plot-title 'Irises <&>' "
+                   "--plot-columns sepal_width,sepal_length --plot-panels histogram,scatter");
+    ck_assert_str_eq(in_picture("string(//text[@class='title'])"), "Irises <&>\n");
+    ck_assert_str_eq(in_picture("//text[@class='upright']/text()"), "rows\nrows\nsepal_length\n");
+    command_output("emfit data/coins.csv --plot fit.svg --plot-title ' '");
+    ASSERT_NEAR(number_in_picture("count(//text[@class='title'])"), 0, 0);
+}
+
+TEST(choices_that_cannot_be_drawn_are_refused) {
+    const char *fit = "emfit data/galaxies.csv -m gaussian";
+    ASSERT_CONTAINS(command_refusal(2, "%s --plot-log x", fit), "--plot-log needs --plot");
+    ASSERT_CONTAINS(command_refusal(2, "%s --plot a.svg --plot-panels pie", fit), "histogram");
+    ASSERT_CONTAINS(command_refusal(1, "%s --plot a.svg --plot-panels scatter", fit),
+                    "two columns");
+    ASSERT_CONTAINS(command_refusal(1, "%s --show plot --plot-columns mass", fit), "'mass'");
 }
 
 TEST(a_choice_of_k_shows_its_criterion_in_place_of_the_trace) {
@@ -105,7 +197,7 @@ TEST(a_file_name_that_is_not_utf8_leaves_the_svg_well_formed) {
 TEST(many_rows_are_sampled) {
     command_output("awk 'BEGIN {print \"x,y\"; for (i = 0; i < 20000; i++) print rand() \",\" "
                    "rand()}' | emfit -m gaussian -k 1 --plot fit.svg");
-    ASSERT_NEAR(number_in_picture("count(/svg/svg/circle)"), 2500, 0);
+    ASSERT_NEAR(number_in_picture("count(/svg/circle[@opacity < 1])"), 2500, 0);
     ASSERT_CONTAINS(in_picture("string(/)"), "a sample of rows");
 }
 
