@@ -81,7 +81,7 @@ static void list_param(Listing *listing, const Param *param) {
                       memory_format("%s.%s%s%s", param->name, qualified ? term->columns[0] : "",
                                     qualified ? "." : "", param_coefficient_name(param, i)));
     else if (param->extent != EXTENT_SCALAR)
-        for (size_t column = 0; column < term->n_columns; column++)
+        for (size_t column = 0; term && column < term->n_columns; column++)
             list_column(listing, param, column, &slot);
     else if (qualified)
         list_column(listing, param, 0, &slot);

@@ -71,7 +71,7 @@ static bool deduce_columns(const cJSON *component, const Family *family, Schema 
                            Error *error) {
     const Param *levels = find_param(family, EXTENT_LEVELS);
     const Param *param = levels ? levels : find_param(family, EXTENT_COLUMNS);
-    if (schema->covariates.count > 0)
+    if (!levels && schema->covariates.count > 0)
         param = NULL;
     else if (!param && cJSON_IsArray(saved_field(component, family->params->name)))
         param = family->params;
@@ -122,7 +122,7 @@ static bool read_columns(const cJSON *object, const Formula *formula, Schema *sc
     if (!data && one_part)
         return deduce_columns(formula->count > 1 ? components->child->prev : components->child,
                               formula->families[formula->count - 1], schema, error);
-    if (!cJSON_IsArray(data) || !data->child)
+    if (!data || !cJSON_IsArray(data) || !data->child)
         return error_set(error, "\"columns\": \"data\" must be an array of column names");
     return name_columns(data, "data", schema, error) &&
            read_parts(saved_field(columns, "parts"), formula, schema, error);

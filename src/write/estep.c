@@ -191,6 +191,7 @@ void estep_fill(Table *table, const Report *report) {
                         .k = report->result->mixture.k,
                         .rows = dataset_distinct(report->data)};
     find_fields(&estep, report->model);
+    estep.count_names = NEW(char *, 0);
     estep.starts = NEW(size_t, estep.n_fields + 1);
     for (size_t f = 0; f < estep.n_fields; f++) {
         name_counts(&estep, estep.fields[f]);
