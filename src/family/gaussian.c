@@ -16,7 +16,7 @@ static void log_densities(const EncodedTerm *encoded, const Block *block, const 
         elliptical_normal(&filled, tile);
         return;
     }
-    double volumes[BLOCK_ROWS] = {0};
+    _Alignas(64) double volumes[BLOCK_ROWS] = {0};
     for (size_t k = 0; k < tile->k; k++) {
         Tile one = elliptical_component(tile, k);
         elliptical_fill(&filled, one.constants, volumes);

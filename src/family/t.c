@@ -52,8 +52,9 @@ static void prepare(const EncodedTerm *encoded, const double *params, double *co
 
 /* How many values each row has. */
 static void count_dimensions(const FilledBlock *filled, double *dimensions) {
+    double d = (double)filled->block.n_features;
     for (size_t row = 0; row < BLOCK_ROWS; row++)
-        dimensions[row] = (double)filled->block.n_features;
+        dimensions[row] = d;
     for (const GapRun *run = filled->runs; run && run->count > 0; run = gap_run_next(run))
         for (size_t row = run->start; row < run->end; row++)
             dimensions[row] -= (double)run->count;
@@ -68,8 +69,9 @@ static void log_densities(const EncodedTerm *encoded, const Block *block, const 
     for (size_t k = 0; k < tile->k; k++) {
         Tile one = elliptical_component(tile, k);
         const Tails *tails = tails_of(encoded, one.constants);
+        double peak = tails->peaks[d].value;
         for (size_t row = 0; row < BLOCK_ROWS; row++)
-            offsets[row] = tails->peaks[d].value;
+            offsets[row] = peak;
         elliptical_fill(&filled, one.constants, offsets);
         for (const GapRun *run = filled.runs; run && run->count > 0; run = gap_run_next(run))
             for (size_t row = run->start; row < run->end; row++)

@@ -66,7 +66,8 @@ typedef struct {
     const double *precision; /* half the inverse covariance: [d][d], or without `matrix` [d] */
     double *features;        /* [d][BLOCK_ROWS] */
     double *scratch;         /* aligned, [d][BLOCK_ROWS + d] */
-    /* Optional. Each row of a run gets its marginal log density, less that of the filled row. */
+    /* Optional, aligned. Each row of a run gets its marginal log density, less that of the filled
+     * row. */
     double *volumes;
     /* Optional. Adds the gaps' conditional covariance, so weighted, to the second moments. */
     const double *weights;

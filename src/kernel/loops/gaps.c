@@ -5,14 +5,17 @@
 #include "kernel/loops/loops.h"
 #include "kernel/loops/vector.h"
 
-/* Sets the lanes of vector v that are in the run. */
-INLINE void set_run(const GapRun *run, size_t v, Vector *to, Vector values) {
+/* The lanes of vector v that are in the run. */
+INLINE Bits lanes_in(const GapRun *run, size_t v) {
     Vector row;
     UNROLLED (lane, LANES)
         row[lane] = (double)lane;
     row += (double)(v * LANES);
-    Bits inside = (Bits)(row >= (double)run->start) & (Bits)(row < (double)run->end);
-    *to = (Vector)((inside & (Bits)values) | (~inside & (Bits)*to));
+    return (Bits)(row >= (double)run->start) & (Bits)(row < (double)run->end);
+}
+
+INLINE void set_lanes(Vector *to, Bits lanes, Vector values) {
+    *to = (Vector)((lanes & (Bits)values) | (~lanes & (Bits)*to));
 }
 
 /* Inverts P[M][M] by Gauss and Jordan's elimination, and writes the pivots. Where columns all but
@@ -39,31 +42,50 @@ static void invert(const GapRun *run, const double *precision, size_t d, double 
 }
 
 /* With the gaps at their means, one Newton step on the distance reaches its minimum. */
-static void regress(const GapRun *run, const Completion *job, size_t v, const double *inverse,
-                    double *pulls) {
+INLINE void regress(size_t n, const GapRun *run, Completion job, size_t at, const Bits *lanes,
+                    const double *inverse) {
     size_t m = run->count;
+    Vector *pulls = column(job.scratch, 0);
     for (size_t i = 0; i < m; i++) {
-        const double *precision = job->precision + run->missing[i] * job->d;
-        Vector pull = {0};
-        for (size_t j = 0; j < job->d; j++)
-            pull += precision[j] * (column(job->features, j)[v] - job->mean[j]);
-        ((Vector *)pulls)[i] = pull;
+        const double *precision = job.precision + run->missing[i] * job.d;
+        Vector pull[STRIP] = {0};
+        for (size_t j = 0; j < job.d; j++)
+            UNROLLED (v, n)
+                pull[v] += precision[j] * (column(job.features, j)[at + v] - job.mean[j]);
+        UNROLLED (v, n)
+            pulls[i * n + v] = pull[v];
     }
     for (size_t i = 0; i < m; i++) {
-        Vector step = {0};
+        Vector step[STRIP] = {0};
         for (size_t j = 0; j < m; j++)
-            step += inverse[i * m + j] * ((Vector *)pulls)[j];
-        set_run(run, v, column(job->features, run->missing[i]) + v,
-                job->mean[run->missing[i]] - step);
+            UNROLLED (v, n)
+                step[v] += inverse[i * m + j] * pulls[j * n + v];
+        UNROLLED (v, n)
+            set_lanes(column(job.features, run->missing[i]) + at + v, lanes[v],
+                      job.mean[run->missing[i]] - step[v]);
     }
+}
+
+/* Fills the run's rows in n vectors from `at`. */
+INLINE void fill(size_t n, const GapRun *run, const Completion *job, size_t at,
+                 const double *inverse) {
+    Bits lanes[STRIP];
+    UNROLLED (v, n)
+        lanes[v] = lanes_in(run, at + v);
+    for (size_t i = 0; i < run->count; i++)
+        UNROLLED (v, n)
+            set_lanes(column(job->features, run->missing[i]) + at + v, lanes[v],
+                      splat(job->mean[run->missing[i]]));
+    if (job->matrix)
+        regress(n, run, *job, at, lanes, inverse);
 }
 
 /* `precision` is half of P, so C is half the inverse. */
 static void add_covariance(const GapRun *run, const Completion *job, const double *inverse) {
-    double weight = 0;
-#pragma omp simd reduction(+ : weight)
-    for (size_t row = run->start; row < run->end; row++)
-        weight += job->weights[row] / 2;
+    Vector sum = {0};
+    for (size_t v = run->start / LANES; v * LANES < run->end; v++)
+        sum += (Vector)(lanes_in(run, v) & (Bits)column(job->weights, 0)[v]);
+    double weight = vector_sum(sum) / 2;
     for (size_t i = 0; i < run->count; i++) {
         size_t at = run->missing[i];
         if (!job->matrix)
@@ -85,23 +107,22 @@ static void add_volume(const GapRun *run, const Completion *job, const double *p
             volume += log(factor);
     }
     volume = (volume + log(product)) / 2;
-    for (size_t row = run->start; row < run->end; row++)
-        job->volumes[row] = isfinite(volume) ? volume : 0;
+    for (size_t v = run->start / LANES; v * LANES < run->end; v++)
+        set_lanes(column(job->volumes, 0) + v, lanes_in(run, v),
+                  splat(isfinite(volume) ? volume : 0));
 }
 
 void LOOP(complete)(const GapRun *runs, const Completion *job) {
-    double *pivots = job->scratch + job->d * LANES;
+    double *pivots = job->scratch + job->d * LANES * STRIP;
     double *inverse = pivots + job->d;
     for (const GapRun *run = runs; run->count > 0; run = gap_run_next(run)) {
         if (job->matrix)
             invert(run, job->precision, job->d, inverse, pivots);
-        for (size_t v = run->start / LANES; v * LANES < run->end; v++) {
-            for (size_t i = 0; i < run->count; i++)
-                set_run(run, v, column(job->features, run->missing[i]) + v,
-                        splat(job->mean[run->missing[i]]));
-            if (job->matrix)
-                regress(run, job, v, inverse, job->scratch);
-        }
+        size_t at = run->start / LANES;
+        for (; (at + STRIP) * LANES <= run->end; at += STRIP)
+            fill(STRIP, run, job, at, inverse);
+        for (; at * LANES < run->end; at++)
+            fill(1, run, job, at, inverse);
         if (job->weights)
             add_covariance(run, job, inverse);
         if (job->volumes)

@@ -40,13 +40,18 @@ void LOOP(student_weights)(const Student *student, const double *weights, double
                            double *sums) {
     double h = fmax(student->heaviness, LEAST_HEAVINESS);
     Vector totals[N_STUDENT_SUMS] = {0};
+    _Alignas(Vector) double logarithms[BLOCK_ROWS];
+    /* Apart, as two short chains of dependent steps overlap better than one long one. */
+    for (size_t v = 0; v < student->rows / LANES; v++)
+        column(logarithms, 0)[v] =
+            vector_log1p(2 * h * (student->normal_peak - column(cells, 0)[v]));
     for (size_t v = 0; v < student->rows / LANES; v++) {
         Vector weight = column(weights, 0)[v];
         Vector p = column(student->dimensions, 0)[v];
         Vector distance = 2 * (student->normal_peak - column(cells, 0)[v]);
         Vector shrinkage = 1 / (1 + h * distance);
         Vector e = distance * shrinkage;
-        Vector t = log_remainder(h * e, vector_log1p(h * distance));
+        Vector t = log_remainder(h * e, column(logarithms, 0)[v]);
         totals[STUDENT_MASS] += column(cells, 0)[v] = weight * (1 + h * p) * shrinkage;
         Vector slope = e * (e * (0.5 + h * e * t) - p) / 2;
         if (student->slopes)
