@@ -68,6 +68,7 @@ static void add_term(Encoded *encoded, EncodedTerm *term) {
 static void add_logit(Encoded *encoded) {
     double p = (double)encoded->model->weight_coef->size;
     encoded->weight_features = logit_encode(encoded->model, encoded->data);
+    encoded->n_coordinates += encoded->model->weight_coef->design->count;
     encoded->row_cost += LOGIT_COST + p * p;
     encoded->component_cost += 3000 * p * p;
 }
@@ -137,7 +138,8 @@ void encoded_free(Encoded *encoded) {
     *encoded = (Encoded){0};
 }
 
-/* Of alternatives, the last places the rows. */
+/* Of alternatives, the last places the rows. Weight covariates follow, since a component may hold a
+ * region of them. */
 static void locate_row(const Encoded *encoded, size_t row, double *coordinates) {
     for (const EncodedTerm *term = encoded->terms; term < encoded->terms + encoded->model->n_terms;
          term++)
@@ -145,6 +147,12 @@ static void locate_row(const Encoded *encoded, size_t row, double *coordinates) 
             term->term->steps->locate(term, dataset_row(term->data, row), coordinates);
             coordinates += term->n_coordinates;
         }
+    const Design *design = &encoded->model->schema->weight_covariates;
+    const Dataset *rows = encoded->has_units ? &encoded->observed->members : encoded->data;
+    const double *covariates =
+        dataset_row(rows, row) + model_design_place(encoded->model, DESIGN_WEIGHTS);
+    for (size_t j = 0; j < design->count; j++)
+        coordinates[j] = (covariates[j] - design->means[j]) / design->deviations[j];
 }
 
 /* A unit lies at the mean of its rows. */

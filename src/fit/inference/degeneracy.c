@@ -44,7 +44,9 @@ static Members members_of(Pass *pass, const Mixture *fit, size_t k, const Term *
 
 static char *describe(const Members *members, const Term *term) {
     const char *rows = members->count == 1 ? "row" : "rows";
-    if (members->n_constant == 0)
+    if (members->n_constant == 0 && term->design)
+ return memory_format("%.15g %s that its regression fits exactly", members->count, rows);
+if (members->n_constant == 0)
         return memory_format("%.15g %s, too few or with columns that depend on one another",
                              members->count, rows);
     Excerpt column = text_excerpt(span_of(term->columns[members->constant]));
