@@ -1,6 +1,5 @@
 #include "base/matrix.h"
 
-#include <gsl/gsl_eigen.h>
 #include <gsl/gsl_linalg.h>
 #include <math.h>
 #include <stdlib.h>
@@ -16,12 +15,6 @@ enum {
 
 static size_t panel_end(size_t first, size_t n) {
     return first + PANEL < n ? first + PANEL : n;
-}
-
-static void vector_scale(double *vector, double scale, size_t n) {
-#pragma omp simd
-    for (size_t i = 0; i < n; i++)
-        vector[i] *= scale;
 }
 
 /* Finishes the rows of the upper factor from `first` on, which owe nothing more to earlier ones. */
@@ -105,18 +98,6 @@ void matrix_sandwich(double *matrix, const double *lower, size_t n, bool transpo
     free(half);
 }
 
-void matrix_eigen(double *matrix, size_t n, double *values) {
-    gsl_matrix_view view = gsl_matrix_view_array(matrix, n, n);
-    gsl_vector_view spectrum = gsl_vector_view_array(values, n);
-    gsl_matrix *vectors = memory_checked(gsl_matrix_alloc(n, n));
-    gsl_eigen_symmv_workspace *work = memory_checked(gsl_eigen_symmv_alloc(n));
-    gsl_eigen_symmv(&view.matrix, &spectrum.vector, vectors, work);
-    gsl_eigen_symmv_sort(&spectrum.vector, vectors, GSL_EIGEN_SORT_VAL_ASC);
-    gsl_matrix_transpose_memcpy(&view.matrix, vectors);
-    gsl_eigen_symmv_free(work);
-    gsl_matrix_free(vectors);
-}
-
 /* It is scaled to a unit diagonal first, which the choice of pivots assumes. */
 void matrix_solve_uphill(double *information, size_t n, const double *gradient, double *step) {
     double *scales = memory_resize(NULL, n, sizeof(double) + sizeof(size_t));
@@ -179,4 +160,10 @@ void vector_add(double *to, double scale, const double *from, size_t n) {
     else
         for (size_t i = 0; i < n; i++)
             to[i] += scale * from[i];
+}
+
+void vector_scale(double *vector, double scale, size_t n) {
+#pragma omp simd
+    for (size_t i = 0; i < n; i++)
+        vector[i] *= scale;
 }

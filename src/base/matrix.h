@@ -42,3 +42,5 @@ double vector_dot(const double *a, const double *b, size_t n);
 
 /* to += scale * from */
 void vector_add(double *to, double scale, const double *from, size_t n);
+
+void vector_scale(double *vector, double scale, size_t n);

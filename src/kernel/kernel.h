@@ -121,6 +121,9 @@ typedef double DotLoop(const double *a, const double *b, size_t count);
 /* to += scale * from */
 typedef void AddLoop(double *to, double scale, const double *from, size_t count);
 
+/* a, b = c a + s b, c b - s a */
+typedef void RotateLoop(double *a, double *b, double c, double s, size_t count);
+
 typedef void ProductLoop(const Product *product);
 
 /* These work on aligned columns, of a multiple of BLOCK_STEP rows. Exponents are kept within what
@@ -158,6 +161,7 @@ typedef struct {
     const char *name;
     DotLoop *dot;
     AddLoop *add;
+    RotateLoop *rotate;
     ProductLoop *product;
 
     PosteriorLoop *posteriors;

@@ -78,6 +78,13 @@ TEST_EACH(vectors, LENGTH(SIZES)) {
             ASSERT_NEAR(sum[i], a[i] + 3 * a[n + i], 1e-15);
         }
         ASSERT_NEAR(dot, 0, 1e-13);
+        double *pair = memory_copy(a, 2 * n, sizeof(double));
+        variants[v]->rotate(pair, pair + n, 0.6, 0.8, n);
+        for (size_t i = 0; i < n; i++) {
+            ASSERT_NEAR(pair[i], 0.6 * a[i] + 0.8 * a[n + i], 1e-15);
+            ASSERT_NEAR(pair[n + i], 0.6 * a[n + i] - 0.8 * a[i], 1e-15);
+        }
+        free(pair);
         free(sum);
     }
     free(a);
@@ -119,4 +126,39 @@ TEST_EACH(factors, LENGTH(SIZES)) {
     square[n * n - 1] = _i % 2 ? NAN : square[n * n - 1] - 1.01 * pow(lower[n * n - 1], 2);
     ck_assert(!matrix_cholesky(square, n));
     free(lower), free(square), free(factor), free(white), free(identity);
+}
+
+enum { DENSE, RANK_TWO, GRADED, DIAGONAL, CLOSE_PAIRS, ZERO, N_KINDS };
+
+static double element_of_kind(int kind, const double *drawn, size_t n, size_t i, size_t j) {
+    double dense = drawn[i * n + j] + drawn[j * n + i];
+    if (kind == RANK_TWO)
+        return 1e200 * (1 + drawn[i] * drawn[j]);
+    if (kind == GRADED)
+        return dense * pow(0.01, (double)(i + j));
+    if (kind == CLOSE_PAIRS) /* Wilkinson's matrix */
+        return i == j ? fabs((double)i - (double)(n - 1) / 2) : i == j + 1 || j == i + 1;
+    return kind == DENSE ? dense : kind == DIAGONAL && i == j ? (double)(i % 3) : 0;
+}
+
+/* Orthonormal rows that the matrix only stretches can be nothing else. */
+TEST_EACH(eigenvectors, N_KINDS *LENGTH(SIZES)) {
+    size_t n = SIZES[_i / N_KINDS];
+    double *drawn = matrix_drawn(n, n, TRIANGLE_BOTH, 1);
+    double *matrix = NEW(double, n *(n + 1));
+    double *values = matrix + n * n;
+    for (size_t i = 0; i < n * n; i++)
+        matrix[i] = element_of_kind(_i % N_KINDS, drawn, n, i / n, i % n);
+    double *vectors = memory_copy(matrix, n * n, sizeof(double));
+    matrix_eigen(vectors, n, values);
+    double *identity = plain_product(vectors, vectors, n, true);
+    double *images = plain_product(vectors, matrix, n, false);
+    double tolerance = 2e-15 * (double)(n * n);
+    ASSERT_NEAR(distance(identity, NULL, n), 0, tolerance);
+    for (size_t e = 0; e < n; e++) {
+        ck_assert(e == 0 || values[e - 1] <= values[e]);
+        vector_scale(vectors + e * n, values[e], n);
+    }
+    ASSERT_NEAR(distance(images, vectors, n), 0, tolerance * fmax(-values[0], values[n - 1]));
+    free(drawn), free(matrix), free(vectors), free(identity), free(images);
 }

@@ -29,6 +29,15 @@ void LOOP(add)(double *to, double scale, const double *from, size_t count) {
         to[i] += scale * from[i];
 }
 
+void LOOP(rotate)(double *a, double *b, double c, double s, size_t count) {
+#pragma omp simd
+    for (size_t i = 0; i < count; i++) {
+        double first = a[i];
+        a[i] = c * first + s * b[i];
+        b[i] = c * b[i] - s * first;
+    }
+}
+
 /* n rows from i, by `width` vectors of columns from j, over the depths from `from` to `end`. */
 INLINE void product_tile(size_t n, size_t width, const Product *product, size_t i, size_t j,
                          size_t from, size_t end) {

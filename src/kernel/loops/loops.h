@@ -13,6 +13,7 @@
 
 DotLoop LOOP(dot);
 AddLoop LOOP(add);
+RotateLoop LOOP(rotate);
 ProductLoop LOOP(product);
 PosteriorLoop LOOP(posteriors);
 SparseDensityLoop LOOP(sparse_linear);

@@ -7,6 +7,7 @@ const Kernel LOOP(kernel) = {
     .name = NAME_OF(VARIANT),
     .dot = LOOP(dot),
     .add = LOOP(add),
+    .rotate = LOOP(rotate),
     .product = LOOP(product),
     .posteriors = LOOP(posteriors),
     .ratios = LOOP(ratios),
