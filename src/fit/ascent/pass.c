@@ -14,6 +14,7 @@ enum { MAX_SLICES = 64, DOUBLES_PER_LINE = 8 };
 
 static const double POSTERIOR_COST = 25; /* of one row and component */
 static const double ITERATION_COST = 20000;
+static const double SUM_COST = 100;
 static const double SLICE_COST = 1e6; /* less is not worth a thread */
 
 static double sweep_cost(const Encoded *encoded, size_t k) {
@@ -24,11 +25,12 @@ double pass_cost(const Encoded *encoded, size_t k) {
     return sweep_cost(encoded, k) + (double)k * encoded->component_cost + ITERATION_COST;
 }
 
-/* A power of two, which shares out evenly. Each slice must outweigh clearing and adding its sums.
- */
+/* A power of two, which shares out evenly. Each slice's sums must be cleared, and added on one
+ * thread, so the best number grows only as the root of the work for each sum. */
 static size_t count_slices(const Encoded *encoded, size_t k) {
-    double overhead = SLICE_COST + 400 * (double)estep_n_stats(encoded, k);
-    double most = fmin(sweep_cost(encoded, k) / overhead, (double)encoded->n_blocks);
+    double work = sweep_cost(encoded, k);
+    double most = fmin(fmin(work / SLICE_COST, (double)encoded->n_blocks),
+                       sqrt(work / (SUM_COST * (double)estep_n_stats(encoded, k))));
     size_t count = 1;
     while (count < MAX_SLICES && 2 * (double)count <= most)
         count *= 2;

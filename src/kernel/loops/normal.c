@@ -86,35 +86,43 @@ void LOOP(full_normal)(const Block *block, const Tile *tile) {
         }
 }
 
-/* Scales n centred columns by the root of the weights, which makes their plain inner products the
- * weighted second moments. Then takes those with themselves and with all earlier columns. */
-INLINE void moments_group(size_t n, const Block *block, const double *root, const double *mean,
-                          size_t from, double *scaled, double *stats) {
+/* Centres n columns, and takes their weighted inner products with themselves and then with all
+ * earlier columns, which are in `centred` already. The block is a copy, which no store can alias.
+ */
+INLINE void moments_group(size_t n, Block block, const double *weights, const double *mean,
+                          size_t from, double *centred, double *stats) {
+    _Alignas(Vector) double weighted[GROUP * BLOCK_ROWS];
     Vector first[GROUP] = {0};
-    for (size_t v = 0; v < block->rows / LANES; v++)
+    Vector own[GROUP][GROUP] = {0};
+    Vector centre[GROUP];
+    UNROLLED (i, n)
+        centre[i] = splat(mean[from + i]);
+    for (size_t v = 0; v < block.rows / LANES; v++) {
+        Vector weight = column(weights, 0)[v];
+        Vector value[GROUP];
         UNROLLED (i, n) {
-            Vector value = column(block->features, from + i)[v] - mean[from + i];
-            value *= column(root, 0)[v];
-            column(scaled, from + i)[v] = value;
-            first[i] += value * column(root, 0)[v];
+            value[i] = column(block.features, from + i)[v] - centre[i];
+            Vector product = column(weighted, i)[v] = weight * value[i];
+            if (n == GROUP)
+                column(centred, from + i)[v] = value[i];
+            first[i] += product;
+            UNROLLED (j, n)
+                if (j <= i)
+                    own[i][j] += product * value[j];
         }
-    add_sums(n, first, stats + from);
-    size_t d = block->n_features;
-    const double *own = scaled + from * BLOCK_ROWS;
+    }
+    size_t d = block.n_features;
     double *second = stats + d + from * d;
+    add_sums(n, first, stats + from);
+    UNROLLED (i, n)
+        add_sums(i + 1, own[i], second + i * d + from);
     for (size_t j = 0; j < from; j += GROUP)
-        products_tile(GROUP, n, false, block->rows, own, scaled + j * BLOCK_ROWS, second + j, d);
-    products_tile(n, n, true, block->rows, own, own, second + from, d);
+        products_tile(GROUP, n, block.rows, weighted, centred + j * BLOCK_ROWS, second + j, d);
 }
 
 void LOOP(full_moments)(const Block *block, const Tile *tile, double *stats, size_t n_stats) {
-    _Alignas(Vector) double root[BLOCK_ROWS];
-    for (size_t k = 0; k < tile->k; k++) {
-#pragma omp simd
-        for (size_t row = 0; row < block->rows; row++)
-            root[row] = sqrt(tile->cells[k * BLOCK_ROWS + row]);
+    for (size_t k = 0; k < tile->k; k++)
         for (size_t i = 0; i < block->n_features; i += GROUP)
-            WITH_GROUP(block->n_features - i, moments_group, block, root,
+            WITH_GROUP(block->n_features - i, moments_group, *block, tile->cells + k * BLOCK_ROWS,
                        constants_of(tile, k) + NORMAL_MEAN, i, tile->scratch, stats + k * n_stats);
-    }
 }

@@ -100,13 +100,20 @@ INLINE Vector vector_max(Vector a, Vector b) {
 #endif
 }
 
+/* Each of four vectors' sum of lanes. */
 #if defined __AVX512F__
-INLINE __m256d four_lanes(Vector v) {
-    return _mm512_extractf64x4_pd(v, 0) + _mm512_extractf64x4_pd(v, 1);
+INLINE __m256d four_sums(const Vector v[4]) {
+    Vector front = _mm512_unpacklo_pd(v[0], v[1]) + _mm512_unpackhi_pd(v[0], v[1]);
+    Vector back = _mm512_unpacklo_pd(v[2], v[3]) + _mm512_unpackhi_pd(v[2], v[3]);
+    Vector halves = _mm512_permutex2var_pd(front, (__m512i){0, 1, 8, 9, 4, 5, 12, 13}, back) +
+                    _mm512_permutex2var_pd(front, (__m512i){2, 3, 10, 11, 6, 7, 14, 15}, back);
+    return _mm512_castpd512_pd256(halves) + _mm512_extractf64x4_pd(halves, 1);
 }
 #elif defined __AVX2__
-INLINE __m256d four_lanes(Vector v) {
-    return v;
+INLINE __m256d four_sums(const Vector v[4]) {
+    Vector front = _mm256_unpacklo_pd(v[0], v[1]) + _mm256_unpackhi_pd(v[0], v[1]);
+    Vector back = _mm256_unpacklo_pd(v[2], v[3]) + _mm256_unpackhi_pd(v[2], v[3]);
+    return _mm256_blend_pd(front, back, 0xc) + _mm256_permute2f128_pd(front, back, 0x21);
 }
 #endif
 
@@ -114,12 +121,10 @@ INLINE __m256d four_lanes(Vector v) {
  * together takes half the shuffles. */
 INLINE void add_sums(size_t n, const Vector *vectors, double *out) {
 #ifdef __AVX2__
-    __m256d v[4];
+    Vector v[4];
     UNROLLED (i, 4)
-        v[i] = four_lanes(vectors[i < n ? i : n - 1]);
-    __m256d front = _mm256_unpacklo_pd(v[0], v[1]) + _mm256_unpackhi_pd(v[0], v[1]);
-    __m256d back = _mm256_unpacklo_pd(v[2], v[3]) + _mm256_unpackhi_pd(v[2], v[3]);
-    __m256d sums = _mm256_blend_pd(front, back, 0xc) + _mm256_permute2f128_pd(front, back, 0x21);
+        v[i] = vectors[i < n ? i : n - 1];
+    __m256d sums = four_sums(v);
     if (n == 4)
         _mm256_storeu_pd(out, _mm256_loadu_pd(out) + sums);
     else
