@@ -1,5 +1,6 @@
 #include "family/shared/elliptical.h"
 
+#include <float.h>
 #include <gsl/gsl_randist.h>
 #include <math.h>
 #include <stdlib.h>
@@ -189,6 +190,8 @@ static void add_scatter(const EncodedTerm *encoded, const Statistics *statistics
         for (size_t j = matrix ? 0 : i; j <= i; j++)
             sum[matrix ? i * d + j : i] += second[matrix ? i * d + j : i] - shift * first[j] -
                                            (mean[j] - old[j]) * (first[i] - mass * shift);
+        /* After a leap of the mean, rounding can leave less than nothing. Erring wide is safe. */
+        sum[matrix ? i * (d + 1) : i] += 16 * DBL_EPSILON * mass * shift * shift;
     }
 }
 

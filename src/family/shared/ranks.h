@@ -3,7 +3,7 @@
 
 #include "model/dataset.h"
 
-enum { LEAP_COST = 3 }; /* of a value past the head, over that of one within it */
+enum { LEAP_COST = 2 }; /* of a value past the head, over that of one within it */
 
 /* The first values are 0, 1, 2 and so on, whether they occur or not, as far as that is cheaper. */
 typedef struct {
