@@ -42,7 +42,7 @@ typedef struct {
     double objective; /* loglik plus the log prior */
     size_t n_params;
     double criteria[N_CRITERIA];
-    double evidence;    /* its logarithm, where components have a free spread */
+    double evidence;    /* the log of the best at this K, if there is a free spread */
     double passed_over; /* the highest log-likelihood that was rejected as spurious */
     double max_gain;
     double entropy;  /* relative: 1 if every row's component is certain, 0 if none is favoured */

@@ -211,16 +211,17 @@ TEST(a_fit_to_a_sample_is_scored_on_other_rows) {
     rig_close(&other);
 }
 
-TEST_EACH(the_higher_likelihood_leads_if_its_evidence_is_close, 2) {
+TEST_EACH(the_higher_likelihood_leads_if_its_evidence_is_close, 4) {
     const Group *groups = GROUPS({20, 0, 0, 1});
     Rig rig;
     rig_open(&rig, groups, groups_new(groups, 1, 1), 2);
     Candidates candidates = candidates_new(&rig.encoded, false, PREFER_EVIDENCE);
     Candidate sensible = {run_new(&rig.blank), .score = -10};
-    Candidate higher = {run_new(&rig.blank), .score = _i ? -11.1 : -10.9};
+    Candidate higher = {run_new(&rig.blank), .score = (double[]){-10.9, -11.1, -17, -19}[_i],
+                        .ample = _i > 1};
     higher.run.objective = 5;
     candidates_enter(&candidates, sensible);
-    ck_assert_int_eq(candidates_enter(&candidates, higher), _i == 0);
+    ck_assert_int_eq(candidates_enter(&candidates, higher), _i % 2 == 0);
     candidates_free(&candidates);
     rig_close(&rig);
 }

@@ -121,6 +121,8 @@ Summary diagnose(Runner *runner, const Winner *winner, bool chosen_k) {
             criterion_penalty(criterion, summary.n_params, pass->encoded->total) -
             2 * summary.loglik;
     describe_classes(&summary, pass, &run->mixture);
+    if (summary.evidence < winner->best_score)
+        summary.evidence = winner->best_score;
     warn_if_unidentifiable(&summary, pass->encoded);
     warn_of_degeneracy(&summary, pass, &run->mixture);
     warn_if_redundant(&summary, pass, run);

@@ -16,16 +16,31 @@ static const double SAMPLE_PRECISION = 5e-3;
 static const double SAME = 10;        /* objectives within this many precisions are one maximum */
 static const double OVERLAP = 0.9;    /* components that share this much of their rows are alike */
 static const double ALIKE_GAP = 5e-3; /* if their objectives are this close, for each row */
-static const double EVIDENCE_MARGIN = 1; /* within this of the best, the higher likelihood wins */
+/* Within this of the best evidence, the higher likelihood wins. Where all components are ample the
+ * likelihood is to be trusted, and a small gap in evidence tells more of the priors. */
+static const double EVIDENCE_MARGIN = 1;
+static const double AMPLE_MARGIN = 8;
+static const double AMPLE_ROWS = 15;
+static const double AMPLE_ROWS_PER_PARAM = 2.5;
+static const double AMPLE_SHARE = 0.4; /* of an even one */
 /* The more parameters a component has, the more its maxima scatter. */
 static const double RIVAL_MARGIN = 8;
 static const double RIVAL_MARGIN_PER_PARAM = 0.25;
 
-static bool has_large_components(const Mixture *fit, size_t rows) {
+static double least_weight(const Mixture *fit) {
+    double least = 1;
     for (size_t k = 0; k < fit->k; k++)
-        if (mixture_weight(fit, k) * (double)rows < MANY_ROWS)
-            return false;
-    return mixture_free_params(fit) >= MANY_PARAMS * fit->k;
+        least = fmin(least, mixture_weight(fit, k));
+    return least;
+}
+
+static double params_each(const Mixture *fit) {
+    return (double)mixture_free_params(fit) / (double)fit->k;
+}
+
+static bool is_ample(const Mixture *fit, double rows) {
+    double needed = fmax(AMPLE_ROWS, AMPLE_ROWS_PER_PARAM * params_each(fit));
+    return least_weight(fit) >= fmax(needed / rows, AMPLE_SHARE / (double)fit->k);
 }
 
 Candidate candidate_new(const Judge *judge, Run run) {
@@ -39,8 +54,10 @@ Candidate candidate_new(const Judge *judge, Run run) {
     double evidence = evidence_of(judge->whole, &run);
     candidate.score = isnan(evidence) ? run.objective : evidence;
     candidate.collapsed = mixture_collapsed(fit, pass);
+    candidate.ample = is_ample(fit, judge->whole->observations);
     candidate.void_fit = !isnan(evidence) && redundancy_of(pass, fit, run.loglik, 1e-3).found;
-    if (has_large_components(fit, pass->encoded->data->rows)) {
+    if (least_weight(fit) * (double)pass->encoded->data->rows >= MANY_ROWS &&
+        params_each(fit) >= MANY_PARAMS) {
         Assignment assignment = assignment_new(pass, fit, NULL);
         free(assignment.loglik);
         candidate.home = assignment.home;
@@ -137,15 +154,20 @@ static size_t insert(Candidates *candidates, Candidate candidate) {
     return place;
 }
 
+static double margin_of(const Candidate *candidate) {
+    return candidate->ample ? AMPLE_MARGIN : EVIDENCE_MARGIN;
+}
+
 /* The highest likelihood that the evidence allows. A collapsed fit is high for no good reason, so
  * it leads only on its evidence. */
 static size_t choose_leader(const Candidates *candidates) {
     const Candidate *best = candidates->best;
     bool by_evidence = candidates->prefer == PREFER_EVIDENCE;
-    double least = by_evidence ? best->score - EVIDENCE_MARGIN * candidates->unit : -INFINITY;
     size_t leader = 0;
     for (size_t i = 1; i < candidates->count && !candidates->sampled; i++)
-        if (best[i].void_fit == best->void_fit && !best[i].collapsed && best[i].score >= least &&
+        if (best[i].void_fit == best->void_fit && !best[i].collapsed &&
+            (!by_evidence ||
+             best[i].score >= best->score - margin_of(&best[i]) * candidates->unit) &&
             (best[i].run.objective > best[leader].run.objective ||
              (by_evidence && best[leader].collapsed)))
             leader = i;
@@ -162,7 +184,7 @@ double candidates_gap(const Candidates *candidates, const Candidate *leader,
         return by_score;
     if (candidates->prefer == PREFER_LIKELIHOOD)
         return by_height;
-    return fmin(by_score, fmax(by_height, by_score - EVIDENCE_MARGIN));
+    return fmin(by_score, fmax(by_height, by_score - margin_of(candidate)));
 }
 
 bool candidates_enter(Candidates *candidates, Candidate candidate) {
@@ -172,8 +194,7 @@ bool candidates_enter(Candidates *candidates, Candidate candidate) {
         candidates->highest = fmax(candidates->highest, candidate.run.loglik);
     double margin = RIVAL_MARGIN;
     if (!candidates->sampled)
-        margin += RIVAL_MARGIN_PER_PARAM * (double)mixture_free_params(&candidate.run.mixture) /
-                  (double)candidate.run.mixture.k;
+        margin += RIVAL_MARGIN_PER_PARAM * params_each(&candidate.run.mixture);
     bool known = absorb_twin(candidates, &candidate);
     candidate.independent += !known && !candidate.independent; /* its own line of starts */
     size_t place = insert(candidates, candidate);

@@ -9,6 +9,7 @@ typedef struct {
     Run run;
     double score; /* the evidence, or where there is none the objective */
     bool collapsed;
+    bool ample;         /* every component has rows enough to be above suspicion */
     bool void_fit;      /* failed, or with a free spread and fewer than K real components */
     int32_t *home;      /* [rows]: each row's component, or NULL if some have few rows */
     size_t hits;        /* starts that ended here */

@@ -142,12 +142,13 @@ static void finish_one(Runner *runner, Candidate *candidate, bool sampled, Candi
 
 static Winner winner_of(Candidates *finished, size_t starts) {
     Candidate *leader = &finished->best[finished->leader];
-    double margin = FINAL_MARGIN * finished->unit;
-    Winner winner = {leader->run, starts, leader->hits,
-                     starts > 1 &&
-                             leader->independent<2, finished->highest> leader->run.loglik + margin
-                         ? finished->highest
-                         : NAN};
+    bool passed = finished->highest > leader->run.loglik + FINAL_MARGIN * finished->unit;
+    Winner winner = {.run = leader->run,
+                     .starts = starts,
+                     .starts_agreeing = leader->hits,
+                     .unconfirmed = starts > 1 && leader->independent < 2,
+                     .best_score = finished->best->score,
+                     .passed_over = passed ? finished->highest : NAN};
     leader->run = (Run){0};
     return winner;
 }
@@ -179,7 +180,7 @@ static Winner finish(Runner *runner, Candidates *found, double budget, double *s
 
 static Winner run_alone(Runner *runner, const Mixture *start) {
     const FitOptions *options = runner->options;
-    Winner winner = {run_new(start), 1, 1, false, NAN};
+    Winner winner = {run_new(start), 1, 1, false, NAN, NAN};
     Goal goal = goal_of(options);
     goal.textbook_steps = options->init || options->start ? TEXTBOOK_STEPS : 0;
     if (options->max_iter > 0)

@@ -7,6 +7,7 @@ typedef struct {
     Run run;
     size_t starts, starts_agreeing;
     bool unconfirmed;   /* there was a search, and no independent start reached this fit too */
+    double best_score;  /* of any candidate, the winner or not */
     double passed_over; /* as in Summary */
 } Winner;
 
