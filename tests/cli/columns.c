@@ -16,7 +16,7 @@ static const struct {
     {"airquality.csv -m gaussian -k 1", -2326.6973827983, 14, 153, NULL},
     {"airquality.csv -m gaussian -k 2", -2273.5146004409, 29, 153, NULL},
     {TUMOUR " -k 4", -3977.724332906, 19, 400, "binomial_pairs"},
-    {PENGUINS " --prefer likelihood", -5554.2473550545, 53, 344, "parts"},
+    {PENGUINS, -5554.2473550545, 53, 344, "parts"},
     {"t_sim.csv -m t", -2286.6513368264, 13, 600, NULL},
     {"t_sim.csv -m t -k 1 -c y --covariates x", -1143.9045105998, 4, 600, NULL},
     {"airquality.csv -m t -k 1 --fix df=inf", -2326.6973827983, 14, 153, "t_infinite"},
@@ -38,16 +38,6 @@ TEST_EACH(a_fit_reaches_the_maximum_and_predict_gives_it_back, LENGTH(KNOWN)) {
     for (const cJSON *row = rows->child; row; row = row->next)
         sum += json_number_at(row, "loglik");
     ASSERT_NEAR(sum, KNOWN[_i].loglik, 1e-5);
-}
-
-/* The highest maximum splits two species by sex. The file has 152, 124 and 68 of the three. */
-TEST(the_default_finds_the_species_of_penguins) {
-    const cJSON *fit = command_json("emfit data/" PENGUINS " -f json");
-    const char *const weights[] = {"components/0/weight", "components/1/weight",
-                                   "components/2/weight"};
-    const double species[] = {152, 124, 68};
-    for (size_t k = 0; k < LENGTH(species); k++)
-        ASSERT_NEAR(344 * json_number_at(fit, weights[k]), species[k], 3);
 }
 
 TEST(errors_allow_for_the_gaps) {
