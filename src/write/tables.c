@@ -72,7 +72,7 @@ static void put_estimate(Table *table, const Report *report, const Entry *entry,
     context_open_row(table, report);
     table_text(table, NAMED("component"), component ? report_label(report->labels, k, room) : NULL);
     table_text(table, NAMED("parameter"), component ? entry->name : NULL);
-    table_number(table, NAMED("estimate"), report_entry(entry, k, component),
+    table_number(table, NAMED("estimate"), report_value(report->model, entry, k, component),
                  report_scale(report->model, entry, k, component));
     put_uncertainty(table, report, entry, k, false);
     table_end_row(table);

@@ -176,6 +176,16 @@ TEST(df_leaves_infinity_and_can_be_held_or_shared) {
     ASSERT_NEAR(json_number_at(fit, "components/1/se/df"), 0.43065, 1e-3);
 }
 
+/* The known fit has a df of 2.897, and on 380 rows its error is about an eighth of that. */
+TEST(every_table_shows_df_and_not_its_reciprocal) {
+    const cJSON *fit =
+        command_json("emfit data/t_sim.csv -m t --bootstrap 200 --show estimates -f json");
+    ck_assert_str_eq(json_text_at(fit, "estimates/6/parameter"), "df");
+    ASSERT_NEAR(json_number_at(fit, "estimates/6/estimate"), 2.8966062, 1e-3);
+    ASSERT_NEAR(json_number_at(fit, "estimates/6/lower"), 2.25, 0.25);
+    ASSERT_NEAR(json_number_at(fit, "estimates/6/upper"), 3.74, 0.5);
+}
+
 /* In many columns a t can pile any density on one row by letting df fall. */
 TEST(a_spike_on_one_row_does_not_win) {
     for (int seed = 1; seed <= 3; seed++) {

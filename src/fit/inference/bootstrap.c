@@ -100,9 +100,14 @@ static void summarise(Result *result, const Bootstrap *bootstrap, size_t replica
                 !isnan(bootstrap->values[replicate * bootstrap->count + i]))
                 sample[count++] = bootstrap->values[replicate * bootstrap->count + i];
         gsl_sort(sample, 1, count);
-        bool closed = domain_is_closed(model_param_at(model, i % model->size)->domain);
+        const Param *param = model_param_at(model, i % model->size);
+        bool closed = domain_is_closed(param->domain);
         bool varies = count > 1 && sample[count - 1] - sample[0] >
                                        (closed ? STILL * fmin(sample[count - 1] + STILL, 1) : 0);
+        for (size_t j = 0; param->reciprocal && j < count; j++)
+            sample[j] = param_shown(param, sample[j]);
+        if (param->reciprocal)
+            gsl_sort(sample, 1, count);
         result->se[i] = varies ? gsl_stats_sd(sample, 1, count) : NAN;
         result->lower[i] = varies ? percentile(sample, count, 0.025) : NAN;
         result->upper[i] = varies ? percentile(sample, count, 0.975) : NAN;
