@@ -6,12 +6,13 @@
 #include <stdlib.h>
 
 #include "base/memory.h"
+#include "fit/ascent/mstep.h"
 #include "fit/inference/replicates.h"
 #include "fit/search/search.h"
 #include "fit/start.h"
 #include "model/replicate.h"
 
-enum { FIRST_STARTS = 4, STARTS = 16 };
+enum { FIRST_STARTS = 4, STARTS = 16, MOST_DRAWS = 4 };
 
 /* A replicate whose first starts gain less than this share of what it needs gets no more. */
 static const double WITHIN_REACH = 0.3;
@@ -29,8 +30,8 @@ typedef struct {
     Verdict *verdicts;
 } Test;
 
-/* Only the mixture and its log-likelihood are set. That is NAN if there is no fit. With `smaller`,
- * the fit is no worse than that. */
+/* Only the mixture and its log-likelihood are set. That is NAN if the fit fails or collapses. With
+ * `smaller`, the fit is no worse than that. */
 static Result fit_briefly(const Encoded *encoded, size_t k, FitOptions options,
                           const Result *smaller) {
     Error error;
@@ -43,7 +44,9 @@ static Result fit_briefly(const Encoded *encoded, size_t k, FitOptions options,
     context.smaller = smaller;
     Runner runner = runner_new(encoded, k, &options, options.threads);
     Winner winner = search(&runner, &blank, &context);
-    result.summary.loglik = winner.run.status == STATUS_FAILED ? NAN : winner.run.loglik;
+    if (winner.run.status != STATUS_FAILED &&
+        !mixture_collapsed(&winner.run.mixture, &runner.state.pass))
+        result.summary.loglik = winner.run.loglik;
     result.mixture = winner.run.mixture;
     runner_free(&runner);
     mixture_free(&blank);
@@ -67,10 +70,9 @@ static Verdict judge(const Test *test, const Encoded *encoded, const FitOptions 
     FitOptions from_truth = *options;
     from_truth.start = test->null;
     Result smaller = fit_briefly(encoded, k, from_truth, NULL);
-    double gain = isfinite(smaller.summary.loglik)
-                      ? gain_of(encoded, k + 1, *options, FIRST_STARTS, &smaller)
-                      : NAN;
-    if (!options->starts && gain > WITHIN_REACH * test->needed &&
+    bool sound = isfinite(smaller.summary.loglik);
+    double gain = sound ? gain_of(encoded, k + 1, *options, FIRST_STARTS, &smaller) : NAN;
+    if (sound && !options->starts && !(gain <= WITHIN_REACH * test->needed) &&
         !(test->highest_wins && gain >= test->needed))
         gain = gain_of(encoded, k + 1, *options, STARTS, &smaller);
     if (k > 1 && gain >= test->needed)
@@ -79,18 +81,21 @@ static Verdict judge(const Test *test, const Encoded *encoded, const FitOptions 
     return isnan(gain) ? UNUSABLE : gain >= test->needed ? REACHES : FALLS_SHORT;
 }
 
+/* Data whose fit collapses is not tested, so a replicate like that is drawn again. */
 static void run_replicate(void *context, size_t replicate, Random *random,
                           const FitOptions *options) {
     Test *test = context;
-    Dataset rows = replicate_from_model(&test->imitator, random);
-    if (rows.rows > 0) {
-        Error error;
-        Encoded encoded = encoded_new(test->null->model, &rows, 1);
-        if (encoded_check(&encoded, &error))
-            test->verdicts[replicate] = judge(test, &encoded, options);
-        encoded_free(&encoded);
+    for (size_t draw = 0; draw < MOST_DRAWS && test->verdicts[replicate] == UNUSABLE; draw++) {
+        Dataset rows = replicate_from_model(&test->imitator, random);
+        if (rows.rows > 0) {
+            Error error;
+            Encoded encoded = encoded_new(test->null->model, &rows, 1);
+            if (encoded_check(&encoded, &error))
+                test->verdicts[replicate] = judge(test, &encoded, options);
+            encoded_free(&encoded);
+        }
+        dataset_free(&rows);
     }
-    dataset_free(&rows);
 }
 
 /* The data counts as one more replicate. */
