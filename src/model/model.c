@@ -38,6 +38,9 @@ static void choose_steps(const Schema *schema, Term *term) {
     if (term->censored || term->design || schema->truncated || !term->steps->bind ||
         (schema->roles[ROLE_EXPOSURE] && term->steps->lacks_exposure))
         term->steps = univariate->steps;
+    if (term->design && univariate->exact_steps && !term->censored && !schema->truncated &&
+        !term->prior.given)
+        term->steps = univariate->exact_steps;
 }
 
 /* Adds the terms of one family, given what they have in common. */

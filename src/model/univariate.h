@@ -61,6 +61,8 @@ struct Univariate {
     /* Optional. Computes, once a pass, what the two loops need of a component's parameters. With
      * covariates, the centre is that at their means. */
     void (*prepare)(const Term *term, const double *params, double *constants);
+    /* Optional. Better steps for a regression on exact values, with no prior. */
+    const Steps *exact_steps;
 };
 
 double link_apply(Link link, double centre);

@@ -89,6 +89,16 @@ TEST(plain_steps_never_fall) {
                      "true\n");
 }
 
+/* The line through (1, 1), (2, 3) and (4, 2) leaves squares of 25/14. */
+TEST(one_step_of_a_normal_regression_is_least_squares) {
+    command_write("m.json", "{\"model\": \"gaussian\", \"components\": [{\"coef\": {\"intercept\": "
+                            "90, \"x\": -9}, \"cov\": 0.01}]}");
+    const cJSON *fit = command_json("printf 'x,y\\n1,1\\n2,3\\n4,2\\n' | emfit --init-from m.json "
+                                    "--plain --tol 0 --max-iter 1 -f json");
+    ASSERT_NEAR(json_number_at(fit, "components/0/coef/x"), 3.0 / 14, 1e-9);
+    ASSERT_NEAR(json_number_at(fit, "components/0/cov/0/0"), 25.0 / 14 / 3, 1e-9);
+}
+
 TEST(the_origin_and_unit_of_a_covariate_do_not_matter) {
     const cJSON *fit =
         command_json("awk -F, 'NR == 1 {print; next} {printf \"%%s,%%.2f,%%.2f\\n\", $1, 2e9 + 1e6 "

@@ -57,4 +57,5 @@ const Univariate NORMAL_DISTRIBUTION = {&ROWWISE_STEPS,
                                         log_tail,
                                         .working = normal_working,
                                         .guess = guess,
-                                        .variance = normal_variance};
+                                        .variance = normal_variance,
+                                        .exact_steps = &LEAST_SQUARES_STEPS};

@@ -11,6 +11,7 @@
 
 #include "base/matrix.h"
 #include "family/shared/intervals.h"
+#include "family/shared/least_squares.h"
 #include "family/shared/working.h"
 #include "kernel/kernel.h"
 
@@ -240,19 +241,14 @@ static void gradient(const EncodedTerm *encoded, const Statistics *statistics, c
         slopes[0] *= link_slope(univariate_of(encoded)->link, params[0]);
 }
 
-const Steps ROWWISE_STEPS = {
-    .bind = bind,
-    .encode = encode,
-    .prepare = prepare,
-    .log_densities = log_densities,
-    .accumulate = accumulate,
-    .exact_log_density = exact_log_density,
-    .gradient = gradient,
-    .spread_prior = working_log_prior,
-    .locate = working_locate,
-    .guess = working_guess,
-    .check = working_check,
-    .constrain = working_constrain,
-    .collapsed = working_collapsed,
-    .occam = working_occam,
-};
+#define COMMON_STEPS                                                                               \
+    .bind = bind, .encode = encode, .prepare = prepare, .log_densities = log_densities,            \
+    .accumulate = accumulate, .exact_log_density = exact_log_density,                              \
+    .spread_prior = working_log_prior, .locate = working_locate, .guess = working_guess,           \
+    .check = working_check, .constrain = working_constrain, .collapsed = working_collapsed,        \
+    .occam = working_occam
+
+const Steps ROWWISE_STEPS = {COMMON_STEPS, .gradient = gradient};
+
+const Steps LEAST_SQUARES_STEPS = {COMMON_STEPS, .gradient = least_squares_gradient,
+                                   .maximise = least_squares_maximise};

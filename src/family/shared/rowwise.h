@@ -8,6 +8,9 @@
 
 extern const Steps ROWWISE_STEPS;
 
+/* The same pass with an M-step in closed form, for a mean and a variance. */
+extern const Steps LEAST_SQUARES_STEPS;
+
 /* The initialiser of a PriorShape, for a family with a free spread. `param` is the spread's index.
  */
 #define PRIOR_ROWS_ON(name, param)                                                                 \
