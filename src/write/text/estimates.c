@@ -47,14 +47,8 @@ static void put_title(TextGrid *grid, const char *title, Detail detail) {
     }
 }
 
-/* With its family, where the components differ in that. */
-static const char *component_name(Buffer *name, const Report *report, size_t k) {
-    char room[NUMBER_ROOM];
-    name->length = 0;
-    buffer_add_text(name, report_label(report->labels, k, room));
-    if (formula_fewest_components(&report->model->formula) > 1)
-        buffer_add_item(name, " ", model_family_of(report->model, k)->name);
-    return buffer_string(name);
+static bool families_differ(const Report *report) {
+    return formula_fewest_components(&report->model->formula) > 1;
 }
 
 void estimates_put_titles(TextGrid *grid, const Quantities *quantities, Detail detail) {
@@ -71,7 +65,11 @@ void estimates_put_titles(TextGrid *grid, const Quantities *quantities, Detail d
 void estimates_put_component(TextGrid *grid, const Report *report, const Quantities *quantities,
                              size_t k, Detail detail) {
     Buffer name = {0};
-    grid_words(grid, ALIGN_LEFT, 2, component_name(&name, report, k));
+    char room[NUMBER_ROOM];
+    buffer_add_text(&name, report_label(report->labels, k, room));
+    if (families_differ(report))
+        buffer_add_item(&name, " ", model_family_of(report->model, k)->name);
+    grid_words(grid, ALIGN_LEFT, 2, buffer_string(&name));
     for (size_t i = 0; i < quantities->count; i++)
         put_estimate(grid, quantity_estimate(&quantities->list[i], report, k), detail);
     buffer_free(&name);
@@ -90,8 +88,8 @@ static TextGrid by_component(const Report *report, const Quantities *quantities,
 }
 
 /* A group is named on its first line, and an item on the line of its first answer. */
-static void put_label(TextGrid *grid, const Quantity *quantity, bool first) {
-    bool same = !first && quantity->member && strcmp(quantity[-1].group, quantity->group) == 0;
+static void put_label(TextGrid *grid, const Quantity *quantity, const char *last_group) {
+    bool same = quantity->member && strcmp(last_group, quantity->group) == 0;
     const char *member = quantity->member ? quantity->member : "";
     Buffer label = {0};
     buffer_repeat(&label, ' ', utf8_count((Span){member, quantity->indent}));
@@ -101,26 +99,60 @@ static void put_label(TextGrid *grid, const Quantity *quantity, bool first) {
     buffer_free(&label);
 }
 
-/* The components from `first` up to `end`, side by side. A lone one has no weight to speak of. */
-static TextGrid by_quantity(const Report *report, const Quantities *quantities, size_t first,
-                            size_t end, Detail detail) {
-    TextGrid grid = {0};
-    Buffer name = {0};
+/* The components from `first` up to `end`, side by side. */
+typedef struct {
+    size_t first, end;
+    Detail detail;
+} Band;
+
+static void put_corner(TextGrid *grid, const char *title) {
+    grid_open_titles(grid);
+    grid_cell(grid, ALIGN_SPILL, 0, "%s", title);
+    grid_cell(grid, ALIGN_LEFT, 0, "%s", "");
+}
+
+static void put_heading(TextGrid *grid, const Report *report, Band band) {
+    char room[NUMBER_ROOM];
     bool lone = report->result->mixture.k == 1;
-    grid_open_titles(&grid);
-    grid_cell(&grid, ALIGN_SPILL, 0, "%s", lone ? "" : "component");
-    grid_cell(&grid, ALIGN_LEFT, 0, "%s", "");
-    for (size_t k = first; k < end; k++)
-        put_title(&grid, lone ? "estimate" : component_name(&name, report, k), detail);
-    grid_end_row(&grid);
-    for (size_t i = lone; i < quantities->count; i++) {
-        const Quantity *quantity = &quantities->list[i];
-        put_label(&grid, quantity, i == 0);
-        for (size_t k = first; k < end; k++)
-            put_estimate(&grid, quantity_estimate(quantity, report, k), detail);
-        grid_end_row(&grid);
+    put_corner(grid, lone ? "" : "component");
+    for (size_t k = band.first; k < band.end; k++)
+        put_title(grid, lone ? "estimate" : report_label(report->labels, k, room), band.detail);
+    grid_end_row(grid);
+    if (!families_differ(report))
+        return;
+    size_t beside = band.detail == DETAIL_SE ? 3 : band.detail == DETAIL_INTERVAL ? 2 : 0;
+    put_corner(grid, "family");
+    for (size_t k = band.first; k < band.end; k++) {
+        grid_words(grid, beside ? ALIGN_SPILL : ALIGN_RIGHT, 2,
+                   model_family_of(report->model, k)->name);
+        for (size_t i = 0; i < beside; i++)
+            grid_cell(grid, ALIGN_LEFT, 0, "%s", "");
     }
-    buffer_free(&name);
+    grid_end_row(grid);
+}
+
+static bool band_has(Band band, const Quantity *quantity) {
+    for (size_t k = band.first; k < band.end; k++)
+        if (entry_slot(quantity->entry, k) != NO_SLOT)
+            return true;
+    return false;
+}
+
+/* A lone component has no weight to speak of. */
+static TextGrid by_quantity(const Report *report, const Quantities *quantities, Band band) {
+    TextGrid grid = {0};
+    const char *last_group = "";
+    put_heading(&grid, report, band);
+    for (size_t i = report->result->mixture.k == 1; i < quantities->count; i++) {
+        const Quantity *quantity = &quantities->list[i];
+        if (!band_has(band, quantity))
+            continue;
+        put_label(&grid, quantity, last_group);
+        for (size_t k = band.first; k < band.end; k++)
+            put_estimate(&grid, quantity_estimate(quantity, report, k), band.detail);
+        grid_end_row(&grid);
+        last_group = quantity->group;
+    }
     return grid;
 }
 
@@ -132,9 +164,8 @@ static bool print_if_it_fits(Buffer *out, TextGrid grid, bool bold) {
     return fits;
 }
 
-static bool band_fits(const Report *report, const Quantities *quantities, size_t first, size_t end,
-                      Detail detail) {
-    TextGrid grid = by_quantity(report, quantities, first, end, detail);
+static bool band_fits(const Report *report, const Quantities *quantities, Band band) {
+    TextGrid grid = by_quantity(report, quantities, band);
     bool fits = grid_width(&grid) <= LAYOUT_WIDTH;
     grid_free(&grid);
     return fits;
@@ -144,9 +175,9 @@ static void print_in_bands(Buffer *out, const Report *report, const Quantities *
                            Detail detail) {
     size_t k = report->result->mixture.k;
     for (size_t first = 0, end = 1; first < k; first = end++) {
-        while (end < k && band_fits(report, quantities, first, end + 1, detail))
+        while (end < k && band_fits(report, quantities, (Band){first, end + 1, detail}))
             end++;
-        TextGrid grid = by_quantity(report, quantities, first, end, detail);
+        TextGrid grid = by_quantity(report, quantities, (Band){first, end, detail});
         buffer_repeat(out, '\n', first > 0);
         grid_print(out, &grid, report->bold);
     }
@@ -166,7 +197,8 @@ static bool print_whole(Buffer *out, const Report *report, const Quantities *qua
     bool down = k > 1 && (!has_members(quantities) || k > quantities->count);
     return (down &&
             print_if_it_fits(out, by_component(report, quantities, detail), report->bold)) ||
-           print_if_it_fits(out, by_quantity(report, quantities, 0, k, detail), report->bold);
+           print_if_it_fits(out, by_quantity(report, quantities, (Band){0, k, detail}),
+                            report->bold);
 }
 
 static bool has_intervals(const Report *report, const Quantities *quantities) {

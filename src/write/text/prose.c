@@ -38,7 +38,8 @@ static void add_components(Buffer *text, const Model *model, size_t k) {
             buffer_format(text, "%zu ", i + 1 < named ? 1 : k - i);
         buffer_add_text(text, formula->families[i]->name);
     }
-    buffer_format(text, "%scomponent%s", named ? " " : "", plural((double)k));
+    buffer_format(text, "%scomponent%s", named ? " " : "",
+                  plural((double)(k > 0 && named > 1 ? k + 1 - named : k)));
     for (const Param *param = model->params; param < model->params + model->n_params; param++)
         if (param_is_matrix(param) && param->term->n_columns > 1 && model_structure_name(model)) {
             buffer_format(text, " (%s covariance)", model_structure_name(model));
