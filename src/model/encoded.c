@@ -14,8 +14,6 @@ static const double SUMMING_COST = 4; /* of adding a term to a row, and weightin
 
 static const double LOGIT_COST = 35;
 
-static _Alignas(64) const double NO_BASE[BLOCK_ROWS];
-
 static double *freq_of(const Encoded *encoded, size_t index) {
     if (encoded->data->freq)
         return encoded->freq + index * BLOCK_ROWS;

@@ -10,23 +10,7 @@
 
 enum { BLOCKS_PER_TASK = 256 };
 
-static _Alignas(64) const double NO_BASE[BLOCK_ROWS];
-
-Block encoded_term_block(const EncodedTerm *encoded, size_t index) {
-    size_t first = index * BLOCK_ROWS;
-    return (Block){
-        .index = index,
-        .rows = block_rows(encoded->data, index),
-        .base = encoded->base ? encoded->base + first : NO_BASE,
-        .n_features = encoded->n_features,
-        .features = encoded->features + first * encoded->n_features,
-        .n_codes = encoded->n_codes,
-        .next = index + 3 < blocks_for(encoded->data->rows)
-                    ? encoded->features + (first + BLOCK_ROWS) * encoded->n_features
-                    : NULL,
-        .codes = encoded->codes + first * encoded->n_codes,
-    };
-}
+_Alignas(64) const double NO_BASE[BLOCK_ROWS];
 
 /* ---- The term's own values */
 

@@ -48,9 +48,6 @@ typedef struct {
 void encoded_term_init(EncodedTerm *encoded, bool members, int threads);
 void encoded_term_free(EncodedTerm *encoded);
 
-/* It has no frequencies, which belong to the whole row. */
-Block encoded_term_block(const EncodedTerm *encoded, size_t index);
-
 static inline size_t blocks_for(size_t rows) {
     return (rows + BLOCK_ROWS - 1) / BLOCK_ROWS;
 }
@@ -70,4 +67,23 @@ static inline size_t block_rows(const Dataset *data, size_t index) {
 static inline size_t block_row(const Dataset *data, size_t index, size_t place) {
     size_t row = index * BLOCK_ROWS + place;
     return row < data->rows ? row : data->rows - 1;
+}
+
+extern _Alignas(64) const double NO_BASE[BLOCK_ROWS]; /* zeros */
+
+/* It has no frequencies, which belong to the whole row. */
+static inline Block encoded_term_block(const EncodedTerm *encoded, size_t index) {
+    size_t first = index * BLOCK_ROWS;
+    return (Block){
+        .index = index,
+        .rows = block_rows(encoded->data, index),
+        .base = encoded->base ? encoded->base + first : NO_BASE,
+        .n_features = encoded->n_features,
+        .features = encoded->features + first * encoded->n_features,
+        .n_codes = encoded->n_codes,
+        .next = index + 3 < blocks_for(encoded->data->rows)
+                    ? encoded->features + (first + BLOCK_ROWS) * encoded->n_features
+                    : NULL,
+        .codes = encoded->codes + first * encoded->n_codes,
+    };
 }

@@ -223,11 +223,12 @@ void estep_accumulate(const Estep *estep, size_t index, const Workspace *workspa
 }
 
 Statistics estep_statistics(const Estep *estep, const EncodedTerm *term, size_t k,
-                            const double *rows, const double *stats) {
+                            const double *rows, const double *stats, double *scratch) {
     return (Statistics){.rows = term->present ? stats[stats_at(estep, term, estep->mixture->k) + k]
                                               : rows[k],
                         .stats = stats + stats_at(estep, term, k),
-                        .constants = constants_of(estep, term, k)};
+                        .constants = constants_of(estep, term, k),
+                        .scratch = scratch};
 }
 
 double log_or_zero(double x) {

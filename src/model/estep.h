@@ -53,10 +53,9 @@ size_t estep_n_stats(const Encoded *encoded, size_t k);
 /* Adds the rows of the block, weighted by the cells, to those. */
 void estep_accumulate(const Estep *estep, size_t index, const Workspace *workspace, double *stats);
 
-/* What belongs to one term and component, of the rows[k] and `stats` that were gathered. It has no
- * scratch yet. */
+/* What belongs to one term and component, of the rows[k] and `stats` that were gathered. */
 Statistics estep_statistics(const Estep *estep, const EncodedTerm *term, size_t k,
-                            const double *rows, const double *stats);
+                            const double *rows, const double *stats, double *scratch);
 
 /* log x, with LOG_ZERO for 0. */
 double log_or_zero(double x);

@@ -109,9 +109,9 @@ static void sweep_slice(void *context, size_t slice, size_t worker) {
     long double total = 0;
     size_t end = (slice + 1) * encoded->n_blocks / pass->n_slices;
     for (size_t index = slice * encoded->n_blocks / pass->n_slices; index < end; index++) {
-        Block block = encoded_block(encoded, index);
         double loglik = 0;
         if (sweep->spill) {
+            Block block = encoded_block(encoded, index);
             estep_weights(&pass->estep, index, workspace);
             assign_block(sweep, index, &block, tile.cells, sums + 1);
         } else {
@@ -145,10 +145,8 @@ void pass_assign(Pass *pass, const Mixture *mixture, const double *shares, const
 }
 
 Statistics pass_statistics(const Pass *pass, const EncodedTerm *term, size_t k, size_t worker) {
-    Statistics statistics =
-        estep_statistics(&pass->estep, term, k, pass->rows, pass->rows + pass->k);
-    statistics.scratch = pass->workspaces[worker].scratch;
-    return statistics;
+    return estep_statistics(&pass->estep, term, k, pass->rows, pass->rows + pass->k,
+                            pass->workspaces[worker].scratch);
 }
 
 static const double *logit_stats(const Pass *pass) {

@@ -8,9 +8,8 @@
 #include "base/matrix.h"
 #include "base/memory.h"
 #include "base/parallel.h"
-#include "kernel/kernel.h"
 
-enum { RUN_NUMBERS = 1 << 22 }; /* slopes that are held at a time */
+enum { RUN_NUMBERS = 1 << 21 }; /* slopes that are held at a time */
 
 /* ---- Probes */
 
@@ -91,6 +90,7 @@ typedef struct {
 typedef struct {
     Transform transform;
     double *coordinates;
+    size_t *axes; /* [k]: those of one probe */
     Side sides[2];
 } Prober;
 
@@ -104,7 +104,8 @@ typedef struct {
 
 static Prober prober_new(const Mixture *at, const Encoded *encoded) {
     Prober prober = {transform_new(at->model, at->k),
-                     .coordinates = NEW(double, transform_capacity(at->model, at->k))};
+                     .coordinates = NEW(double, transform_capacity(at->model, at->k)),
+                     .axes = NEW(size_t, at->k)};
     transform_centre(&prober.transform, at, prober.coordinates);
     for (size_t s = 0; s < 2; s++)
         prober.sides[s] = (Side){mixture_clone(at), estep_new(encoded, at->k),
@@ -115,6 +116,7 @@ static Prober prober_new(const Mixture *at, const Encoded *encoded) {
 static void prober_free(Prober *prober) {
     transform_free(&prober->transform);
     free(prober->coordinates);
+    free(prober->axes);
     for (Side *side = prober->sides; side < prober->sides + 2; side++) {
         mixture_free(&side->mixture);
         estep_free(&side->estep);
@@ -123,22 +125,18 @@ static void prober_free(Prober *prober) {
     }
 }
 
-/* A component's log density is its log posterior plus the log-likelihood, less what does not move.
- * A difference within rounding counts as none, or a short step would magnify it. */
+/* A difference within rounding counts as none, or a short step would magnify it. */
 static void difference(const Side sides[2], size_t owner, double step, size_t rows,
                        double *slopes) {
-    double logs[2][BLOCK_ROWS] = {0};
-    for (size_t s = 0; owner != NO_OWNER && s < 2; s++)
-        kernel->logs(&(Factors){DBL_MIN, 1, rows, sides[s].workspace.cells + owner * BLOCK_ROWS},
-                     logs[s]);
-    const double *ahead = sides[0].workspace.loglik;
-    const double *behind = sides[1].workspace.loglik;
+    const double *ends[2];
+    for (size_t s = 0; s < 2; s++)
+        ends[s] = owner == NO_OWNER ? sides[s].workspace.loglik
+                                    : sides[s].workspace.cells + owner * BLOCK_ROWS;
     double per_step = 0.5 / step;
 #pragma omp simd
     for (size_t i = 0; i < rows; i++) {
-        double rise = (logs[0][i] - logs[1][i]) + (ahead[i] - behind[i]);
-        double rounding = 4 * DBL_EPSILON * (1 + fabs(logs[0][i]) + fabs(ahead[i]));
-        slopes[i] = (fabs(rise) <= rounding ? 0 : rise) * per_step;
+        double rise = ends[0][i] - ends[1][i];
+        slopes[i] = (fabs(rise) <= 4 * DBL_EPSILON * fabs(ends[0][i]) ? 0 : rise) * per_step;
     }
 }
 
@@ -153,14 +151,20 @@ static void run_probe(void *context, size_t probe, size_t worker) {
         transform_unpack(&prober->transform, prober->coordinates, &side->mixture);
         estep_prepare(&side->estep, &side->mixture, 1);
     }
+    size_t count = 0;
+    for (size_t axis = 0; axis < probes->size; axis++)
+        if (probes->probe[axis] == probe)
+            prober->axes[count++] = axis;
     for (size_t b = 0, index = job->slopes.first; b < job->slopes.count; b++, index++) {
         for (Side *side = prober->sides; side < prober->sides + 2; side++)
-            estep_posteriors(&side->estep, index, &side->workspace, side->rows);
-        for (size_t axis = 0; axis < probes->size; axis++)
-            if (probes->probe[axis] == probe)
-                difference(prober->sides, probes->owner[axis], probes->step[axis],
-                           encoded_block_rows(job->encoded, index),
-                           job->slopes.slopes + (b * probes->size + axis) * BLOCK_ROWS);
+            if (probe < probes->n_owned_probes)
+                estep_log_densities(&side->estep, index, &side->workspace);
+            else
+                estep_posteriors(&side->estep, index, &side->workspace, side->rows);
+        for (const size_t *axis = prober->axes; axis < prober->axes + count; axis++)
+            difference(prober->sides, probes->owner[*axis], probes->step[*axis],
+                       encoded_block_rows(job->encoded, index),
+                       job->slopes.slopes + (b * probes->size + *axis) * BLOCK_ROWS);
     }
 }
 
@@ -168,7 +172,6 @@ static void begin_run(const Differencing *job) {
     const Slopes *slopes = &job->slopes;
     size_t k = job->site->at->k;
     Side *side = job->probers->sides;
-    memset(slopes->slopes, 0, slopes->count * job->probes->size * BLOCK_ROWS * sizeof(double));
     memset(slopes->cells, 0, slopes->count * k * BLOCK_ROWS * sizeof(double));
     memset(slopes->freq, 0, slopes->count * BLOCK_ROWS * sizeof(double));
     estep_prepare(&side->estep, job->site->at, 1);

@@ -37,6 +37,6 @@ typedef struct {
 typedef void SlopesVisitor(void *context, const Slopes *slopes);
 
 /* Shows all the blocks of `encoded` to `visit`, in order. Only the first `n_probes` probes are
- * made, and the other coordinates' slopes are 0, as are those of padding. */
+ * made. The other coordinates get no slopes, nor does padding, whose cells are 0. */
 void slopes_visit(const HessianSite *site, const Probes *probes, size_t n_probes,
                   const Encoded *encoded, SlopesVisitor *visit, void *context);

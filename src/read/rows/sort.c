@@ -124,6 +124,7 @@ typedef struct {
     RowBuffer *buffer;
     Packing packing;
     uint64_t *entries;
+    size_t task_rows;
     bool unpacking;
 } Transfer;
 
@@ -133,8 +134,10 @@ static void transfer_rows(void *context, size_t task, size_t worker) {
     const Dataset *data = &transfer->buffer->data;
     size_t words = transfer->packing.words;
     size_t step = FEWEST_BLOCK_ROWS + BLOCK_VALUES / data->width;
-    size_t end = (task + 1) * MANY_ROWS < data->rows ? (task + 1) * MANY_ROWS : data->rows;
-    for (size_t first = task * MANY_ROWS; first < end; first += step) {
+    size_t start = task * transfer->task_rows;
+    size_t end =
+        start + transfer->task_rows < data->rows ? start + transfer->task_rows : data->rows;
+    for (size_t first = start; first < end; first += step) {
         size_t count = step < end - first ? step : end - first;
         if (transfer->unpacking) {
             packing_unpack(&transfer->packing, transfer->buffer, first, count,
@@ -151,10 +154,13 @@ static void transfer_rows(void *context, size_t task, size_t worker) {
 
 void sort_and_merge(RowBuffer *buffer, int threads) {
     Dataset *data = &buffer->data;
-    Transfer transfer = {.buffer = buffer, .packing = packing_new(buffer)};
+    Transfer transfer = {.buffer = buffer,
+                         .packing = packing_new(buffer),
+                         .task_rows = FEWEST_BLOCK_ROWS + 2 * (size_t)MANY_ROWS / data->width};
+    size_t each = transfer.task_rows;
     size_t stride = transfer.packing.words + 1;
     transfer.entries = memory_resize(NULL, data->rows * stride, sizeof(uint64_t));
-    parallel_for((data->rows + MANY_ROWS - 1) / MANY_ROWS, threads, transfer_rows, &transfer);
+    parallel_for((data->rows + each - 1) / each, threads, transfer_rows, &transfer);
     /* The values are now spare, and fresh memory is slower to get than to sort. */
     if (stride > data->width)
         data->values = memory_resize(data->values, buffer->capacity * stride, sizeof(double));
@@ -162,7 +168,7 @@ void sort_and_merge(RowBuffer *buffer, int threads) {
     data->freq = memory_resize(data->freq, buffer->capacity, sizeof(double));
     data->rows = merge_entries(transfer.entries, data->rows, stride - 1, data->freq);
     transfer.unpacking = true;
-    parallel_for((data->rows + MANY_ROWS - 1) / MANY_ROWS, threads, transfer_rows, &transfer);
+    parallel_for((data->rows + each - 1) / each, threads, transfer_rows, &transfer);
     free(transfer.entries);
     packing_free(&transfer.packing);
 }
