@@ -5,7 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { CACHE_LINE = 64 };
+enum { CACHE_LINE = 64, SMALL_BYTES = 1024 };
 
 static void (*exhaustion_handler)(void) = abort;
 
@@ -27,10 +27,6 @@ void *memory_checked(void *allocation) {
     return allocation;
 }
 
-void *memory_zeroed(size_t count, size_t size) {
-    return memory_checked(calloc(count ? count : 1, size));
-}
-
 /* A count of 0 gets room for one, so that an empty array can grow by doubling. */
 static size_t bytes_for(size_t count, size_t size) {
     size_t bytes = 0;
@@ -43,6 +39,15 @@ void *memory_resize(void *array, size_t count, size_t size) {
     return memory_checked(realloc(array, bytes_for(count, size)));
 }
 
+/* calloc() pays where it gets fresh pages, but glibc's passes over the thread's own free blocks. */
+void *memory_zeroed(size_t count, size_t size) {
+    size_t bytes = bytes_for(count, size);
+    if (bytes > SMALL_BYTES)
+        return memory_checked(calloc(1, bytes));
+    void *volatile block = memory_checked(malloc(bytes)); /* or the compiler calls calloc() */
+    return memset(block, 0, bytes);
+}
+
 void *memory_copy(const void *array, size_t count, size_t size) {
     void *copy = memory_resize(NULL, count, size);
     return count ? memcpy(copy, array, count * size) : copy;
@@ -50,6 +55,8 @@ void *memory_copy(const void *array, size_t count, size_t size) {
 
 void *memory_aligned(size_t count, size_t size) {
     void *array = NULL;
+    if (count == 0)
+        return allocate(size);
     bool failed = posix_memalign(&array, CACHE_LINE, bytes_for(count, size)) != 0;
     return memory_checked(failed ? NULL : array);
 }

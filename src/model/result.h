@@ -45,6 +45,7 @@ typedef struct {
     double evidence;    /* the log of the best at this K, if there is a free spread */
     double passed_over; /* the highest log-likelihood that was rejected as spurious */
     double max_gain;
+    double loglik_range; /* from the worst row to the best, or NAN if it was not needed */
     double entropy;  /* relative: 1 if every row's component is certain, 0 if none is favoured */
     double smallest; /* of the weights */
     double lrt, p_value; /* of --test-k, against one component fewer */

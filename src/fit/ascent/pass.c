@@ -47,7 +47,7 @@ Pass pass_new(const Encoded *encoded, size_t k, int threads) {
     /* Two spare cache lines keep neighbouring slices from slowing each other's threads. */
     pass.slice_size =
         ((1 + k + estep_n_stats(encoded, k)) / DOUBLES_PER_LINE + 3) * DOUBLES_PER_LINE;
-    pass.slices = memory_aligned(pass.n_slices * pass.slice_size, sizeof(double));
+    pass.slices = memory_resize(NULL, pass.n_slices * pass.slice_size, sizeof(double));
     pass.workspaces = NEW(Workspace, (size_t)pass.threads);
     for (int i = 0; i < pass.threads; i++)
         pass.workspaces[i] = workspace_new(encoded, k);

@@ -70,6 +70,7 @@ static void check_gain(Summary *summary, Runner *runner, const Run *run, bool ch
     const Encoded *encoded = runner->state.pass.encoded;
     Peak peak = gain_peak(&runner->state.pass, &run->mixture);
     summary->max_gain = peak.gain > NO_GAIN + 1e-12 * encoded->total ? peak.gain : 0;
+    summary->loglik_range = peak.loglik_range;
     double needed = fmax(log(encoded->total), NO_GAIN);
     if (chosen_k || peak.gain <= needed || run->status != STATUS_CONVERGED ||
         mixture_holds_weight(&run->mixture, summary->k - 1) ||
@@ -110,6 +111,7 @@ Summary diagnose(Runner *runner, const Winner *winner, bool chosen_k) {
                        .evidence = evidence_of(pass->encoded, run),
                        .passed_over = winner->passed_over,
                        .max_gain = NAN,
+                       .loglik_range = NAN,
                        .lrt = NAN,
                        .p_value = NAN,
                        .iterations = run->iterations,

@@ -1,6 +1,7 @@
 /* S is searched along the family's coordinate, in which no peak is narrower than 1. */
 #include "fit/inference/gain.h"
 
+#include <gsl/gsl_statistics_double.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -241,6 +242,9 @@ Peak gain_peak(Pass *pass, const Mixture *fit) {
     measure(&survey, places, count, heights);
     Summit summits[MAX_PEAKS] = {0};
     Summit top = refine(&survey, summits, find_summits(places, heights, count, summits));
+    double lowest = 0;
+    double highest = 0;
+    gsl_stats_minmax(&lowest, &highest, survey.loglik, 1, encoded->data->rows);
     free(heights);
     free(places);
     for (int i = 0; i < pass->threads; i++) {
@@ -251,5 +255,6 @@ Peak gain_peak(Pass *pass, const Mixture *fit) {
     free(survey.probes);
     free(survey.loglik);
     return (Peak){encoded->total * fmax(top.height, 0),
-                  encoded->model->terms->steps->parameter_at(encoded->terms, top.place)};
+                  encoded->model->terms->steps->parameter_at(encoded->terms, top.place),
+                  highest - lowest};
 }

@@ -8,7 +8,8 @@
 
 typedef struct {
     double gain;
-    double parameter; /* where S peaks */
+    double parameter;    /* where S peaks */
+    double loglik_range; /* of the rows under the fit, which was found on the way */
 } Peak;
 
 /* Whether the bound holds: the family has one parameter, and there are no labels and no prior. */

@@ -102,6 +102,8 @@ void warn_of_outliers(Summary *summary, Pass *pass, const Mixture *fit) {
     if (!isfinite(summary->loglik) || pass->encoded->has_units || !rows_are_comparable(fit->model))
         return;
     double depth = log(pass->encoded->observations) + LOG_ODDS;
+    if (summary->loglik_range < depth)
+        return;
     Outliers outliers = pass->encoded->data->rows > MOST_ROWS
                             ? find_outliers_in_sample(pass, fit, depth)
                             : find_outliers(pass, fit, depth);

@@ -91,30 +91,37 @@ void LOOP(softmax)(const Block *block, const Tile *tile, double *total) {
 }
 
 /* The sum with `shift` taken off each exponent. The largest exponent left goes to `excess`. */
-INLINE double shifted_ratios(const Block *block, const Vector *cells, const double *loglik,
+INLINE double shifted_ratios(const Block *block, const Vector *cells, const Vector *offsets,
                              double shift, Vector *excess) {
-    Vector sum = {0};
-    for (size_t v = 0; v < block->rows / LANES; v++) {
-        Vector exponent = cells[v] + column(block->base, 0)[v] - column(loglik, 0)[v] - shift;
-        *excess = vector_max(*excess, exponent);
-        sum += column(block->freq, 0)[v] * vector_exp(exponent);
+    Vector sum[2] = {0};
+    for (size_t at = 0; at < block->rows / LANES; at += STRIP) {
+        Vector exponents[STRIP];
+        UNROLLED (v, STRIP)
+            exponents[v] = cells[at + v] + offsets[at + v] - shift;
+        UNROLLED (v, STRIP) {
+            *excess = vector_max(*excess, exponents[v]);
+            sum[v % 2] += column(block->freq, 0)[at + v] * vector_exp(exponents[v]);
+        }
     }
-    return vector_sum(sum);
+    return vector_sum(sum[0] + sum[1]);
 }
 
 /* The shift stays as it is unless a term comes near to overflowing. */
 void LOOP(ratios)(const Block *block, const Tile *tile, const double *loglik, ScaledSum *totals) {
     const double safe = 300;
+    Vector offsets[BLOCK_VECTORS];
+    for (size_t v = 0; v < block->rows / LANES; v++)
+        offsets[v] = column(block->base, 0)[v] - column(loglik, 0)[v];
     for (size_t k = 0; k < tile->k; k++) {
         Vector excess = splat(safe);
         double sum =
-            shifted_ratios(block, column(tile->cells, k), loglik, totals[k].shift, &excess);
+            shifted_ratios(block, column(tile->cells, k), offsets, totals[k].shift, &excess);
         if (vector_sum(excess) > safe * LANES) {
             double rise = 0;
             UNROLLED (lane, LANES)
                 rise = fmax(rise, excess[lane]);
             totals[k] = (ScaledSum){totals[k].shift + rise, totals[k].sum * exp(-rise)};
-            sum = shifted_ratios(block, column(tile->cells, k), loglik, totals[k].shift, &excess);
+            sum = shifted_ratios(block, column(tile->cells, k), offsets, totals[k].shift, &excess);
         }
         totals[k].sum += sum;
     }
