@@ -95,3 +95,35 @@ double log1p_remainder(double y) {
     double v = y * inverse;
     return inverse * (1 - 2 * v * inverse * atanh_tail(v * v));
 }
+
+double expm1_remainder(double u) {
+    if (fabs(u) > 0.01)
+        return expm1(u) - u;
+    return u * u * (1.0 / 2 + u * (1.0 / 6 + u * (1.0 / 24 + u * (1.0 / 120 + u / 720))));
+}
+
+/* The slope is log a - digamma(a). Both series need the shape stepped up to where they hold. */
+GammaPeak gamma_peak(double shape) {
+    double a = fmax(shape, 1e-150);
+    GammaPeak peak = {log(a) / 2 - LOG_ROOT_2PI - stirling_error(a), 0, 0};
+    int steps = a < STIRLING_FROM ? (int)STIRLING_FROM : 0;
+    for (int i = 0; i < steps; i++) {
+        double inverse = 1 / (a + i);
+        peak.slope += inverse;
+        peak.curvature += inverse * inverse;
+    }
+    double x = 1 / (a + steps);
+    double s = x * x;
+    peak.slope += x / 2 +
+                  s * (1.0 / 12 - s * (1.0 / 120 - s * (1.0 / 252 - s * (1.0 / 240 - s / 132)))) -
+                  log1p(steps / a);
+    peak.curvature +=
+        s * (0.5 + x * (1.0 / 6 - s * (1.0 / 30 - s * (1.0 / 42 - s / 30)))) - steps * x / a;
+    return peak;
+}
+
+double angle_wrap(double angle, double period) {
+    double wrapped = fmod(angle, period);
+    wrapped += wrapped < 0 ? period : 0;
+    return wrapped < period ? wrapped : 0;
+}

@@ -19,6 +19,20 @@ double log_binomial(double successes, double failures, double p, double q);
 /* (y - log(1 + y)) / y^2, which is 1/2 at 0. */
 double log1p_remainder(double y);
 
+/* exp(u) - 1 - u */
+double expm1_remainder(double u);
+
+/* The log density at 0 of the logarithm of a gamma variable with a mean of 1, which is
+ * a log a - a - log Gamma(a); its slope by the shape a; and minus its second derivative. */
+typedef struct {
+    double log, slope, curvature;
+} GammaPeak;
+
+GammaPeak gamma_peak(double shape);
+
+/* The same angle, from 0 and below `period`. */
+double angle_wrap(double angle, double period);
+
 /* x / y, with 0 / 0 as 0: the slope of 0 log p. */
 static inline double ratio_or_zero(double x, double y) {
     return x == 0 ? 0 : x / y;

@@ -5,7 +5,6 @@
  * M-step:  p and rho climb to their maxima in turn, on the weighted histograms of s, f and n. A
  * Beta(A,B) prior on p adds its slope. */
 #include <float.h>
-#include <gsl/gsl_randist.h>
 #include <math.h>
 
 #include "base/climb.h"
@@ -150,10 +149,7 @@ static void guess(const EncodedTerm *encoded, double *params) {
 
 static void draw(const Term *term, const double *params, double size, Random *random, double *row) {
     (void)term;
-    double p = params[P];
-    double step = rho_step(params[RHO]);
-    if (step >= NO_DISPERSION && p > 0 && p < 1)
-        p = gsl_ran_beta(random, p / step, (1 - p) / step);
+    double p = overdispersed_chance(random, params[P], rho_step(params[RHO]));
     row[0] = random_binomial(random, size, p);
     row[1] = size;
 }

@@ -20,13 +20,6 @@ typedef struct {
     size_t starts[]; /* for whole blocks of rows, and the end */
 } Sparse;
 
-static double row_size(const EncodedTerm *encoded, const double *row) {
-    double size = 0;
-    for (size_t j = 0; j < encoded->data->width; j++)
-        size += row[j];
-    return size;
-}
-
 /* NULL if lists would not pay. */
 static Sparse *sparse_new(const Dataset *data) {
     if (data->width < NONZERO_COST)
@@ -59,7 +52,7 @@ static double sparse_size(const Sparse *sparse, size_t row) {
 
 static double size_of(const EncodedTerm *encoded, size_t row) {
     return encoded->own ? sparse_size(encoded->own, row)
-                        : row_size(encoded, dataset_row(encoded->data, row));
+                        : shares_size(dataset_row(encoded->data, row), encoded->data->width);
 }
 
 static void bind(EncodedTerm *encoded) {
@@ -80,7 +73,7 @@ static void bind(EncodedTerm *encoded) {
 static double encode(const EncodedTerm *encoded, const double *row, EncodedRow out) {
     const Sparse *sparse = encoded->own;
     size_t index = sparse ? (size_t)(row - encoded->data->values) / encoded->data->width : 0;
-    double size = sparse ? sparse_size(sparse, index) : row_size(encoded, row);
+    double size = sparse ? sparse_size(sparse, index) : shares_size(row, encoded->data->width);
     double base = log_factorial(size);
     for (size_t j = 0; j < encoded->n_features; j++) {
         out.features[j * BLOCK_ROWS] = row[j];
@@ -126,7 +119,7 @@ static void accumulate(const EncodedTerm *encoded, const Block *block, const Til
 /* Independent Poisson counts, given their sum, are multinomial. */
 static double exact_log_density(const EncodedTerm *encoded, const double *probs,
                                 const double *row) {
-    double size = row_size(encoded, row);
+    double size = shares_size(row, encoded->data->width);
     double density = -log_poisson(size, size);
     for (size_t j = 0; j < encoded->data->width; j++)
         density += log_poisson(row[j], size * probs[j]);
@@ -144,13 +137,6 @@ static void gradient(const EncodedTerm *encoded, const Statistics *statistics, c
         slopes[j] = ratio_or_zero(statistics->stats[j], params[j]);
 }
 
-/* Roots of the shares, so that distances are Hellinger's. */
-static void locate(const EncodedTerm *encoded, const double *row, double *coordinates) {
-    double size = row_size(encoded, row);
-    for (size_t j = 0; j < encoded->data->width; j++)
-        coordinates[j] = sqrt(row[j] / size);
-}
-
 /* The outcomes of the largest row, less one. Pairs of trials show only a symmetric matrix of rank
  * k, which any rotation of the components leaves the same. */
 static double capacity(const EncodedTerm *encoded, size_t k) {
@@ -158,16 +144,7 @@ static double capacity(const EncodedTerm *encoded, size_t k) {
     double rank = fmin((double)k, columns);
     if (encoded->largest_size == 2)
         return rank * columns - rank * (rank - 1) / 2 - 1;
-    return round(exp(log_choose(encoded->largest_size + columns - 1, columns - 1))) - 1;
-}
-
-/* Turns each share into its share of what the earlier columns leave. */
-static void prepare_draws(const Term *term, double *probs) {
-    double rest = 0;
-    for (size_t j = term->n_columns; j-- > 0;) {
-        rest += probs[j];
-        probs[j] = ratio_or_zero(probs[j], rest);
-    }
+    return shares_outcomes(encoded) - 1;
 }
 
 static void draw(const Term *term, const double *probs, double size, Random *random, double *row) {
@@ -191,8 +168,8 @@ const Family MULTINOMIAL = {
               .exact_log_density = exact_log_density,
               .maximise = maximise,
               .gradient = gradient,
-              .locate = locate,
+              .locate = shares_locate,
               .capacity = capacity},
-    .prepare_draws = prepare_draws,
+    .prepare_draws = shares_prepare_draws,
     .draw = draw,
 };

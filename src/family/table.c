@@ -9,9 +9,18 @@
     ROW(POISSON)                                                                                   \
     ROW(NEGBINOMIAL)                                                                               \
     ROW(MULTINOMIAL)                                                                               \
+    ROW(DIRICHLETMULTINOMIAL)                                                                      \
     ROW(CATEGORICAL)                                                                               \
     ROW(GAUSSIAN)                                                                                  \
-    ROW(STUDENT_T)
+    ROW(STUDENT_T)                                                                                 \
+    ROW(EXPONENTIAL)                                                                               \
+    ROW(GAMMA)                                                                                     \
+    ROW(LOGNORMAL)                                                                                 \
+    ROW(WEIBULL)                                                                                   \
+    ROW(BETA)                                                                                      \
+    ROW(VONMISES)                                                                                  \
+    ROW(ZERO)                                                                                      \
+    ROW(UNIFORM)
 
 #define DECLARE(family) extern const Family family;
 #define ADDRESS(family) &(family),

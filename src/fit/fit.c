@@ -30,7 +30,10 @@ Result fit_result(Runner *runner, Winner *winner) {
         return result_failed("the likelihood cannot be computed precisely enough to climb; rescale "
                              "the data or the start");
     if (isinf(loglik_reported(run->loglik)) && options->max_iter > 0)
-        return result_failed("some rows are impossible under the values that --fix holds");
+        return result_failed(runner->state.pass.encoded->data->label
+                                 ? "some rows are impossible in the component that --label gives "
+                                   "them, or under the values that --fix holds"
+                                 : "some rows are impossible under the values that --fix holds");
     order_components(run, options);
     Result result = {.summary = diagnose(runner, winner, chooses_k(options)),
                      .n = runner->state.pass.encoded->total,

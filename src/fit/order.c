@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/memory.h"
+#include "base/special.h"
 #include "fit/start.h"
 #include "model/logit.h"
 
@@ -47,8 +48,21 @@ static void apply(const Shuffle *shuffle, double *values) {
     logit_rebase(shuffle->before.model, shuffle->before.k, values);
 }
 
+/* An estimated angle may have gone round its cycle. */
+static void wrap_angles(Mixture *mixture) {
+    const Model *model = mixture->model;
+    for (const Param *param = model->params; param < model->params + model->n_params; param++)
+        for (size_t k = 0; param_period(param) > 0 && k < mixture->k; k++) {
+            double *angle = mixture_component(mixture, k) + param->offset;
+            if (!param->has_ties ? !mixture_holds(mixture, k, param)
+                                 : !model->ties[param->offset].ratios)
+                *angle = angle_wrap(*angle, param_period(param));
+        }
+}
+
 void order_components(Run *run, const FitOptions *options) {
     Mixture *mixture = &run->mixture;
+    wrap_angles(mixture);
     Shuffle shuffle = {.places = NEW(size_t, mixture->k), .before = mixture_clone(mixture)};
     for (size_t k = 0; k < mixture->k; k++)
         if (!start_pins(mixture->model, options, k))

@@ -29,6 +29,14 @@ static void fill_with_pooled(const Encoded *encoded, int threads, Mixture *start
     mixture_free(&pooled);
 }
 
+static void fill_presets(const Encoded *encoded, Mixture *start) {
+    for (const EncodedTerm *own = encoded->terms; own < encoded->terms + start->model->n_terms;
+         own++)
+        if (own->term->family->preset)
+            own->term->family->preset(own->term, own->data,
+                                      mixture_params(start, own->term->first, own->term));
+}
+
 /* The one number that says where component k lies. NO_SLOT if it has none, or several. */
 static size_t centre_slot(const Model *model, size_t k, size_t *count) {
     size_t slot = NO_SLOT;
@@ -93,6 +101,8 @@ bool start_new(const Encoded *encoded, size_t k, const FitOptions *options, Mixt
         memcpy(start->values, options->start->values, k * model->size * sizeof(double));
     else if (!options->init || !only_centres)
         fill_with_pooled(encoded, options->threads, start);
+    if (!options->start)
+        fill_presets(encoded, start);
     if (apply_options(options, start, error))
         return true;
     mixture_free(start);

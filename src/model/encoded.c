@@ -56,7 +56,7 @@ static void add_term(Encoded *encoded, EncodedTerm *term) {
         term->n_scratch > encoded->n_scratch ? term->n_scratch : encoded->n_scratch;
     encoded->base_magnitude += term->base_magnitude;
     encoded->prepares_by_data |= term->prepares_by_data;
-    if (!term->term->onward)
+    if (!term->term->main)
         return;
     encoded->n_coordinates += term->n_coordinates;
     encoded->row_cost += term->row_cost + (term->copy ? SUMMING_COST : 0);
@@ -136,12 +136,12 @@ void encoded_free(Encoded *encoded) {
     *encoded = (Encoded){0};
 }
 
-/* Of alternatives, the last places the rows. Weight covariates follow, since a component may hold a
- * region of them. */
+/* Of alternatives, the main one places the rows. Weight covariates follow, since a component may
+ * hold a region of them. */
 static void locate_row(const Encoded *encoded, size_t row, double *coordinates) {
     for (const EncodedTerm *term = encoded->terms; term < encoded->terms + encoded->model->n_terms;
          term++)
-        if (term->term->onward) {
+        if (term->term->main) {
             term->term->steps->locate(term, dataset_row(term->data, row), coordinates);
             coordinates += term->n_coordinates;
         }
@@ -195,7 +195,7 @@ double encoded_capacity(const Encoded *encoded, size_t k) {
     for (const EncodedTerm *term = encoded->terms; term < encoded->terms + encoded->model->n_terms;
          term++) {
         const Steps *steps = term->term->steps;
-        if (term->term->onward)
+        if (term->term->main)
             cells *= steps->capacity
                          ? steps->capacity(term, encoded->model->n_terms > 1 ? 1 : k) + 1
                          : INFINITY;

@@ -154,6 +154,8 @@ void encoded_term_free(EncodedTerm *encoded) {
     if (encoded->copy)
         dataset_free(encoded->copy);
     free(encoded->copy);
+    if (encoded->term->steps->release)
+        encoded->term->steps->release(encoded);
     free(encoded->own);
     free(encoded->features);
     free(encoded->codes);

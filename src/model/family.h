@@ -61,6 +61,8 @@ struct Steps {
 
     /* Sets the sizes in `encoded`, and what the family precomputes from encoded->data. */
     void (*bind)(EncodedTerm *encoded);
+    /* Optional. Frees what encoded->own points to, if it is more than one allocation. */
+    void (*release)(EncodedTerm *encoded);
     /* Turns a row into what the vector loops read. Returns the part of its log density that no
      * parameter changes. */
     double (*encode)(const EncodedTerm *encoded, const double *row, EncodedRow out);
@@ -133,6 +135,10 @@ struct Family {
     Steps steps;
     const Univariate *univariate;
 
+    /* For preset parameters. Writes them from the term's own values, or with NULL `data` tells
+     * whether they are known without. */
+    bool (*preset)(const Term *term, const Dataset *data, double *params);
+
     /* For a centre in DOMAIN_REAL: how widely a component's rows lie about it in a column. */
     double (*spread)(const Term *term, const double *params, size_t column);
     /* Optional. Rewrites `params`, once, in the form that draw() takes. */
@@ -158,3 +164,8 @@ struct Family {
 
 /* Finds one of the family's structures by name or alias, in either case. */
 MUST_USE bool family_find_structure(const Family *family, Span name, size_t *structure);
+
+/* Whether its components lie anywhere in particular. Zeros and noise do not. */
+static inline bool family_has_centre(const Family *family) {
+    return family->params[0].centre;
+}

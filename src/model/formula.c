@@ -23,6 +23,8 @@ static bool add_family(Formula *formula, const Family *family, size_t part, Erro
     for (size_t i = 0; i < formula->count; i++) {
         const Family *other = formula->families[i];
         alternatives += formula->parts[i] == part;
+        if (formula->parts[i] == part && other == family && !family_has_centre(family))
+            return error_usage(error, "a mixture can have only one %s component", family->name);
         if (formula->parts[i] == part && !rows_agree(&other->input, &family->input))
             return error_usage(error,
                                "%s+%s cannot be one mixture: a row of the first is %s, and of the "
@@ -37,6 +39,22 @@ static bool add_family(Formula *formula, const Family *family, size_t part, Erro
     return true;
 }
 
+size_t formula_main(const Formula *formula, size_t part) {
+    size_t found = MAX_FAMILIES;
+    for (size_t i = 0; i < formula->count; i++)
+        found = formula->parts[i] == part && family_has_centre(formula->families[i]) ? i : found;
+    return found;
+}
+
+/* `part` is the last so far. */
+static bool check_part(const Formula *formula, size_t part, Error *error) {
+    const Family *last = formula->families[formula->count - 1];
+    return formula_main(formula, part) < MAX_FAMILIES ||
+           error_usage(error,
+                       "%s has nothing to fit by itself; join it to another family, as in %s+%s",
+                       last->name, last->name, last->input.whole ? "poisson" : "gaussian");
+}
+
 bool formula_extend(Formula *formula, Span text, FamilyFinder *find_family, Error *error) {
     size_t part = formula_parts(formula);
     for (const char *at = text.text;; part += *at++ == '*') {
@@ -47,7 +65,9 @@ bool formula_extend(Formula *formula, Span text, FamilyFinder *find_family, Erro
         const Family *family = find_family(name.text);
         if (!family)
             return error_usage(error, "there is no model '%s'; --help lists them", name.text);
-        if (!add_family(formula, family, part, error))
+        bool ends_part = at == span_end(text) || *at == '*';
+        if (!add_family(formula, family, part, error) ||
+            (ends_part && !check_part(formula, part, error)))
             return false;
         if (at == span_end(text))
             return true;
@@ -79,9 +99,16 @@ size_t formula_fewest_components(const Formula *formula) {
 
 InputShape formula_input(const Formula *formula, size_t part) {
     InputShape merged = {.kind = INPUT_LEVELS, .support = SUPPORT_ZERO, .gaps = true};
-    for (size_t i = 0; i < formula->count; i++)
-        if (formula->parts[i] == part)
-            merged = input_merged(merged, formula->families[i]->input);
+    bool proportions = true;
+    for (size_t i = 0; i < formula->count; i++) {
+        const Family *family = formula->families[i];
+        if (formula->parts[i] != part)
+            continue;
+        merged = input_merged(merged, family->input);
+        proportions &= family->input.support == SUPPORT_UNIT || !family_has_centre(family);
+    }
+    if (proportions && merged.support == SUPPORT_REAL)
+        merged.support = SUPPORT_PROBABILITY; /* noise keeps to their range */
     return merged;
 }
 
@@ -116,15 +143,20 @@ bool formula_is_sized(const Formula *formula) {
     return sized;
 }
 
+/* All priors on a spread take the same number, and mean the same by it. */
+static PriorDensity *prior_kind(const Family *family) {
+    return family->params[family->prior.param].centre ? family->prior.log_density : NULL;
+}
+
 const PriorShape *formula_prior(const Formula *formula) {
-    const PriorShape *found = NULL;
+    const Family *found = NULL;
     for (size_t i = 0; i < formula->count; i++) {
-        const PriorShape *prior = &formula->families[i]->prior;
-        if (found && prior->count && prior->log_density != found->log_density)
+        const Family *family = formula->families[i];
+        if (found && family->prior.count && prior_kind(family) != prior_kind(found))
             return NULL;
-        found = prior->count ? prior : found;
+        found = family->prior.count ? family : found;
     }
-    return found;
+    return found ? &found->prior : NULL;
 }
 
 const Family *formula_structured(const Formula *formula) {

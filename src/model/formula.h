@@ -41,6 +41,9 @@ static inline bool formula_ends_part(const Formula *formula, size_t i) {
     return i + 1 == formula->count || formula->parts[i + 1] != formula->parts[i];
 }
 
+/* The last of a part's families that has a centre. Every part has one. */
+size_t formula_main(const Formula *formula, size_t part);
+
 /* The fewest components that leave one to each alternative. */
 size_t formula_fewest_components(const Formula *formula);
 

@@ -23,7 +23,8 @@ static bool hold_value(Mixture *mixture, size_t k, size_t slot, double value, Er
             other == k ? value : value / tie_multiple(tie, k) * tie_multiple(tie, other);
         if (*freedom == VALUE_ABSENT)
             continue;
-        if (*freedom == VALUE_HELD && fabs(*target - wanted) > 1e-12 * fabs(wanted))
+        if (*freedom == VALUE_HELD && !param->preset &&
+            fabs(*target - wanted) > 1e-12 * fabs(wanted))
             return error_usage(error, "--fix holds %s at both %g and %g", param->name, *target,
                                wanted);
         if (!isfinite(wanted) || domain_demand(param->domain, wanted))

@@ -10,8 +10,8 @@
 static void mark_block(const Mixture *mixture, size_t k, const Param *param) {
     uint8_t *freedom = mixture_freedom(mixture, k) + param->offset;
     bool present = param_covers(param, k);
-    memset(freedom, present ? VALUE_FREE : VALUE_ABSENT, param->size);
-    for (size_t i = 0; present && param->has_ties && i < param->size; i++) {
+    memset(freedom, !present ? VALUE_ABSENT : param->preset ? VALUE_HELD : VALUE_FREE, param->size);
+    for (size_t i = 0; present && param->has_ties && !param->preset && i < param->size; i++) {
         const Tie *tie = &mixture->model->ties[param->offset + i];
         if (tie->tied)
             freedom[i] = tie->leader == k ? VALUE_LEADS : VALUE_FOLLOWS;

@@ -1,5 +1,6 @@
 #include "model/model.h"
 
+#include <math.h>
 #include <stdlib.h>
 
 #include "base/memory.h"
@@ -32,7 +33,7 @@ static void choose_steps(const Schema *schema, Term *term) {
     if (!univariate)
         return;
     term->censored = schema->censored;
-    if (design_is_used(&schema->covariates) && term->family->params[0].name)
+    if (design_is_used(&schema->covariates) && family_has_centre(term->family))
         term->design = &schema->covariates;
     term->extra_width = term->censored + (term->design ? term->design->count : 0);
     if (term->censored || term->design || schema->truncated || !term->steps->bind ||
@@ -73,7 +74,9 @@ static void add_part(Model *model, size_t part, size_t first_column, size_t n_co
                                     .prior = family->prior.count ? model->prior : (Prior){0},
                                     .first = first++,
                                     .onward = formula_ends_part(&model->formula, i),
+                                    .main = i == formula_main(&model->formula, part),
                                     .part = part,
+                                    .period = schema->period > 0 ? schema->period : 2 * M_PI,
                                     .input = input,
                                     .n_columns = n_columns,
                                     .columns = n_columns ? schema->columns + first_column : NULL,
@@ -168,6 +171,12 @@ bool model_check_size(const Model *model, size_t k, Error *error) {
                          "the weights would have %zu coefficients, past the limit of %d; use fewer "
                          "covariates or components",
                          k * model->weight_coef->size, MAX_WEIGHT_COEFFICIENTS);
+    for (const Term *term = model->terms; term < model->terms + model->n_terms; term++)
+        if (!family_has_centre(term->family) && term_end(term, k) > term->first + 1)
+            return error_usage(
+                error,
+                "the last family of %s makes up K, but one %s component is enough; name it first",
+                model->name, term->family->name);
     if (k * model->size > MAX_MODEL_VALUES)
         return error_set(error,
                          "the model would hold %zu numbers, past the limit of %d; use fewer "
@@ -220,7 +229,7 @@ const Family *model_family_of(const Model *model, size_t k) {
 
 const Term *model_main_term(const Model *model) {
     const Term *term = model->terms;
-    while (!term->onward)
+    while (!term->main)
         term++;
     return term;
 }

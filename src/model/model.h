@@ -30,6 +30,7 @@ struct Term {
 
     size_t first; /* the component that it covers, */
     bool onward;  /* and whether it covers all later ones too */
+    bool main;    /* of its part's alternatives, it is the one that places the rows */
 
     size_t part;
     InputShape input; /* that of the whole part, which sets the form of its values */
@@ -39,6 +40,7 @@ struct Term {
     char *const *columns; /* [n_columns] */
     const Names *levels;  /* [n_columns], or NULL */
     size_t place, width;  /* its values within a row */
+    double period;        /* of angles */
     /* It may read more, from `extra_place` on: an upper bound, and then covariates. */
     bool censored;
     const Design *design; /* or NULL */
@@ -162,5 +164,5 @@ const Param *term_centre(const Term *term);
 /* The family of component k, in the first part that has alternatives, if any has. */
 const Family *model_family_of(const Model *model, size_t k);
 
-/* The first term that covers the last component: in most models, the only one. */
+/* The first main term: in most models, the only term. */
 const Term *model_main_term(const Model *model);

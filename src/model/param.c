@@ -79,3 +79,7 @@ double param_scale(const Param *param, const double *component, size_t slot) {
     const double *matrix = component + param->offset;
     return sqrt(matrix[i / d * (d + 1)]) * sqrt(matrix[i % d * (d + 1)]);
 }
+
+double param_period(const Param *param) {
+    return param->centre && param->term->family->input.angle ? param->term->period : 0;
+}

@@ -38,6 +38,7 @@ typedef struct {
     Extent extent;
     bool centre;      /* it says where a component lies, and so is the one that --init gives */
     bool reciprocal;  /* users see and give the reciprocal of its value, so 0 is their infinity */
+    bool preset;      /* Family.preset() sets it, and it is then held */
     bool can_share;   /* Steps.pool() estimates it if it is shared */
     bool shared;      /* equal in every component */
     const char *root; /* of a matrix: what people call the square roots of its diagonal, or NULL */
@@ -86,3 +87,6 @@ const char *param_coefficient_name(const Param *param, size_t i);
 
 /* The size against which the value in `slot` is known: a mean's is a standard deviation. */
 double param_scale(const Param *param, const double *component, size_t slot);
+
+/* The length of its cycle if it is an angle, and otherwise 0. */
+double param_period(const Param *param);

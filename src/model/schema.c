@@ -17,6 +17,8 @@ const char *const ROLE_NAMES[N_ROLES] = {
 };
 
 bool support_holds(Support support, double x) {
+    if (support == SUPPORT_PROBABILITY)
+        return x >= 0 && x <= 1;
     if (support == SUPPORT_ZERO)
         return x == 0;
     if (support == SUPPORT_REAL || (support == SUPPORT_NONNEGATIVE && x == 0))
@@ -24,9 +26,19 @@ bool support_holds(Support support, double x) {
     return x > 0 && (support != SUPPORT_UNIT || x < 1);
 }
 
+static Support support_of_both(Support a, Support b) {
+    Support first = a < b ? a : b;
+    if (a != SUPPORT_PROBABILITY && b != SUPPORT_PROBABILITY)
+        return first;
+    return first >= SUPPORT_UNIT   ? SUPPORT_PROBABILITY
+           : first == SUPPORT_REAL ? first
+                                   : SUPPORT_NONNEGATIVE;
+}
+
 InputShape input_merged(InputShape a, InputShape b) {
     a.kind = b.kind < a.kind ? b.kind : a.kind;
-    a.support = b.support < a.support ? b.support : a.support;
+    a.support = support_of_both(a.support, b.support);
+    a.angle |= b.angle;
     a.gaps &= b.gaps;
     a.whole |= b.whole;
     a.exposure |= b.exposure;

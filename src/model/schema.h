@@ -14,13 +14,14 @@ typedef enum {
     INPUT_LEVELS,  /* one answer a column: its number in Schema.levels, or LEVEL_MISSING */
 } InputKind;
 
-/* The numbers that a family can explain. Each includes the next, but for the last. */
+/* The numbers that a family can explain. Each includes the next, but for the last two. */
 typedef enum {
     SUPPORT_REAL,
     SUPPORT_NONNEGATIVE,
     SUPPORT_POSITIVE,
     SUPPORT_UNIT, /* between 0 and 1, without the ends */
     SUPPORT_ZERO,
+    SUPPORT_PROBABILITY, /* from 0 to 1, with the ends */
 } Support;
 
 typedef struct {
@@ -30,6 +31,7 @@ typedef struct {
     bool gaps;     /* INPUT_NUMBERS: the family takes a row of which only some are missing */
     bool exposure; /* INPUT_NUMBER: --exposure applies */
     bool sized;    /* a row shares out a number of trials, which `sample` takes from --size */
+    bool angle;    /* INPUT_NUMBER: --period applies */
 } InputShape;
 
 bool support_holds(Support support, double x);
@@ -81,6 +83,7 @@ typedef struct {
 typedef struct {
     char *roles[N_ROLES]; /* the column in each role, or NULL */
     double size;          /* the trials of every row if no column gives them, else 0 */
+    double period;        /* of angles, or 0 for radians */
     size_t n_columns;     /* the data columns; none for a single pair of INPUT_TRIALS */
     char **columns;       /* [n_columns] */
     /* Where pairs of counts are among the data columns, these stand in for their `roles`. A pair

@@ -94,6 +94,8 @@ static double log_difference(double larger, double smaller) {
 /* The difference is taken in the nearer tail, where both terms are small. */
 double univariate_log_between(const Term *term, const double *local, double size, double lower,
                               double upper) {
+    if (term->family->univariate->log_between)
+        return term->family->univariate->log_between(term, local, lower, upper);
     if (term->family->input.whole) {
         lower = ceil(lower) - 1;
         upper = floor(upper);

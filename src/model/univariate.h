@@ -3,11 +3,11 @@
  *
  * Its parameters are single numbers, of which the centre comes first. The predictor is the centre
  * on the scale of its link, where covariates add. A `row` is {x}, or {x, size} if the family has
- * trials or an exposure. */
+ * trials or an exposure. An angle's size is its period. */
 #pragma once
 
 #include "kernel/block.h"
-#include "model/model.h"
+#include "model/encoded_term.h"
 
 enum { MAX_UNIVARIATE_PARAMS = 3, MAX_UNIVARIATE_FEATURES = 2, MAX_UNIVARIATE_CONSTANTS = 8 };
 
@@ -63,6 +63,10 @@ struct Univariate {
     void (*prepare)(const Term *term, const double *params, double *constants);
     /* Optional. Better steps for a regression on exact values, with no prior. */
     const Steps *exact_steps;
+    /* In place of log_tail(), where that would not serve: as univariate_log_between(). */
+    double (*log_between)(const Term *term, const double *params, double lower, double upper);
+    /* Optional. Refuses data that cannot be fitted. */
+    bool (*check)(const EncodedTerm *encoded, Error *error);
 };
 
 double link_apply(Link link, double centre);

@@ -14,3 +14,5 @@ enum {
 
 /* 2^53: above it, doubles no longer hold every whole number. */
 #define MAX_COUNT 9007199254740992.0
+
+#define MIN_PERIOD 1e-9 /* of angles; the longest is MAX_COUNT */

@@ -30,7 +30,7 @@ typedef struct {
 static cJSON *parse_model_fields(Buffer *kept, const char **cursor, const char *end) {
     static const char FIELDS[] =
         "\"format\" \"group\" \"model\" \"columns\" \"status\" \"size\" "
-        "\"truncate\" \"na\" \"covariance\" \"absent\" \"held\" \"components\"";
+        "\"truncate\" \"period\" \"na\" \"covariance\" \"absent\" \"held\" \"components\"";
     const char *at = *cursor;
     kept->length = 0;
     padded_add(kept, span_of("{\"\":0"));
@@ -70,7 +70,7 @@ static bool has_failed(const cJSON *object) {
 }
 
 static bool agrees(const Loader *loader, const cJSON *object, Error *error) {
-    static const char *const SHARED[] = {"columns", "size", "truncate", "na"};
+    static const char *const SHARED[] = {"columns", "size", "truncate", "period", "na"};
     for (size_t i = 0; i < LENGTH(SHARED); i++) {
         const cJSON *first = saved_field(loader->first, SHARED[i]);
         const cJSON *field = saved_field(object, SHARED[i]);

@@ -135,6 +135,12 @@ static bool read_size(const cJSON *size, Schema *schema, Error *error) {
            error_set(error, "\"size\" must be a whole number of trials, at most 2^53");
 }
 
+static bool read_period(const cJSON *period, Schema *schema, Error *error) {
+    schema->period = period ? cJSON_GetNumberValue(period) : 0;
+    return !period || (schema->period >= MIN_PERIOD && schema->period <= MAX_COUNT) ||
+           error_set(error, "\"period\" must be a number from %g to 2^53", MIN_PERIOD);
+}
+
 bool saved_structure_read(const cJSON *object, Model *model, Error *error) {
     const cJSON *name = saved_field(object, "covariance");
     const Family *family = formula_structured(&model->formula);
@@ -163,6 +169,7 @@ static bool read_range(const cJSON *range, Schema *schema, Error *error) {
 bool saved_schema_read(const cJSON *object, const Formula *formula, Schema *schema, Error *error) {
     if (!read_roles(saved_field(object, "columns"), schema, error) ||
         !read_size(saved_field(object, "size"), schema, error) ||
+        !read_period(saved_field(object, "period"), schema, error) ||
         !saved_designs_read(object, schema, error) ||
         !read_columns(object, formula, schema, error) ||
         !read_range(saved_field(object, "truncate"), schema, error))

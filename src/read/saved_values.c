@@ -197,8 +197,12 @@ static bool check_keys(const cJSON *object, const char *others, const Term *term
 static bool read_term(const cJSON *item, const Term *term, Mixture *mixture, size_t k,
                       Error *error) {
     const cJSON *part = saved_part(item, &mixture->model->formula, term->part);
+    bool preset =
+        term->family->preset && term->family->preset(term, NULL, mixture_params(mixture, k, term));
     for (const Param *param = term->params;
          cJSON_IsObject(part) && param < term->params + term->n_params; param++) {
+        if (preset && !saved_field(part, param->name))
+            continue;
         const char *problem =
             read_copy(param->reciprocal ? cJSON_GetObjectItemCaseSensitive(part, param->name)
                                         : saved_field(part, param->name),

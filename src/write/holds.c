@@ -12,7 +12,7 @@ static unsigned state_of(const Mixture *mixture, const char *name, size_t k) {
     const Model *model = mixture->model;
     unsigned freedom = 0;
     for (const Param *param = model->params; param < model->params + model->n_params; param++)
-        if (strcmp(param->name, name) == 0)
+        if (strcmp(param->name, name) == 0 && !param->preset)
             freedom |= mixture_block_freedom(mixture, k, param);
     return (freedom & VALUE_HELD ? HELD : 0) |
            (freedom & (VALUE_FREE | VALUE_TIED) ? ESTIMATED : 0);

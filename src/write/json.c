@@ -69,6 +69,8 @@ static void put_columns(cJSON *fit, const Schema *schema) {
 
 static void put_model(cJSON *fit, const Model *model) {
     put_columns(fit, model->schema);
+    if (model->schema->period > 0)
+        node_put(fit, "period", node_number(model->schema->period));
     node_put(fit, "covariance", node_string(model_structure_name(model)));
     cJSON *prior =
         node_put(fit, "prior", model->prior.given ? cJSON_CreateArray() : node_string(NULL));

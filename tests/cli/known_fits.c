@@ -21,6 +21,16 @@ static const struct {
     {"faithful.csv -m gaussian -k 3 --covariance tied", -1126.3159278, 11},
     {"galaxies.csv -m gaussian -k 3 --covariance full", -203.1792280, 8},
     {"iris.csv -m gaussian -k 3 --covariance full", -180.1854771, 44},
+    {"coal.csv -m exponential", -1196.2575590, 3},
+    {"faithful.csv -m gamma -c eruptions", -276.8335747, 5},
+    {"geyser.csv -m lognormal", -1155.9234632, 5},
+    {"faithful.csv -m weibull -c waiting", -1040.2106268, 5},
+    {"boston_lstat.csv -m beta", 682.7995616, 5},
+    {"turtles.csv -m vonmises", -105.4104412, 5},
+    {"housing.csv -m dirichletmultinomial -k 1", -156.7245836, 3},
+    {"pollen.csv -m dirichletmultinomial -k 1", -507.8220632, 4},
+    {"quakes_depth.csv -m exponential+gaussian", -6412.5744521, 4},
+    {"faithful_outliers.csv -m uniform+gaussian -k 3", -1439.5422412, 12},
 };
 
 TEST_EACH(defaults_reach_the_maximum_on_any_seed, LENGTH(KNOWN)) {

@@ -1,5 +1,5 @@
-/* tests/cli/saved/ holds what release 1.0 wrote. Never write those files anew: every later release
- * must open them. The log-likelihoods are the maxima that numpy and R found. */
+/* tests/cli/saved/ holds what each family's first release wrote. Never write those files anew:
+ * every later release must open them. The log-likelihoods are the maxima that numpy and R found. */
 #include <stdlib.h>
 
 #include "base/memory.h"
@@ -18,6 +18,15 @@ static const struct {
     {"categorical", "gss82", "--freq freq -k 3", -2754.5454047874},
     {"gaussian", "faithful", "--covariance tied -k 3", -1126.3159278234},
     {"t", "t_sim", "", -2286.6513368264},
+    {"dirichletmultinomial", "pollen", "-k 1", -507.8220631552},
+    {"exponential", "coal", "", -1196.2575590309},
+    {"gamma", "faithful", "-c eruptions", -276.8335746942},
+    {"lognormal", "geyser", "", -1155.9234631525},
+    {"weibull", "faithful", "-c waiting", -1040.2106267969},
+    {"beta", "boston_lstat", "", 682.799561552},
+    {"vonmises", "turtles", "", -105.410441244},
+    {"uniform+gaussian", "faithful_outliers", "-k 3", -1439.5422411615},
+    {"zero+poisson", "death_notices", "-c notices --freq freq", -1994.0515432102},
 };
 
 static const cJSON *score(const char *model, const char *data) {

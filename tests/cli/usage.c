@@ -162,7 +162,7 @@ static const struct {
 } COMPLETIONS[] = {
     {"--init-", "--init-weights --init-from\n"},
     {"-m p", "poisson\n"},
-    {"--model = g", "gaussian\n"},
+    {"--model = g", "gaussian gamma\n"},
     {"--show trace,b", "trace,bound\n"},
     {"pre", "predict\n"},
 };

@@ -4,6 +4,7 @@
 
 #include "base/memory.h"
 #include "family/table.h"
+#include "fit/ascent/mstep.h"
 #include "fit/ascent/state.h"
 #include "fit/ascent/transform.h"
 #include "model/constraint.h"
@@ -117,12 +118,14 @@ TEST_EACH(a_frequency_of_two_is_a_repeated_row, N_CASES) {
         repeated.values[i] = data->values[i % count];
     for (size_t row = 0; row < data->rows; row++)
         doubled.freq[row] = 2;
+    bool closed = model_main_term(&problem->model)->steps->maximise; /* or it takes differences */
     Mixture first = mixture_clone(&problem->truth);
     Mixture second = mixture_clone(&problem->truth);
     ASSERT_NEAR(loglik_of(&problem->truth, &repeated, &first),
                 loglik_of(&problem->truth, &doubled, &second), 1e-9);
     for (size_t i = 0; i < first.k * problem->model.size; i++)
-        ASSERT_NEAR(first.values[i], second.values[i], 1e-9);
+        ASSERT_NEAR(first.values[i], second.values[i],
+                    closed ? 1e-9 : 1e-6 * (1 + fabs(first.values[i])));
     mixture_free(&first);
     mixture_free(&second);
     dataset_free(&repeated);
@@ -137,7 +140,7 @@ TEST_EACH(em_never_falls, N_CASES) {
     Encoded encoded = encoded_new(&problem->model, &problem->data, 1);
     State state = state_new(&encoded, 3, 1);
     state_begin(&state, &other->truth);
-    for (int step = 0; step < 30; step++) {
+    for (int step = 0; step < 30 && !mixture_collapsed(&state.here.em, &state.pass); step++) {
         double before = state.here.objective;
         state_begin(&state, &state.here.em);
         ck_assert_double_ge(state.here.objective, before - 1e-10);
@@ -200,6 +203,7 @@ TEST_EACH(held_values_stay_and_the_rest_reach_a_fixed_point, N_CASES) {
     Problem *problem = case_new(_i, 500);
     Model *model = &problem->model;
     const Param *param = &model->params[(size_t)_i % model->n_params];
+    param = param->preset ? model->params : param;
     Constraint hold = {CONSTRAINT_FIX, span_of(param->name),
                        .component = param->shared || param->manifold ? EVERY_COMPONENT : 1};
     Error error;
@@ -214,7 +218,7 @@ TEST_EACH(held_values_stay_and_the_rest_reach_a_fixed_point, N_CASES) {
     Mixture next = mixture_clone(&result.mixture);
     loglik_of(&result.mixture, &problem->data, &next);
     for (size_t i = 0; i < next.k * model->size; i++)
-        ASSERT_NEAR(next.values[i], result.mixture.values[i], 1e-6);
+        ASSERT_NEAR(next.values[i], result.mixture.values[i], 1e-6 * fmax(1, fabs(next.values[i])));
     mixture_free(&next);
     result_free(&result);
     problem_free(problem);

@@ -14,7 +14,8 @@
 
 static const Family *nth_family(int number) {
     for (size_t i = 0; i < N_FAMILIES; i++)
-        if (FAMILIES[i]->univariate && FAMILIES[i]->params[0].name && number-- == 0)
+        if (FAMILIES[i]->univariate && family_has_centre(FAMILIES[i]) &&
+            !FAMILIES[i]->input.angle && number-- == 0)
             return FAMILIES[i];
     return NULL;
 }

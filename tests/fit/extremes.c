@@ -15,7 +15,7 @@ static size_t below(Random *random, size_t count) {
     return gsl_rng_uniform_int(random, count);
 }
 
-static void distort_reals(Dataset *data, Random *random) {
+static void distort_reals(Dataset *data, Support support, Random *random) {
     const double scales[] = {1, 1, 1e150, 1e-150, 1e300, 1e-300, 1e-5};
     double scale = scales[below(random, LENGTH(scales))];
     double offset = below(random, 4) ? 0 : 1e9;
@@ -29,6 +29,8 @@ static void distort_reals(Dataset *data, Random *random) {
                                  : row[last];
         for (size_t j = 0; j <= last; j++)
             row[j] = scale > 1e200 ? row[j] * scale : (row[j] + offset) * scale;
+        if (!support_holds(support, row[0]) || isinf(row[0]))
+            row[0] = row[0] > 0 ? 1 - 1e-12 : 1e-9;
     }
     for (size_t i = below(random, 3) ? SIZE_MAX : data->width; i < data->rows * data->width; i++)
         if (i % data->width != i / data->width % data->width && below(random, 3) == 0)
@@ -52,8 +54,9 @@ static void distort_counts(Problem *problem, Random *random) {
 
 static void distort(Problem *problem, size_t k, Random *random) {
     Dataset *data = &problem->data;
-    if (problem->model.params[1].domain == DOMAIN_REAL)
-        distort_reals(data, random);
+    const InputShape *input = &problem->model.terms->input;
+    if (!input->whole && input->kind != INPUT_LEVELS)
+        distort_reals(data, input->support, random);
     else
         distort_counts(problem, random);
     for (size_t row = below(random, 6) ? data->rows : 1; row < data->rows; row++)
@@ -98,7 +101,7 @@ static void fit_extreme(uint64_t seed) {
     recipe.columns = 1 + below(random, 4);
     recipe.size = sizes[below(random, LENGTH(sizes))];
     Problem *problem = problem_new(recipe);
-    FitOptions options = default_options(1 + below(random, 5));
+    FitOptions options = default_options(problem->model.formula.count + below(random, 5));
     distort(problem, options.k_min, random);
     options.k_max += below(random, 5) ? 0 : 2;
     options.trace = true;
@@ -108,8 +111,9 @@ static void fit_extreme(uint64_t seed) {
         problem->model.prior = (Prior){true, {2, 1}, 2};
     Result result = fit_dataset(&problem->model, &problem->data, &options);
     if (result.error)
-        ck_assert_msg(strstr(result.error, "variance of column"), "seed %lu: %s", seed,
-                      result.error);
+        ck_assert_msg(strstr(result.error, "to compute") || strstr(result.error, "--label") ||
+                          strstr(result.error, "--period"),
+                      "seed %lu: %s", seed, result.error);
     else
         check_fit(&result, seed);
     result_free(&result);

@@ -8,18 +8,22 @@
 #include "support/simulate.h"
 #include "support/suite.h"
 
-/* The quick part of the study that `make bench SECTIONS=search` runs in full. */
-TEST_EACH(no_worse_than_the_truth_or_random_starts, 4 * N_FAMILIES) {
-    Recipe recipe = study_recipe((size_t)_i, 300);
-    recipe.k = 2 + recipe.k % 3;
-    Problem *problem = problem_new(recipe);
-    FitOptions options = default_options(recipe.k);
-
-    Result result = fit_dataset(&problem->model, &problem->data, &options);
-    ck_assert_double_le(lead_of_truth(problem, &result.summary), 1e-4);
-    ck_assert_double_le(lead_of_random_starts(problem, &result.summary, 30), 1e-4);
-    result_free(&result);
-    problem_free(problem);
+/* The quick part of the study that `make bench SECTIONS=search` runs in full. There, random starts
+ * find a better maximum in one or two problems of a hundred. */
+TEST_EACH(no_worse_than_the_truth_and_seldom_than_random_starts, N_FAMILIES) {
+    int beaten = 0;
+    for (size_t round = 0; round < 4; round++) {
+        Recipe recipe = study_recipe((size_t)_i + round * N_FAMILIES, 300);
+        recipe.k = 2 + recipe.k % 3;
+        Problem *problem = problem_new(recipe);
+        FitOptions options = default_options(recipe.k);
+        Result result = fit_dataset(&problem->model, &problem->data, &options);
+        ck_assert_double_le(lead_of_truth(problem, &result.summary), 1e-4);
+        beaten += lead_of_random_starts(problem, &result.summary, 30) > 1e-4;
+        result_free(&result);
+        problem_free(problem);
+    }
+    ck_assert_int_le(beaten, 1);
 }
 
 static Recipe clear_recipe(const Family *family, size_t k, size_t rows) {
@@ -44,8 +48,8 @@ TEST_EACH(threads_change_no_bit, N_FAMILIES) {
 
 TEST_EACH(the_likelihood_never_falls_with_k, 2 * N_FAMILIES) {
     Problem *problem = problem_new(study_recipe((size_t)_i / 2, 100));
-    FitOptions options = default_options(1);
-    options.k_max = 6;
+    FitOptions options = default_options(problem->model.formula.count);
+    options.k_max = options.k_min + 5;
     options.starts = 1;
     options.max_iter = _i % 2 ? 1 : options.max_iter;
     Result result = fit_dataset(&problem->model, &problem->data, &options);

@@ -9,6 +9,7 @@
 #include "family/table.h"
 #include "model/sampler.h"
 #include "model/ties.h"
+#include "model/univariate.h"
 
 FitOptions default_options(size_t k) {
     return (FitOptions){.k_min = k,
@@ -26,6 +27,15 @@ size_t count_structures(const Family *family) {
     return count;
 }
 
+/* Zeros and noise come with a partner. */
+static Formula formula_with(const Family *family) {
+    Formula formula = formula_of(family);
+    if (!family_has_centre(family))
+        formula.families[formula.count++] =
+            family_named(family->input.whole ? "poisson" : "gaussian");
+    return formula;
+}
+
 Problem *problem_blank(Recipe recipe) {
     Problem *problem = NEW(Problem, 1);
     Schema *schema = &problem->schema;
@@ -40,7 +50,7 @@ Problem *problem_blank(Recipe recipe) {
     }
     if (recipe.exposure && recipe.family->input.exposure)
         schema->roles[ROLE_EXPOSURE] = memory_string("t");
-    problem->model = (Model){formula_of(recipe.family), schema, .structure = recipe.structure};
+    problem->model = (Model){formula_with(recipe.family), schema, .structure = recipe.structure};
     model_init(&problem->model);
     problem->truth = mixture_new(&problem->model, recipe.k);
     problem->data.width = problem->model.width;
@@ -77,13 +87,22 @@ static void random_covariance(const Param *param, Random *random, double *cov) {
     free(loading);
 }
 
-/* A second scalar parameter is an overdispersion, and is small. */
+/* A free spread, which follows its centre. An angle has less room than a line. */
+static void random_spread(const Family *family, double spread, Random *random, double *value) {
+    double deviation = exp(gsl_ran_gaussian(random, 0.3)) / (family->input.angle ? 1 : 2) / spread;
+    family->univariate->guess(value[-1], deviation * deviation, value);
+}
+
+/* Any other second scalar parameter is an overdispersion, and is small. */
 static void random_param(const Model *model, size_t p, Recipe recipe, Random *random,
                          double *values) {
     const Param *param = &model->params[p];
     double width = recipe.spread * pow((double)recipe.k, 1 / (double)param->size);
     if (param->domain == DOMAIN_WEIGHT)
         *values = 0.05 + gsl_ran_gamma(random, 1.5, 1);
+    else if (param->preset)
+        for (size_t j = 0; j < param->size; j++)
+            values[j] = (param == param->term->params ? -1 : 1) * (width + 25);
     else if (param->domain == DOMAIN_SIMPLEX)
         random_shares(param, recipe.spread, random, values);
     else if (param_is_matrix(param))
@@ -91,6 +110,8 @@ static void random_param(const Model *model, size_t p, Recipe recipe, Random *ra
     else if (param->domain == DOMAIN_REAL)
         for (size_t j = 0; j < param->size; j++)
             values[j] = gsl_ran_flat(random, -width, width);
+    else if (!param->centre && !param->term->input.whole && param == param->term->params + 1)
+        random_spread(param->term->family, recipe.spread, random, values);
     else if (!param->centre)
         *values = gsl_ran_flat(random, 0.02, 0.2) / (recipe.spread * recipe.spread);
     else if (param->domain == DOMAIN_UNIT)
@@ -106,8 +127,9 @@ Problem *problem_new(Recipe recipe) {
     random_seed(random, recipe.seed, 0);
     for (size_t k = 0; k < recipe.k; k++)
         for (size_t p = 0; p < model->n_params; p++)
-            random_param(model, p, recipe, random,
-                         mixture_component(&problem->truth, k) + model->params[p].offset);
+            if (param_covers(&model->params[p], k))
+                random_param(model, p, recipe, random,
+                             mixture_component(&problem->truth, k) + model->params[p].offset);
     mixture_normalise_weights(&problem->truth);
     ties_pool(&problem->truth);
     random_free(random);
@@ -220,19 +242,21 @@ static void random_component(const Problem *problem, const Mixture *pooled, Rand
         memcpy(handful.values + i * data->width,
                dataset_row(data, gsl_rng_uniform_int(random, data->rows)),
                data->width * sizeof(double));
-    FitOptions options = default_options(1);
-    options.max_iter = 1;
+    size_t last = pooled->k - 1;
+    FitOptions options = default_options(pooled->k);
+    options.max_iter = options.starts = 1;
     Result own = fit_dataset(&problem->model, &handful, &options);
     double blend = own.error ? 1 : gsl_ran_flat(random, 0.02, 0.3);
     for (size_t i = 0; i < problem->model.size; i++)
-        component[i] =
-            blend * pooled->values[i] + (own.error ? 0 : (1 - blend) * own.mixture.values[i]);
+        component[i] = blend * mixture_component(pooled, last)[i] +
+                       (own.error ? 0 : (1 - blend) * mixture_component(&own.mixture, last)[i]);
     result_free(&own);
     dataset_free(&handful);
 }
 
 double lead_of_random_starts(const Problem *problem, const Summary *ours, size_t starts) {
-    FitOptions options = default_options(1);
+    size_t first = model_main_term(&problem->model)->first;
+    FitOptions options = default_options(first + 1);
     Result pooled = fit_dataset(&problem->model, &problem->data, &options);
     Mixture start = mixture_new(&problem->model, problem->truth.k);
     Random *random = random_new();
@@ -240,7 +264,12 @@ double lead_of_random_starts(const Problem *problem, const Summary *ours, size_t
     for (size_t i = 0; i < starts; i++) {
         random_seed(random, problem->data.rows, i);
         for (size_t k = 0; k < start.k; k++)
-            random_component(problem, &pooled.mixture, random, mixture_component(&start, k));
+            if (k < first)
+                memcpy(start.values, pooled.mixture.values, problem->model.size * sizeof(double));
+            else
+                random_component(problem, &pooled.mixture, random, mixture_component(&start, k));
+        for (size_t k = 0; k < start.k; k++)
+            mixture_set_weight(&start, k, 1);
         mixture_normalise_weights(&start);
         ties_pool(&start);
         best = fmax(best, lead_from(problem, &start, ours));

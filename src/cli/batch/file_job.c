@@ -109,6 +109,7 @@ static bool check_loaded(FileJob *file, const Options *options, Error *error) {
     Error cause;
     if (!check_grouping(file, options, error))
         return false;
+    file->loaded.schema.period = options->period;
     if (!add_models(file, options, &cause) ||
         !plot_check(&options->output.picture, file->models, &cause))
         return error_set(error, "%s: %s", input_name(&file->input), cause.message);

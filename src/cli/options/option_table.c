@@ -83,6 +83,11 @@ static bool has_tails(const Family *family, CommandId command) {
     return family->univariate != NULL;
 }
 
+static bool has_period(const Family *family, CommandId command) {
+    (void)command;
+    return family->input.angle;
+}
+
 static bool has_covariance(const Family *family, CommandId command) {
     (void)command;
     return family->structures != NULL;
@@ -125,6 +130,9 @@ const OptionSpec OPTION_TABLE[N_OPTIONS] = {
                                   .help = "make the weights a multinomial logit on these columns"},
     [OPTION_FACTORS] = {"factors", FIT, 0, "LIST",
                         .help = "covariates whose numbers are codes for categories"},
+    [OPTION_PERIOD] = {"period", FIT, 0, "P",
+                       "the length of a cycle, such as 360 or 24 (default radians)",
+                       .applies = has_period},
     [OPTION_FIX] = {"fix", FIT, 0, "LIST",
                     .help = "hold parameters at their start (weights, p, p.2) or at a value "
                             "(rate.1=0, p.2=1/3, mean.height.1=170)"},

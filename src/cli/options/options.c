@@ -108,6 +108,13 @@ static bool settle_model(Options *options, Error *error) {
     return true;
 }
 
+static bool settle_period(Options *options, Error *error) {
+    const char *text = options->arguments->given[OPTION_PERIOD];
+    options->period = options->saved ? options->saved->schema.period : 0;
+    return !text || value_number(OPTION_PERIOD, span_of(text), MIN_PERIOD, MAX_COUNT,
+                                 &options->period, error);
+}
+
 static bool settle_prior(Options *options, Error *error) {
     const char *weights = options->arguments->given[OPTION_WEIGHT_PRIOR];
     const char *list = options->arguments->given[OPTION_PRIOR];
@@ -302,9 +309,10 @@ bool options_settle(const Arguments *arguments, const Saved *saved, Options *opt
         !settle_output(options, error))
         return false;
     if (arguments->command == COMMAND_FIT)
-        return settle_prior(options, error) && constraints_read(options, error) &&
-               covariate_options_check(options, error) && start_options_settle(options, error) &&
-               settle_replicates(options, error) && constraints_check(options, error);
+        return settle_period(options, error) && settle_prior(options, error) &&
+               constraints_read(options, error) && covariate_options_check(options, error) &&
+               start_options_settle(options, error) && settle_replicates(options, error) &&
+               constraints_check(options, error);
     return arguments->command != COMMAND_SAMPLE || settle_sample(options, error);
 }
 

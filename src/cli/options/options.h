@@ -24,6 +24,7 @@ typedef struct {
     size_t n_choices;
     ModelChoice *choices; /* the first is that of `model` */
     RowShape input;       /* what the model asks of a file */
+    double period;        /* of angles, or 0 for radians */
     size_t n_constraints;
     Constraint *constraints;
     ReadOptions read;

@@ -1,5 +1,6 @@
 #include "family/shared/hooks.h"
 
+#include <float.h>
 #include <math.h>
 
 #include "base/special.h"
@@ -73,6 +74,52 @@ double events_encode(const double *row, double *features) {
 
 double events_working(const double *row) {
     return log((row[0] + 0.5) / row[1]);
+}
+
+double shares_size(const double *row, size_t columns) {
+    double size = 0;
+    for (size_t j = 0; j < columns; j++)
+        size += row[j];
+    return size;
+}
+
+/* Roots of the shares, so that distances are Hellinger's. */
+void shares_locate(const EncodedTerm *encoded, const double *row, double *coordinates) {
+    double size = shares_size(row, encoded->data->width);
+    for (size_t j = 0; j < encoded->data->width; j++)
+        coordinates[j] = sqrt(row[j] / size);
+}
+
+double shares_outcomes(const EncodedTerm *encoded) {
+    double columns = (double)encoded->data->width;
+    return round(exp(log_choose(encoded->largest_size + columns - 1, columns - 1)));
+}
+
+/* Turns each share into its share of what the earlier columns leave. */
+void shares_prepare_draws(const Term *term, double *probs) {
+    double rest = 0;
+    for (size_t j = term->n_columns; j-- > 0;) {
+        rest += probs[j];
+        probs[j] = ratio_or_zero(probs[j], rest);
+    }
+}
+
+double plain_encode(const double *row, double *features) {
+    features[0] = row[0];
+    return 0;
+}
+
+double logged_encode(const double *row, double *features) {
+    features[0] = log(row[0]);
+    return -features[0];
+}
+
+double logged_working(const double *row) {
+    return log(row[0]);
+}
+
+double keep_positive(double x) {
+    return fmin(fmax(x, DBL_MIN), DBL_MAX);
 }
 
 double column_largest(const Dataset *data, size_t column) {

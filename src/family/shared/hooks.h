@@ -26,4 +26,18 @@ void trials_count(const double *row, double counts[2]);
 double events_encode(const double *row, double *features);
 double events_working(const double *row);
 
+/* For rows of counts over the columns. */
+double shares_size(const double *row, size_t columns);
+void shares_locate(const EncodedTerm *encoded, const double *row, double *coordinates);
+double shares_outcomes(const EncodedTerm *encoded); /* that the largest row can have */
+void shares_prepare_draws(const Term *term, double *probs);
+
+/* For rows of one number, which is the one feature as it is, or as its logarithm. */
+double plain_encode(const double *row, double *features);
+double logged_encode(const double *row, double *features);
+double logged_working(const double *row);
+
+/* A draw that has underflowed or overflowed would be outside the support. */
+double keep_positive(double x);
+
 double column_largest(const Dataset *data, size_t column);

@@ -3,12 +3,8 @@
 #include <math.h>
 
 #include "base/tails.h"
+#include "family/shared/hooks.h"
 #include "family/shared/rowwise.h"
-
-double normal_encode(const double *row, double *features) {
-    features[0] = row[0];
-    return 0;
-}
 
 static void log_densities(const Cases *cases, double *out) {
     double variance = cases->others[0];
@@ -51,7 +47,7 @@ double normal_variance(double centre, const double *others) {
 
 const Univariate NORMAL_DISTRIBUTION = {&ROWWISE_STEPS,
                                         LINK_IDENTITY,
-                                        normal_encode,
+                                        plain_encode,
                                         log_densities,
                                         derivatives,
                                         log_tail,

@@ -6,6 +6,5 @@
 extern const Univariate NORMAL_DISTRIBUTION;
 
 /* Its hooks of these names, which serve any family with a location and a squared scale. */
-double normal_encode(const double *row, double *features);
 double normal_working(const double *row);
 double normal_variance(double centre, const double *others);

@@ -1,6 +1,7 @@
 #include "family/shared/overdispersed.h"
 
 #include <float.h>
+#include <gsl/gsl_randist.h>
 #include <math.h>
 
 #include "base/special.h"
@@ -123,6 +124,11 @@ double log_betabinomial(double s, double f, double p, double step) {
     double y = (b + f) / (a + b + s + f);
     return log_binomial(s, f, x, y) + log_beta_kernel(a, b, x, y) -
            log_beta_kernel(a + s, b + f, x, y);
+}
+
+double overdispersed_chance(Random *random, double p, double step) {
+    return step >= NO_DISPERSION && p > 0 && p < 1 ? gsl_ran_beta(random, p / step, (1 - p) / step)
+                                                   : p;
 }
 
 typedef struct {

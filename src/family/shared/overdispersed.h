@@ -2,6 +2,7 @@
  * are exact as the dispersion goes to 0, and at 0. */
 #pragma once
 
+#include "base/random.h"
 #include "model/univariate.h"
 
 extern const Univariate NEGBINOMIAL_DISTRIBUTION, BETABINOMIAL_DISTRIBUTION;
@@ -18,3 +19,6 @@ static inline double rho_step(double rho) {
 /* These two keep their precision at huge counts. */
 double log_negbinomial(double count, double mean, double dispersion);
 double log_betabinomial(double successes, double failures, double p, double step);
+
+/* Draws a row's own chance, which varies about p. */
+double overdispersed_chance(Random *random, double p, double step);

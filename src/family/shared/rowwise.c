@@ -206,7 +206,8 @@ static void accumulate(const EncodedTerm *encoded, const Block *block, const Til
                        double *stats) {
     const Term *term = encoded->term;
     Block design = design_of(encoded, block);
-    for (size_t k = 0; k < tile->k && term->size > 0; k++, stats += encoded->n_stats) {
+    for (size_t k = 0; k < tile->k && family_has_centre(term->family);
+         k++, stats += encoded->n_stats) {
         Centres room;
         Derivatives derivatives;
         Cases cases = cases_of(encoded, block, tile->constants + k * tile->n_constants, &room);

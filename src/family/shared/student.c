@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "base/tails.h"
+#include "family/shared/hooks.h"
 #include "family/shared/normal.h"
 #include "family/shared/rowwise.h"
 #include "kernel/kernel.h"
@@ -132,7 +133,7 @@ static void guess(double centre, double variance, double *others) {
 
 const Univariate STUDENT_DISTRIBUTION = {&ROWWISE_STEPS,
                                          LINK_IDENTITY,
-                                         normal_encode,
+                                         plain_encode,
                                          log_densities,
                                          derivatives,
                                          log_tail,

@@ -1,5 +1,6 @@
 #include "family/shared/working.h"
 
+#include <float.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -9,7 +10,8 @@
 #include "family/shared/spread.h"
 #include "model/univariate.h"
 
-static const double NARROW = 1e-4; /* too narrow to believe of a component with few rows */
+static const double NARROW = 1e-4;  /* too narrow to believe of a component with few rows */
+static const double FARTHEST = 330; /* a logarithm whose number can still be squared */
 static const double PRIOR_SHARE = 0.1;
 static const double DIFFERENCE = 1e-5;
 
@@ -24,7 +26,7 @@ static const Working *working_of(const EncodedTerm *encoded) {
 void working_typical_row(const Term *term, const double *row, double typical[2]) {
     const InputShape *input = &term->family->input;
     typical[0] = row[0];
-    typical[1] = term_size_of(term, row);
+    typical[1] = input->angle ? term->period : term_size_of(term, row);
     if (!term_is_interval(term, row))
         return;
     double lower = fmax(row[0], input->support == SUPPORT_REAL ? -INFINITY : 0);
@@ -37,16 +39,44 @@ void working_typical_row(const Term *term, const double *row, double typical[2])
         typical[0] = input->whole ? 0 : 0.5;
 }
 
-static double working_value(const Term *term, const double *row) {
-    double typical[2];
-    working_typical_row(term, row, typical);
+static double working_value(const Term *term, const double *typical) {
     return term->family->univariate->working ? term->family->univariate->working(typical) : 0;
+}
+
+static double mended(const Working *working, const Term *term, double value) {
+    if (term->family->input.angle)
+        return working->origin + remainder(value - working->origin, 2 * M_PI);
+    return value < INFINITY ? value : working->highest + M_LN2;
+}
+
+/* Fills `values`, and finds what mended() needs. */
+static void survey(const EncodedTerm *encoded, Working *working, double *values) {
+    const Term *term = encoded->term;
+    double sines = 0, cosines = 0, highest = -INFINITY;
+    for (size_t row = 0; row < encoded->data->rows; row++) {
+        double freq = dataset_freq(encoded->data, row);
+        double typical[2];
+        working_typical_row(term, dataset_row(encoded->data, row), typical);
+        double value = values[row] = working_value(term, typical);
+        working->average += freq / encoded->total * typical[0];
+        highest = value > highest && value < INFINITY ? value : highest;
+        if (term->family->input.angle) {
+            sines += freq * sin(value);
+            cosines += freq * cos(value);
+        }
+    }
+    working->origin = atan2(sines, cosines);
+    working->highest = isfinite(highest) ? highest : 0;
+    for (size_t row = 0; row < encoded->data->rows; row++)
+        values[row] = mended(working, term, values[row]);
 }
 
 static double residual_of(const EncodedTerm *encoded, const double *row) {
     const Term *term = encoded->term;
     const double *line = working_of(encoded)->line;
-    double residual = working_value(term, row) - line[0];
+    double typical[2];
+    working_typical_row(term, row, typical);
+    double residual = mended(working_of(encoded), term, working_value(term, typical)) - line[0];
     for (size_t j = 0; j < count_slopes(term); j++)
         residual -= line[1 + j] * (term_covariates(term, row)[j] - term->design->means[j]);
     return residual;
@@ -71,17 +101,24 @@ static double *cross_products(const EncodedTerm *encoded, const Dataset *values,
     return products;
 }
 
+/* A link rounds the centre, and the floor on a spread must stay well above that. */
+static double least_unit(const Term *term, double predictor) {
+    Link link = term->family->univariate->link;
+    double size = 1 + fabs(predictor) + (link == LINK_LOGIT ? exp(predictor) : 0);
+    return link == LINK_IDENTITY ? 0 : 64 * DBL_EPSILON * size / sqrt(SPREAD_FLOOR);
+}
+
 Working *working_new(const EncodedTerm *encoded) {
     const Dataset *data = encoded->data;
     size_t p = 1 + count_slopes(encoded->term);
     Working *working = memory_zeroed(1, sizeof(Working) + p * sizeof(double));
     Dataset values = {
         .rows = data->rows, .width = 1, .values = NEW(double, data->rows), .freq = data->freq};
-    for (size_t row = 0; row < data->rows; row++)
-        values.values[row] = working_value(encoded->term, dataset_row(data, row));
+    survey(encoded, working, values.values);
     Scale *scale = scales_new(&values, encoded->total);
     double *products = cross_products(encoded, &values, scale->mean);
     working->scale = *scale;
+    working->scale.unit = fmax(scale->unit, least_unit(encoded->term, scale->mean));
     matrix_sweep(products, p + 1, p);
     memcpy(working->line, products + p * (p + 1), p * sizeof(double));
     working->line[0] += scale->mean;
@@ -107,13 +144,22 @@ static double floor_at(const EncodedTerm *encoded, double level) {
     return fmax(level * unit * unit, 1e-307);
 }
 
+/* The mean logarithm or logit of very skewed values lies far from that of their mean. */
+static double typical_centre(const Term *term, const Working *working) {
+    const Univariate *univariate = term->family->univariate;
+    if (term->family->input.angle)
+        return working->line[0] / (2 * M_PI) * term->period;
+    bool is_mean = !univariate->mean && !term->family->input.whole && !term->design;
+    return is_mean ? working->average : link_invert(univariate->link, working->line[0]);
+}
+
 void working_guess(const EncodedTerm *encoded, double *params) {
     const Term *term = encoded->term;
     const Univariate *univariate = term->family->univariate;
     const Working *working = working_of(encoded);
     size_t slopes = count_slopes(term);
-    double centre = link_invert(univariate->link, working->line[0]);
-    if (term->size == 0)
+    double centre = typical_centre(term, working);
+    if (!family_has_centre(term->family))
         return;
     memcpy(params + 1, working->line + 1, slopes * sizeof(double));
     params[0] = term->design
@@ -126,6 +172,12 @@ void working_guess(const EncodedTerm *encoded, double *params) {
 
 bool working_check(const EncodedTerm *encoded, Error *error) {
     const Working *working = working_of(encoded);
+    const Univariate *univariate = encoded->term->family->univariate;
+    if (univariate->check && !univariate->check(encoded, error))
+        return false;
+    if (univariate->link != LINK_IDENTITY && fabs(working->scale.mean) > FARTHEST)
+        return error_set(error, "the values are too %s to compute with; rescale them",
+                         working->average < 1 ? "small" : "large");
     return (working->scale.variance < 1e150 && working->scale.unit > 1e-70) ||
            error_set(error, "the variance of the data is too %s to compute; rescale it",
                      working->scale.variance < 1 ? "small" : "large");
@@ -140,12 +192,20 @@ static double variance_of(const Term *term, const double *params) {
     return term->family->univariate->variance(local[0], local + 1);
 }
 
+/* A family whose centre is also its spread has a guard of its own, which serves here too. */
+static const Steps *own_guard(const Term *term) {
+    return !term->family->univariate->variance && term->family->steps.constrain
+               ? &term->family->steps
+               : NULL;
+}
+
 /* The parameter that follows the centre is the spread. Any other, such as a tail's weight, stays.
  */
 void working_constrain(const EncodedTerm *encoded, double *params, double *scratch) {
-    (void)scratch;
     const Term *term = encoded->term;
     double local[MAX_UNIVARIATE_PARAMS];
+    if (own_guard(term))
+        own_guard(term)->constrain(encoded, params, scratch);
     if (variance_of(term, params) >= floor_at(encoded, SPREAD_FLOOR))
         return;
     univariate_at(term, params, NULL, local);
@@ -155,7 +215,8 @@ void working_constrain(const EncodedTerm *encoded, double *params, double *scrat
 
 bool working_collapsed(const EncodedTerm *encoded, const double *params, double rows,
                        double *scratch) {
-    (void)scratch;
+    if (own_guard(encoded->term))
+        return own_guard(encoded->term)->collapsed(encoded, params, rows, scratch);
     bool few = rows < 2 * ((double)count_slopes(encoded->term) + 2);
     return variance_of(encoded->term, params) < floor_at(encoded, few ? NARROW : 2 * SPREAD_FLOOR);
 }
@@ -163,6 +224,8 @@ bool working_collapsed(const EncodedTerm *encoded, const double *params, double 
 double working_occam(const EncodedTerm *encoded, const Mixture *mixture, const double *rows) {
     const Term *term = encoded->term;
     size_t count = term_end(term, mixture->k) - term->first;
+    if (own_guard(term))
+        return own_guard(term)->occam(encoded, mixture, rows);
     if (!term->family->univariate->variance || (term->prior.given && term->prior.values[0] > 0))
         return NAN;
     double *variances = NEW(double, count);
@@ -182,11 +245,14 @@ double working_occam(const EncodedTerm *encoded, const Mixture *mixture, const d
     return factor;
 }
 
+double working_prior_variance(const EncodedTerm *encoded) {
+    return PRIOR_SHARE * fmax(working_of(encoded)->residual_variance, floor_at(encoded, 1e-4));
+}
+
 /* The normal log density of the prior's rows. */
 static double prior_at(const EncodedTerm *encoded, const double *params) {
-    const Working *working = working_of(encoded);
     double variance = variance_of(encoded->term, params);
-    double scatter = PRIOR_SHARE * fmax(working->residual_variance, floor_at(encoded, 1e-4));
+    double scatter = working_prior_variance(encoded);
     return -encoded->term->prior.values[0] / 2 * (log(2 * M_PI * variance) + scatter / variance);
 }
 

@@ -9,6 +9,9 @@
 
 typedef struct {
     Scale scale;
+    double origin;  /* angles are taken within half a turn of this, their mean direction */
+    double highest; /* of the finite values. An infinite one is taken as a little higher */
+    double average; /* of the rows' own numbers */
     double residual_variance;
 
     double line[]; /* the value at the covariates' means, then the slopes */
@@ -29,3 +32,6 @@ bool working_collapsed(const EncodedTerm *encoded, const double *params, double 
 double working_occam(const EncodedTerm *encoded, const Mixture *mixture, const double *rows);
 double working_log_prior(const EncodedTerm *encoded, const double *params, const uint8_t *freedom,
                          double *slopes, double *scratch);
+
+/* The variance of the prior's rows. */
+double working_prior_variance(const EncodedTerm *encoded);

@@ -46,6 +46,10 @@ static double param_distance(const Param *param, double magnitude, const double 
                              const double *b) {
     if (param->domain == DOMAIN_DEFINITE)
         return matrix_distance(param->term->n_columns, a + param->offset, b + param->offset);
+    double period = param_period(param);
+    if (period > 0 && a[param->offset] != b[param->offset])
+        return fabs(remainder(a[param->offset] - b[param->offset], period)) /
+               scale_at(param, magnitude, a, param->offset);
     double distance = 0;
     for (size_t slot = param->offset; slot < param->offset + param->size; slot++)
         if (a[slot] != b[slot])

@@ -111,10 +111,11 @@ void mixture_estimate(Mixture *mixture, Pass *pass, const double *shares, const 
     }
 }
 
-/* The floor is on the spread, which is every parameter but the centre. */
+/* The floor is on the spread, which is every parameter but the centre, unless that is alone. */
 static bool has_floor(const Mixture *mixture, const Term *term, size_t k) {
     for (size_t p = 0; term->steps->constrain && term_covers(term, k) && p < term->n_params; p++)
-        if (!term->params[p].centre && !mixture_holds(mixture, k, &term->params[p]))
+        if ((!term->params[p].centre || term->n_params == 1) &&
+            !mixture_holds(mixture, k, &term->params[p]))
             return true;
     return false;
 }

@@ -30,7 +30,9 @@ static void warn_if_redundant(Summary *summary, Pass *pass, const Run *run) {
     if (redundancy.found && redundancy.component == redundancy.twin)
         summary_warn(summary, WARNING_REDUNDANT_COMPONENT, "component %zu is empty; %s",
                      redundancy.component + 1,
-                     mixture_is_anchored(&run->mixture, redundancy.component)
+                     !family_has_centre(model_family_of(run->mixture.model, redundancy.component))
+                         ? "the other families need no help from it"
+                     : mixture_is_anchored(&run->mixture, redundancy.component)
                          ? "no row needs its held values"
                          : "use a smaller -k, or another start");
     else if (redundancy.found)

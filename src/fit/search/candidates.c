@@ -43,6 +43,14 @@ static bool is_ample(const Mixture *fit, double rows) {
     return least_weight(fit) >= fmax(needed / rows, AMPLE_SHARE / (double)fit->k);
 }
 
+/* A smaller K would do as well, unless what is empty is the only component of its family. */
+static bool is_void(Pass *pass, const Run *run) {
+    const Mixture *fit = &run->mixture;
+    Redundancy spare = redundancy_of(pass, fit, run->loglik, 1e-3);
+    size_t families = formula_fewest_components(&fit->model->formula);
+    return spare.found && fit->k > families && spare.twin + 1 >= families;
+}
+
 Candidate candidate_new(const Judge *judge, Run run) {
     Candidate candidate = {run, -INFINITY, .void_fit = true, .hits = 1};
     if (run.status == STATUS_FAILED)
@@ -55,7 +63,7 @@ Candidate candidate_new(const Judge *judge, Run run) {
     candidate.score = isnan(evidence) ? run.objective : evidence;
     candidate.collapsed = mixture_collapsed(fit, pass);
     candidate.ample = is_ample(fit, judge->whole->observations);
-    candidate.void_fit = !isnan(evidence) && redundancy_of(pass, fit, run.loglik, 1e-3).found;
+    candidate.void_fit = !isnan(evidence) && is_void(pass, &run);
     if (least_weight(fit) * (double)pass->encoded->data->rows >= MANY_ROWS &&
         params_each(fit) >= MANY_PARAMS) {
         Assignment assignment = assignment_new(pass, fit, NULL);

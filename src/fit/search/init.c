@@ -5,6 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/matrix.h"
 #include "base/memory.h"
 #include "fit/ascent/iterate.h"
 #include "fit/search/kmeans.h"
@@ -166,10 +167,33 @@ static void find_clusters(Init *init, InitMethod method, const Mixture *start) {
     }
 }
 
+/* Zeros and noise lie nowhere in particular. Where there are clusters to tell apart, in half of the
+ * starts they get a little of every row and no cluster. Returns how many components do, and lists
+ * those first in order[init->k]. */
+static size_t place_clusters(Init *init, const Model *model, int32_t *order) {
+    size_t families = formula_fewest_components(&model->formula);
+    bool backdrop =
+        init->embedding && families > 1 && init->k > families && random_uniform(init->random) < 0.5;
+    size_t count = 0;
+    for (size_t k = 0, last = init->k; k < init->k; k++)
+        order[!backdrop || family_has_centre(model_family_of(model, k)) ? count++ : --last] =
+            (int32_t)k;
+    return count;
+}
+
 void init_start(Init *init, InitMethod method, Mixture *start) {
-    find_clusters(init, method, start);
+    int32_t order[MAX_COMPONENTS];
+    Init placed = *init;
+    placed.k = place_clusters(init, start->model, order);
+    find_clusters(&placed, method, start);
     for (size_t row = 0; row < init->rows; row++)
-        give_row(init, row, init->cluster[row]);
+        give_row(init, row,
+                 init->cluster[row] == LABEL_UNKNOWN ? LABEL_UNKNOWN : order[init->cluster[row]]);
+    for (size_t i = placed.k; i < init->k; i++)
+        vector_add(init_shares(init, (size_t)order[i]),
+                   init_between(init, 0.01, 0.3) * init_mass(init, (size_t)order[0]) /
+                       init->pass->encoded->total,
+                   init->freq, init->rows);
     if (!init->embedding) {
         grow_from_partition(init, start);
     } else if (method == INIT_RANDOM_ROWS) {

@@ -157,7 +157,8 @@ static void blame_support(const BadRow *c, size_t column) {
     static const char *const RANGES[] = {[SUPPORT_NONNEGATIVE] = "numbers from 0",
                                          [SUPPORT_POSITIVE] = "numbers above 0",
                                          [SUPPORT_UNIT] = "numbers above 0 and below 1",
-                                         [SUPPORT_ZERO] = "0"};
+                                         [SUPPORT_ZERO] = "0",
+                                         [SUPPORT_PROBABILITY] = "numbers from 0 to 1"};
     Error what;
     error_set(&what,
               "is outside the model's support, which is only %s; choose another model, or if it "

@@ -1,0 +1,144 @@
+/* A number between 0 and 1, with shapes a = m precision and b = (1 - m) precision. With
+ * u = log(x / m) and v = log((1 - x) / (1 - m)), and c as in the gamma:
+ *     f = c(a) c(b) / c(a + b)  exp(a u + b v) / (x (1 - x)). */
+#include <float.h>
+#include <gsl/gsl_randist.h>
+#include <math.h>
+
+#include "base/special.h"
+#include "base/tails.h"
+#include "family/shared/hooks.h"
+#include "family/shared/rowwise.h"
+
+enum { MEAN, PRECISION };
+
+static const double CANCELS_FROM = 2000; /* the precision at which a u + b v has lost 3 digits */
+
+/* What the density and its derivatives take from the parameters alone. */
+typedef struct {
+    double log_mean, log_complement, peak;
+    double by_logit, by_precision;
+    double information[3];
+} Shapes;
+
+static Shapes shapes_of(double m, double rest, double precision) {
+    GammaPeak a = gamma_peak(m * precision), b = gamma_peak(rest * precision);
+    GammaPeak both = gamma_peak(precision);
+    double rate = m * rest * precision; /* of a, by the logit */
+    return (Shapes){m < 0.5 ? log(m) : log1p(-rest),
+                    m < 0.5 ? log1p(-m) : log(rest),
+                    a.log + b.log - both.log,
+                    a.slope - b.slope,
+                    m * a.slope + rest * b.slope - both.slope,
+                    {rate * rate * (a.curvature + b.curvature) + rate,
+                     rate * (m * a.curvature - rest * b.curvature),
+                     m * m * a.curvature + rest * rest * b.curvature - both.curvature}};
+}
+
+static void prepare(const Term *term, const double *params, double *constants) {
+    (void)term;
+    *(Shapes *)constants = shapes_of(params[MEAN], 1 - params[MEAN], params[PRECISION]);
+}
+
+static double encode(const double *row, double *features) {
+    features[0] = log(row[0]);
+    features[1] = log1p(-row[0]);
+    return -features[0] - features[1];
+}
+
+/* The cases from `first` to `end` have the same mean. Writes their -(m u + (1 - m) v). As
+ * m exp(u) + (1 - m) exp(v) = 1, that is also a sum of two deviances, which does not cancel. */
+static void diverge(const Cases *cases, const Shapes *shapes, size_t first, size_t end,
+                    double *out) {
+    double m = cases->centre[first], rest = cases->complement[first];
+    double log_mean = shapes->log_mean, log_complement = shapes->log_complement;
+    for (size_t i = first; cases->others[0] > CANCELS_FROM && i < end; i++)
+        out[i] = m * expm1_remainder(cases->features[0][i] - log_mean) +
+                 rest * expm1_remainder(cases->features[1][i] - log_complement);
+    if (cases->others[0] > CANCELS_FROM)
+        return;
+#pragma omp simd
+    for (size_t i = first; i < end; i++)
+        out[i] = m * (log_mean - cases->features[0][i]) +
+                 rest * (log_complement - cases->features[1][i]);
+}
+
+/* Without covariates one run covers the block, and otherwise each case is a run. */
+static size_t begin_run(const Cases *cases, size_t first, Shapes *shapes, double *divergences) {
+    size_t end = cases->alike ? cases->count : first + 1;
+    *shapes = cases->alike
+                  ? *(const Shapes *)cases->constants
+                  : shapes_of(cases->centre[first], cases->complement[first], cases->others[0]);
+    diverge(cases, shapes, first, end, divergences);
+    return end;
+}
+
+static void log_densities(const Cases *cases, double *out) {
+    double precision = cases->others[0];
+    for (size_t first = 0, end = 0; first < cases->count; first = end) {
+        Shapes shapes;
+        end = begin_run(cases, first, &shapes, out);
+#pragma omp simd
+        for (size_t i = first; i < end; i++)
+            out[i] = shapes.peak - precision * out[i];
+    }
+}
+
+static void derivatives(const Cases *cases, Derivatives *out) {
+    for (size_t first = 0, end = 0; first < cases->count; first = end) {
+        Shapes shapes;
+        end = begin_run(cases, first, &shapes, out->score[PRECISION]);
+        double rate = cases->centre[first] * cases->complement[first] * cases->others[0];
+        double origin = shapes.log_mean - shapes.log_complement - shapes.by_logit;
+#pragma omp simd
+        for (size_t i = first; i < end; i++) {
+            out->score[MEAN][i] = rate * (cases->features[0][i] - cases->features[1][i] - origin);
+            out->score[PRECISION][i] = shapes.by_precision - out->score[PRECISION][i];
+            out->information[MEAN][MEAN][i] = shapes.information[0];
+            out->information[PRECISION][MEAN][i] = shapes.information[1];
+            out->information[PRECISION][PRECISION][i] = shapes.information[2];
+        }
+    }
+}
+
+static double log_tail(const double *params, double x, double size, bool upper) {
+    (void)size;
+    double precision = params[PRECISION];
+    return log_beta_tail(params[MEAN] * precision, (1 - params[MEAN]) * precision, x, upper);
+}
+
+static double working(const double *row) {
+    return link_apply(LINK_LOGIT, row[0]);
+}
+
+/* The variance of the logit is near 1/a + 1/b. */
+static double variance(double m, const double *precision) {
+    return link_slope(LINK_LOGIT, m) / *precision;
+}
+
+static void guess(double m, double logit_variance, double *precision) {
+    *precision = keep_positive(variance(m, &logit_variance));
+}
+
+static void draw(const Term *term, const double *params, double size, Random *random, double *row) {
+    (void)term;
+    (void)size;
+    double x = gsl_ran_beta(random, keep_positive(params[MEAN] * params[PRECISION]),
+                            keep_positive((1 - params[MEAN]) * params[PRECISION]));
+    row[0] = fmin(keep_positive(x), 1 - DBL_EPSILON / 2);
+}
+
+static const Univariate DISTRIBUTION = {
+    &ROWWISE_STEPS, LINK_LOGIT,         encode,         log_densities,        derivatives,
+    log_tail,       .working = working, .guess = guess, .variance = variance, .prepare = prepare};
+
+const Family BETA = {
+    .name = "beta",
+    .summary = "a number between 0 and 1",
+    .input = {.kind = INPUT_NUMBER, .support = SUPPORT_UNIT},
+    .params = {{.name = "mean", .domain = DOMAIN_UNIT, .centre = true},
+               {.name = "precision", .domain = DOMAIN_POSITIVE}},
+    .prior = PRIOR_ROWS_ON("precision", PRECISION),
+    .univariate = &DISTRIBUTION,
+    .draw = draw,
+};
