@@ -81,6 +81,11 @@ static bool take_given_edges(Bins *bins, const Margin *margin) {
 
 /* ---- Bins of one width */
 
+/* Whether whole values have no others between them, as far as bins go. */
+static bool is_discrete(const Margin *margin) {
+    return margin_is_count(margin) || margin_is_angle(margin);
+}
+
 /* Few trials show all that could have happened, and a smooth curve gets room for its tails. */
 static Range range_in_view(const Margin *margin, Spacing spacing, double most) {
     Range limits = margin->limits, range = margin_range(margin, spacing);
@@ -88,7 +93,7 @@ static Range range_in_view(const Margin *margin, Spacing spacing, double most) {
         !margin_is_rate(margin) && limits.high < most)
         return limits;
     double air = margin->variable.term->censored ? CENSORED_AIR : AIR;
-    if (!margin_is_count(margin)) {
+    if (!is_discrete(margin)) {
         range = range_divisible(range);
         range = (Range){range_at(range, spacing, -air), range_at(range, spacing, 1 + air)};
     }
@@ -101,8 +106,10 @@ static double choose_width(const Bins *bins, const Margin *margin, Range places,
     double length = places.high - places.low;
     if (bins->spacing == SPACING_LOG)
         return axis_step(fmax(length, 1e-9) / wanted);
-    if (bins->whole && length < most)
+    if (bins->whole && length < (is_discrete(margin) ? most : wanted))
         return 1;
+    if (margin_is_angle(margin)) /* they must go into a turn */
+        return margin->variable.term->period / (wanted < 24 ? 12 : wanted < 36 ? 24 : 36);
     places = range_divisible(places);
     double least = (places.high - places.low) / wanted;
     if (margin_is_rate(margin))
@@ -118,13 +125,15 @@ static void add_edge(Bins *bins, double edge, Range limits) {
 }
 
 /* Counts that follow a bin of 0 run from 1 to the width, and so on. */
-static void lay_edges(Bins *bins, Range places, Range limits) {
+static void lay_edges(Bins *bins, const Margin *margin, Range places) {
+    Range limits = margin->limits;
     double half = bins->whole / 2.0, first = floor(places.low / bins->width + HAIR);
     bool from_one = bins->whole && bins->spacing == SPACING_EVEN && bins->width > 1 && first == 0 &&
-                    limits.low >= 0;
+                    (margin_is_count(margin) || places.low >= 1);
     double span = (places.high - from_one) / bins->width - first;
     size_t count = (size_t)fmax(1, bins->whole ? floor(span + HAIR) + 1 : ceil(span - HAIR));
-    limits = (Range){limits.low - half, limits.high + half};
+    if (is_discrete(margin))
+        limits = (Range){limits.low - half, limits.high + half};
     bins->edges = NEW(double, count + 2);
     for (size_t i = 0; i <= count; i++) {
         double edge = spacing_invert(bins->spacing, (first + (double)i) * bins->width);
@@ -141,11 +150,11 @@ static void lay_edges(Bins *bins, Range places, Range limits) {
 
 /* Whether the bins leave out a count of 0, or would put it in with others. */
 static bool needs_zero_bin(const Bins *bins, const Margin *margin) {
-    if (margin->limits.low != 0)
+    if (!margin_is_count(margin) || margin->limits.low != 0)
         return false;
     if (bins->whole && bins->spacing == SPACING_EVEN)
         return bins->width > 1 && bins->edges[0] == 0.5;
-    return margin_is_count(margin) && (bins->edges[0] == 0 || bins->spacing == SPACING_LOG) &&
+    return (bins->edges[0] == 0 || bins->spacing == SPACING_LOG) &&
            subset_range(margin->data, margin->measure, SPACING_EVEN).low == 0;
 }
 
@@ -156,16 +165,28 @@ static void add_zero_bin(Bins *bins) {
     bins->zero_apart = true;
 }
 
+/* Real numbers that were rounded do too, unless wide bins would have to start half a unit before
+ * their support does. */
+static bool takes_whole_bins(const Margin *margin, Range range) {
+    if (margin_is_rate(margin) || !measure_is_whole(margin->data, margin->measure))
+        return false;
+    if (margin_is_angle(margin))
+        return margin->cycle.low == floor(margin->cycle.low) + 0.5;
+    return margin_is_count(margin) || range.low > margin->limits.low ||
+           range_has((Range){2, FEWEST_BINS}, range.high - range.low);
+}
+
 Bins bins_new(const Margin *margin, Spacing spacing, size_t most) {
     Bins bins = {.spacing = spacing};
     if (take_given_edges(&bins, margin))
         return bins;
     Range range = range_in_view(margin, spacing, (double)most);
+    bins.whole = takes_whole_bins(margin, range);
+    if (bins.whole && !margin_is_count(margin))
+        range = (Range){ceil(range.low), floor(range.high)};
     Range places = {spacing_apply(spacing, range.low), spacing_apply(spacing, range.high)};
-    bins.whole = !margin_is_rate(margin) && measure_is_whole(margin->data, margin->measure) &&
-                 (margin_is_count(margin) || margin->limits.low < 0 || range.low >= 1);
     bins.width = choose_width(&bins, margin, places, (double)most);
-    lay_edges(&bins, places, margin->limits);
+    lay_edges(&bins, margin, places);
     if (needs_zero_bin(&bins, margin))
         add_zero_bin(&bins);
     return bins;

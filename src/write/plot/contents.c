@@ -1,5 +1,6 @@
 #include "write/plot/contents.h"
 
+#include <gsl/gsl_sort.h>
 #include <math.h>
 #include <stdlib.h>
 
@@ -69,21 +70,50 @@ static void add(Contents *contents, Panel panel) {
         contents->panels[contents->count++] = panel;
 }
 
-/* Those that the user names, or else the first few that do not just follow an earlier one. */
+/* How far a regressor moves the predictors over the rows. A weight's coefficients are contrasts
+ * between components, so there each counts alike. */
+static double effect(const Mixture *mixture, DesignId id, const Regressor *regressor) {
+    const Model *model = mixture->model;
+    double sum = 0;
+    for (const Param *param = model->params; param < model->params + model->n_params; param++) {
+        if (!param->design || (param == model->weight_coef) != (id == DESIGN_WEIGHTS))
+            continue;
+        for (size_t k = 0; k < mixture->k; k++) {
+            const double *slopes = mixture_component(mixture, k) + param->offset + 1;
+            double weight = id == DESIGN_WEIGHTS ? 1 : mixture_weight(mixture, k);
+            for (size_t j = regressor->first;
+                 param_covers(param, k) && j < regressor->first + regressor_width(regressor); j++)
+                sum += weight * fabs(slopes[j]) * param->design->deviations[j];
+        }
+    }
+    return sum;
+}
+
+/* Those that the user names, or else the strongest few that do not just follow an earlier one. */
 static void add_regressors(Contents *contents, const Canvas *canvas, Panel panel) {
+    const Model *model = canvas->mixture->model;
     DesignId id = panel.kind == PANEL_WEIGHTS ? DESIGN_WEIGHTS : DESIGN_CENTRE;
-    const Design *design = schema_design(canvas->mixture->model->schema, id);
-    size_t before = contents->count;
-    for (panel.regressor = 0; panel.regressor < design->n_regressors; panel.regressor++)
-        if (columns_include(canvas->settings->columns, design->regressors[panel.regressor].name))
+    const Design *design = schema_design(model->schema, id);
+    size_t count = design->n_regressors, taken = 0, *order = NEW(size_t, count + 1);
+    double *weakness = NEW(double, count + 1);
+    for (panel.regressor = 0; panel.regressor < count; panel.regressor++) {
+        const Regressor *regressor = &design->regressors[panel.regressor];
+        weakness[panel.regressor] = -effect(canvas->mixture, id, regressor);
+        if (columns_include(canvas->settings->columns, regressor->name)) {
             add(contents, panel);
-    if (contents->count > before)
-        return;
-    for (panel.regressor = 0;
-         panel.regressor < design->n_regressors && contents->count < before + MOST_REGRESSORS;
-         panel.regressor++)
-        if (!covariate_is_derived(canvas->mixture->model, &canvas->data, id, panel.regressor))
+            taken = MOST_REGRESSORS;
+        }
+    }
+    gsl_sort_index(order, weakness, 1, count);
+    for (size_t i = 0; i < count && taken < MOST_REGRESSORS; i++) {
+        panel.regressor = order[i];
+        if (!covariate_is_derived(model, &canvas->data, id, panel.regressor)) {
             add(contents, panel);
+            taken++;
+        }
+    }
+    free(weakness);
+    free(order);
 }
 
 /* The panels of one kind, for the most telling of some variables, which it spoils. */
@@ -155,8 +185,15 @@ static void add_kind(Contents *contents, const Canvas *canvas, PanelKind kind) {
     free(variables);
 }
 
-/* The trace only fills the place beside a lone panel. A profile has its own intervals, so a model
- * of shares alone needs no panel of estimates. */
+/* Shares have their intervals in the profile, and weights theirs in the legend. */
+static bool has_other_estimates(const Model *model) {
+    for (const Param *param = model->params; param < model->params + model->n_params; param++)
+        if (param->domain != DOMAIN_WEIGHT && param->domain != DOMAIN_SIMPLEX)
+            return true;
+    return false;
+}
+
+/* The trace only fills the place beside a lone panel. */
 Contents contents_of(const Canvas *canvas) {
     const PlotSettings *settings = canvas->settings;
     const Result *result = canvas->report->result;
@@ -169,8 +206,7 @@ Contents contents_of(const Canvas *canvas) {
     add_kind(&contents, canvas, PANEL_DATA);
     if (result->n_selection > 0 || contents.count == 1)
         add_kind(&contents, canvas, result->n_selection > 0 ? PANEL_SELECTION : PANEL_TRACE);
-    if (result->lower &&
-        columns_count_variables(model, NULL) + model->schema->weight_covariates.count > 0)
+    if (result->lower && has_other_estimates(model))
         add_kind(&contents, canvas, PANEL_ESTIMATES);
     return contents;
 }

@@ -107,7 +107,8 @@ static void add_panels(Figure *figure, Canvas *canvas, const Contents *contents,
         const Panel *row = contents->panels + first;
         count = row_length(contents, first);
         Box box = {MARGIN, figure->height + HEADROOM, 0, count > 2 ? SHORT_PANEL : TALL_PANEL};
-        for (size_t i = 0; i < count; i++, box.left += box.width) {
+        for (size_t i = 0; i < count; i++) {
+            box.left += box.width;
             box.width = panel_width(row, count, i, room);
             if (contents->count > 1)
                 svg_text(figure->out, (Point){box.left, box.top - 12}, "letter", INFINITY, "%c",

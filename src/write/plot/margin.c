@@ -43,14 +43,25 @@ static Range size_range(const Margin *margin) {
     return sizes;
 }
 
+/* A turn starts from 0 unless some angle is negative. Whole ones, such as hours, stand in the
+ * middle of their part of it. */
+static void choose_cycle(Margin *margin) {
+    double period = margin->variable.term->period;
+    double half =
+        period == floor(period) && measure_is_whole(margin->data, margin->measure) ? 0.5 : 0;
+    double low =
+        subset_range(margin->data, margin->measure, SPACING_EVEN).low < 0 ? -period / 2 : 0;
+    low = half > 0 ? ceil(low) : low;
+    margin->cycle = (Range){low - half, low - half + period};
+    margin->limits = (Range){low, low + period - 2 * half};
+}
+
 static Range limits(const Margin *margin, double size) {
     const InputShape *input = &margin->variable.term->input;
-    const Schema *schema = margin->mixture->model->schema;
     Range range = {input->support == SUPPORT_REAL ? -INFINITY : 0, INFINITY};
-    if (input->kind == INPUT_TRIALS || input->support == SUPPORT_UNIT)
+    if (input->kind == INPUT_TRIALS || input->support == SUPPORT_UNIT ||
+        input->support == SUPPORT_PROBABILITY)
         range.high = input->kind == INPUT_TRIALS && !margin_is_rate(margin) ? fmax(size, 1) : 1;
-    if (schema->truncated && !margin_is_rate(margin))
-        range = (Range){fmax(range.low, schema->seen.low), fmin(range.high, schema->seen.high)};
     return range;
 }
 
@@ -81,17 +92,34 @@ Margin margin_of(const Mixture *mixture, const Dataset *data, Variable variable)
     if (term->censored)
         margin.upper.place = term->extra_place;
     margin.limits = limits(&margin, sizes.high);
+    margin.cycle = (Range){-INFINITY, INFINITY};
+    if (margin_is_angle(&margin))
+        choose_cycle(&margin);
+    const Schema *schema = mixture->model->schema;
+    if (schema->truncated && !margin_is_rate(&margin))
+        margin.limits = (Range){fmax(margin.limits.low, schema->seen.low),
+                                fmin(margin.limits.high, schema->seen.high)};
     write_name(&margin);
     return margin;
+}
+
+static double wrapped(const Margin *margin, double angle) {
+    double period = margin->variable.term->period;
+    return angle - period * floor((angle - margin->cycle.low) / period);
 }
 
 Range margin_bounds(const Margin *margin, const double *row) {
     if (margin->size.place != NO_SIZE && !(measure_of(margin->size, row) > 0))
         return (Range){NAN, NAN};
-    return (Range){measure_of(margin->measure, row), measure_of(margin->upper, row)};
+    Range bounds = {measure_of(margin->measure, row), measure_of(margin->upper, row)};
+    if (margin_is_angle(margin) && bounds.low == bounds.high)
+        bounds.low = bounds.high = wrapped(margin, bounds.low);
+    return bounds;
 }
 
 Range margin_range(const Margin *margin, Spacing spacing) {
+    if (margin_is_angle(margin) && spacing == SPACING_EVEN)
+        return margin->limits;
     Range range = subset_range(margin->data, margin->measure, spacing);
     if (margin->upper.place != margin->measure.place) {
         Range uppers = subset_range(margin->data, margin->upper, spacing);
@@ -153,7 +181,8 @@ static double unit_of(const Margin *margin, const double *row) {
 
 double margin_below(const Margin *margin, size_t k, const double *row, double x) {
     const Schema *schema = margin->mixture->model->schema;
-    Bounds seen = schema->truncated ? schema->seen : (Bounds){-INFINITY, INFINITY};
+    Bounds seen =
+        schema->truncated ? schema->seen : (Bounds){margin->cycle.low, margin->cycle.high};
     double local[MAX_PARAMS], high = fmin(x * unit_of(margin, row), seen.high);
     if (!(high >= seen.low))
         return 0;
@@ -164,10 +193,16 @@ double margin_below(const Margin *margin, size_t k, const double *row, double x)
 
 double margin_quantile(const Margin *margin, size_t k, const double *row, double share,
                        Range within) {
-    double target = share * margin_below(margin, k, row, INFINITY);
+    Margin turned = *margin;
+    if (margin_is_angle(margin) && term_centre(margin_term(margin, k))) {
+        double centre = wrapped(margin, margin_mean(margin, k, row));
+        double half = margin->variable.term->period / 2;
+        within = turned.cycle = (Range){centre - half, centre + half};
+    }
+    double target = share * margin_below(&turned, k, row, INFINITY);
     for (int i = 0; i < BISECTIONS; i++) {
         double middle = range_at(within, SPACING_EVEN, 0.5);
-        *(margin_below(margin, k, row, middle) < target ? &within.low : &within.high) = middle;
+        *(margin_below(&turned, k, row, middle) < target ? &within.low : &within.high) = middle;
     }
     return within.high;
 }

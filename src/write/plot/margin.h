@@ -28,6 +28,7 @@ typedef struct {
     Measure upper;   /* the same as `measure` if no row can be censored */
     Measure size;    /* its place is NO_SIZE if rows have none */
     Range limits;    /* outside which no value can be seen */
+    Range cycle;     /* of angles: the turn into which they are wrapped. Otherwise the whole line */
 } Margin;
 
 Margin margin_of(const Mixture *mixture, const Dataset *data, Variable variable);
@@ -38,6 +39,10 @@ static inline bool margin_is_rate(const Margin *margin) {
 
 static inline bool margin_is_count(const Margin *margin) {
     return margin->variable.term->input.whole;
+}
+
+static inline bool margin_is_angle(const Margin *margin) {
+    return margin->variable.term->input.angle;
 }
 
 static inline bool margin_is_binary(const Margin *margin) {
@@ -58,7 +63,8 @@ const Term *margin_term(const Margin *margin, size_t k);
 /* The chance of a value that can be seen, and is at most x. */
 double margin_below(const Margin *margin, size_t k, const double *row, double x);
 
-/* The value, within a range, that has such a share of the visible ones below it. */
+/* The value, within a range, that has such a share of the visible ones below it. An angle's is
+ * counted from opposite the component, so it may lie outside the cycle. */
 double margin_quantile(const Margin *margin, size_t k, const double *row, double share,
                        Range within);
 

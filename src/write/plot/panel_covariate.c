@@ -66,11 +66,12 @@ static void finish(FILE *out, const Frame *frame, Course *course, Buffer *remark
         double half = fmin(0.32 * frame->box.width / (double)course->count, 22);
         for (size_t i = 0; !course->joined && i < count; i++) {
             Point at = points[i], ends[] = {{at.x - half, at.y}, {at.x + half, at.y}};
-            svg_line(out, k, ends, 2);
-            svg_marker(out, k, at, 4, 1);
+            svg_line_over_dots(out, k, ends, 2);
+            svg_marker(out, SVG_PROGRESS, at, 5.6, 1);
+            svg_marker(out, k, at, 3.6, 1);
         }
         if (course->joined)
-            svg_line(out, k, points, count);
+            svg_line_over_dots(out, k, points, count);
     }
     svg_unclip(out);
     if (course->covariate.holds_others)
@@ -132,7 +133,8 @@ double panel_regression(Canvas *canvas, const Panel *panel, Box box) {
         frame_draw(canvas->out, box, covariate_axis(&course.covariate, spacing_if(settings->log_x)),
                    dots_axis(&response, spacing_if(settings->log_y), course.reach));
     Buffer remarks = {0};
-    frame_remark(&remarks, "fitted means");
+    frame_remark(&remarks, "fitted means%s",
+                 canvas->mixture->model->schema->truncated ? ", before truncation" : "");
     if (course.joined)
         dots_join_units(canvas, &frame, dot_of, &course);
     dots_draw(canvas, &frame, dot_of, &course, &remarks);

@@ -28,14 +28,17 @@ static Range range_of(const Quantity *quantity, const Report *report) {
     return (Range){fmax(range.low, values.low - reach), fmin(range.high, values.high + reach)};
 }
 
-/* Shares are left to the profile. */
+/* Shares are left to the profile, and what is preset is no estimate. */
 static bool is_drawn(const Quantity *quantity, const Report *report) {
     const Mixture *mixture = &report->result->mixture;
     for (size_t k = 0; k < lanes(report); k++) {
         if (!isfinite(quantity_estimate(quantity, report, k).value))
             continue;
-        Domain domain = model_param_at(mixture->model, entry_slot(quantity->entry, k))->domain;
-        return domain != DOMAIN_SIMPLEX && (domain != DOMAIN_WEIGHT || mixture->k > 1);
+        size_t slot = entry_slot(quantity->entry, k);
+        const Param *param = slot == NO_SLOT ? NULL : model_param_at(mixture->model, slot);
+        if (param)
+            return param->domain != DOMAIN_SIMPLEX && !param->preset &&
+                   (param->domain != DOMAIN_WEIGHT || mixture->k > 1);
     }
     return false;
 }

@@ -59,9 +59,11 @@ static Range bulk(const Dataset *data, Measure measure, Spacing spacing) {
     }
     gsl_sort2(places, 1, subset.freq, 1, count);
     Range range = RANGE_EMPTY;
-    for (size_t i = 0; i < count; passed += subset.freq[i++])
+    for (size_t i = 0; i < count; i++) {
         if (passed + subset.freq[i] > TAIL_SHARE * total && passed < (1 - TAIL_SHARE) * total)
             range = range_with(range, places[i]);
+        passed += subset.freq[i];
+    }
     subset_free(&subset);
     return range;
 }

@@ -30,6 +30,7 @@ static const char STYLE[] =
     ".middle,.upright{text-anchor:middle}.end{text-anchor:end}"
     ".bar{fill:#d0d0d0}.imputed{fill:#f6f6f6;stroke:#b8b8b8;stroke-width:.6}"
     ".grid{stroke:#ececec}.axis{stroke:#555}"
+    ".halo{stroke:#fff;stroke-width:4.5;opacity:.85}"
     ".leader{stroke:#bbb;stroke-dasharray:1 2}.chosen{font-size:11px;font-weight:bold}"
     ".divider{stroke:#999}polyline{fill:none;stroke-linejoin:round}";
 
@@ -132,6 +133,12 @@ void svg_line(FILE *out, size_t series, const Point *points, size_t count) {
             colour(series), series > SVG_DATA ? 1.3 : 2,
             series == SVG_MIXTURE ? "5 3" : DASHES[round % LENGTH(DASHES)]);
     write_points(out, points, count);
+}
+
+void svg_line_over_dots(FILE *out, size_t series, const Point *points, size_t count) {
+    fputs("<polyline class=\"halo\"", out);
+    write_points(out, points, count);
+    svg_line(out, series, points, count);
 }
 
 void svg_thread(FILE *out, size_t series, const Point *points, size_t count) {

@@ -41,6 +41,9 @@ void svg_rule(FILE *out, Point from, Point to, const char *style);
 void svg_line(FILE *out, size_t series, const Point *points, size_t count);
 void svg_marker(FILE *out, size_t series, Point at, double radius, double opacity);
 
+/* It is edged with white, to stand out from dots of its own colour. */
+void svg_line_over_dots(FILE *out, size_t series, const Point *points, size_t count);
+
 /* A faint line, of which there may be many. */
 void svg_thread(FILE *out, size_t series, const Point *points, size_t count);
 

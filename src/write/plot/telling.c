@@ -25,7 +25,7 @@ static double distance(Range a, Range b, double least_spread) {
 }
 
 static bool is_outlier(const Margin *margin, const double *row, bool high) {
-    double x = measure_of(margin->measure, row), tail = 0;
+    double x = margin_bounds(margin, row).low, tail = 0;
     double hair = margin_is_count(margin) && high ? 1e-9 * x + 1e-300 : 0;
     for (size_t k = 0; k < margin->mixture->k; k++) {
         double below = margin_below(margin, k, row, x - hair);
@@ -47,7 +47,8 @@ static Contrast contrast_of(const Margin *margin) {
     }
     if (!lowest || !highest || !(range.low < range.high))
         return contrast;
-    contrast.outlier = is_outlier(margin, lowest, false) || is_outlier(margin, highest, true);
+    contrast.outlier = !margin_is_angle(margin) &&
+                       (is_outlier(margin, lowest, false) || is_outlier(margin, highest, true));
     double step = 1 / (margin_is_rate(margin) ? measure_of(margin->size, usual) : 1);
     double least = margin_is_count(margin) ? step / 4 : 1e-9 * (range.high - range.low);
     for (size_t k = 0, pair = 0; k < margin->mixture->k && k < MOST_COMPARED; k++) {

@@ -74,8 +74,7 @@ static Numeral edge_numeral(const Bins *bins, size_t bin, double edge) {
     double width = bins->edges[bin + 1] - bins->edges[bin];
     Numeral numeral = axis_numeral(edge, bins->whole ? 1 : width);
     if (fabs(strtod(numeral.text, NULL) - edge) > width / 100)
-        snprintf(numeral.text, sizeof numeral.text, bins->spacing == SPACING_LOG ? "%.3g" : "%.6g",
-                 edge);
+        numeral = axis_numeral(edge, width / 10);
     return numeral;
 }
 
@@ -162,8 +161,7 @@ static void write_histogram(Buffer *out, const PlotSettings *settings, const Mar
     if (histogram.outside > 0)
         buffer_format(out, "(outlying rows not shown: %.10g)\n", histogram.outside);
     if (imputed + histogram.beyond > 0)
-        buffer_format(out,
-                      "(censored rows placed by the fit: %.6g, of them beyond the bins: %.0f)\n",
+        buffer_format(out, "(censored rows placed by the fit: %.6g; beyond the bins: %.3g)\n",
                       imputed + histogram.beyond, fmax(histogram.beyond, 0));
     histogram_free(&histogram);
 }

@@ -23,11 +23,12 @@ static Margin margin_for(const char *family, const double *values, const Dataset
     static Mixture mixture;
     mixture_free(&mixture);
     model_free(&model);
-    model = (Model){formula_of(family_named(family)), .schema = schema};
+    model = (Model){.schema = schema};
+    ck_assert(formula_extend(&model.formula, span_of(family), family_named, &(Error){0}));
     model_init(&model);
     mixture = mixture_new(&model, 2);
     memcpy(mixture.values, values, 2 * model.size * sizeof *values);
-    return margin_of(&mixture, data, (Variable){model.terms, 0});
+    return margin_of(&mixture, data, (Variable){model.terms + model.n_terms - 1, 0});
 }
 
 static Histogram histogram_of(const char *family, const double *values, Dataset data,
@@ -106,6 +107,24 @@ TEST_EACH(normal_counts_do_not_depend_on_units, 3) {
     ASSERT_NEAR(histogram.bins.width / unit, 0.5, 1e-12);
     ASSERT_NEAR(expected_at(&histogram, 1, 1.2 * unit),
                 gsl_cdf_ugaussian_P(-0.75) - gsl_cdf_ugaussian_P(-1), 1e-9);
+    histogram_free(&histogram);
+}
+
+TEST(a_lognormal_is_not_drawn_as_a_normal) {
+    Dataset data = {2, 1, (double[]){0.3, 5.7}, NULL, NULL};
+    Histogram histogram =
+        histogram_of("lognormal", (double[]){0.5, 0, 0.5, 0.5, 1, 2}, data, &PLAIN);
+    ASSERT_NEAR(histogram.bins.width, 0.5, 0);
+    ASSERT_NEAR(expected_at(&histogram, 1, 1.2),
+                gsl_cdf_lognormal_P(1.5, 1, 2) - gsl_cdf_lognormal_P(1, 1, 2), 1e-9);
+    histogram_free(&histogram);
+}
+
+TEST(a_zero_component_has_all_its_rows_at_zero) {
+    Dataset data = {2, 2, (double[]){0, 1, 3, 1}, (double[]){6, 4}, NULL};
+    Histogram histogram = histogram_of("zero+poisson", (double[]){0.3, 0, 0.7, 2}, data, &PLAIN);
+    ASSERT_NEAR(histogram_fitted(&histogram, 0), 3 + 7 * exp(-2), 1e-12);
+    ASSERT_NEAR(histogram_fitted(&histogram, 1), 14 * exp(-2), 1e-12);
     histogram_free(&histogram);
 }
 

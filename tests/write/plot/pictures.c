@@ -50,6 +50,11 @@ static const struct {
     {"emfit data/faithful.csv -m gaussian -c waiting --weight-covariates eruptions", "waiting"},
     {"printf 'x\\n<2\\n3\\n4\\n>9\\n6\\n' | emfit -m gaussian -k 1", "x"},
     {"printf 'x\\n-1\\n-2\\n-4\\n' | emfit -m gaussian -k 1 --plot-log x,y", "x"},
+    {"emfit data/faithful.csv -m uniform+gaussian -k 3 --se", "waiting"},
+    {"emfit data/faithful.csv -m gamma -c 1,2 --plot-log x", "waiting"},
+    {"emfit data/faithful.csv -m vonmises -c 1,2 --period 24", "waiting"},
+    {"emfit data/epil.csv -m zero+negbinomial --se", "seizures"},
+    {"emfit data/housing.csv -m dirichletmultinomial -k 1 --se", "medium"},
 };
 
 TEST_EACH(every_kind_of_data_gives_a_sound_svg, LENGTH(KINDS)) {
@@ -118,6 +123,23 @@ TEST(expected_counts_follow_each_rows_covariates) {
         command_output("emfit two.csv -m poisson -c y --covariates g -k 1 --show plot | "
                        "awk '$1 == 0 {print $2, $3}'"),
         "1 0.28\n");
+}
+
+TEST(angles_are_wrapped_into_one_turn) {
+    command_write("hours.csv", "hour\n23\n24\n0\n1\n25\n47\n");
+    ck_assert_str_eq(
+        command_output(
+            "emfit hours.csv -m vonmises --period 24 -k 1 --show plot | awk "
+            "'$2 + 0 {printf \"%%s:%%s \", $1, $2} {n += $3} END {printf \"%%.1f\", n}'"),
+        "0:2 1:2 23:2 6.0");
+}
+
+TEST(the_strongest_covariates_are_drawn) {
+    command_output(
+        "awk 'BEGIN {print \"a,b,c,d,strong,y\"; for (i = 0; i < 200; i++) {e = rand(); print "
+        "rand() \",\" rand() \",\" rand() \",\" rand() \",\" e \",\" 9 * e + rand()}}' | "
+        "emfit -m gaussian -k 1 -c y --covariates a,b,c,d,strong --plot fit.svg");
+    ASSERT_CONTAINS(in_picture("//text/text()"), "strong");
 }
 
 TEST(sampling_weights_weigh_the_bars) {
