@@ -84,6 +84,10 @@ static double spread(const Term *term, const double *box, size_t column) {
     return (box[term->n_columns + column] - box[column]) / sqrt(12);
 }
 
+static double mean_of(const Term *term, const double *box, size_t column) {
+    return box[column] / 2 + box[term->n_columns + column] / 2;
+}
+
 /* ---- Row by row */
 
 static void case_log_densities(const Cases *cases, double *out) {
@@ -121,4 +125,5 @@ const Family UNIFORM = {
     .univariate = &DISTRIBUTION,
     .spread = spread,
     .draw = draw,
+    .mean = mean_of,
 };

@@ -5,6 +5,7 @@
 #include <stdlib.h>
 
 #include "base/memory.h"
+#include "base/special.h"
 #include "model/family.h"
 #include "model/logit.h"
 
@@ -123,8 +124,25 @@ static double rough_quantile(const Conditional *conditional, size_t k, double sh
     return at;
 }
 
+/* An angle's knots spread from its direction, and are put back into the cycle. */
+static double *add_angle_knots(const ConditionalComponent *component, double *knots) {
+    const Term *term = component->term;
+    double near = fmin(term->family->spread(term, component->local, 0) * 2 / KNOTS_TO_ANCHOR,
+                       term->period / (4 * NEAR_KNOTS));
+    for (int i = 1 - NEAR_KNOTS - FAR_KNOTS; i < NEAR_KNOTS + FAR_KNOTS; i++) {
+        double beyond = fmax(abs(i) - NEAR_KNOTS, 0) / FAR_KNOTS;
+        double turn = near * fmin(abs(i), NEAR_KNOTS) * (1 - beyond) + term->period / 2 * beyond;
+        *knots++ = angle_wrap(component->local[0] + copysign(turn, i), term->period);
+    }
+    *knots++ = 0;
+    *knots++ = term->period;
+    return knots;
+}
+
 static double *add_knots(const Conditional *conditional, size_t k, double *knots) {
     const ConditionalComponent *component = &conditional->components[k];
+    if (component->term->family->input.angle)
+        return add_angle_knots(component, knots);
     Link axis = axis_of(conditional, k);
     double mean =
         link_apply(axis, univariate_mean(component->term, component->local, conditional->size));
@@ -147,6 +165,7 @@ double *conditional_knots(const Conditional *conditional, size_t *count) {
     size_t made = conditional->k * (1 + 2 * (NEAR_KNOTS + FAR_KNOTS));
     double *knots = NEW(double, made);
     double *end = knots;
+    const Term *term = conditional->components->term;
     for (size_t k = 0; k < conditional->k; k++)
         end = add_knots(conditional, k, end);
     gsl_sort(knots, 1, made);
@@ -155,7 +174,8 @@ double *conditional_knots(const Conditional *conditional, size_t *count) {
         double x =
             fmin(fmax(conditional->whole ? round(knots[i]) : knots[i], conditional->range.low),
                  conditional->range.high);
-        if (isfinite(x) && (*count == 0 || x > knots[*count - 1]))
+        bool in_cycle = !term->input.angle || (x >= 0 && x <= term->period);
+        if (isfinite(x) && in_cycle && (*count == 0 || x > knots[*count - 1]))
             knots[(*count)++] = x;
     }
     return knots;

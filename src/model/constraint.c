@@ -140,10 +140,17 @@ static bool check_several(const Model *model, const Constraint *constraint, cons
 static bool apply_to_entry(Model *model, const Constraint *constraint, const Entry *entry,
                            bool several, size_t *found, Error *error) {
     bool every = constraint->component == EVERY_COMPONENT;
+    size_t before = *found;
     for (size_t k = 0; k < (every ? MAX_ALTERNATIVES : 1); k++) {
         size_t slot = entry_slot(entry, every ? k : constraint->component);
         if (slot == NO_SLOT || (k > 0 && slot == entry_slot(entry, k - 1)))
             continue;
+        if (constraint->kind != CONSTRAINT_FIX && *found > before)
+            return error_usage(
+                error,
+                "--%s %s clashes with --model %s: it cannot join parameters of different families",
+                CONSTRAINT_NAMES[constraint->kind], text_excerpt(constraint->name).text,
+                model->name);
         ++*found;
         if ((several && !check_several(model, constraint, entry, slot, error)) ||
             !apply_to_slot(model, constraint, slot, error))

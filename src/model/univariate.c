@@ -50,7 +50,7 @@ double univariate_log_density(const Term *term, const double *local, const doubl
     const InputShape *input = &term->family->input;
     if (!support_holds(input->support, x) || (input->kind == INPUT_TRIALS && x > size))
         return -INFINITY;
-    double row[] = {x, size};
+    double row[] = {x, input->angle ? term->period : size};
     double features[MAX_UNIVARIATE_FEATURES] = {0};
     double base = univariate->encode(row, features);
     const double values[] = {features[0], features[1], link_apply(univariate->link, local[0]),

@@ -18,8 +18,7 @@ size_t variables_list(const Model *model, Variable **variables) {
     size_t count = 0;
     *variables = NEW(Variable, model->width);
     for (const Term *term = model->terms; term < model->terms + model->n_terms; term++)
-        for (size_t j = 0; term->onward && !term_has_shares(term) && (j < term->n_columns || !j);
-             j++)
+        for (size_t j = 0; term->main && !term_has_shares(term) && (j < term->n_columns || !j); j++)
             (*variables)[count++] = (Variable){term, j};
     return count;
 }
