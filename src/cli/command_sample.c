@@ -3,10 +3,11 @@
 #include "base/memory.h"
 #include "base/parallel.h"
 #include "cli/commands.h"
+#include "cli/process/message.h"
 #include "cli/process/output.h"
 #include "cli/process/progress.h"
 #include "cli/rows/drawing.h"
-#include "model/sampler.h"
+#include "model/redraw.h"
 #include "write/drawn.h"
 
 /* Each chunk of rows has a random stream of its own, so the threads change nothing. */
@@ -17,10 +18,12 @@ typedef struct {
     uint64_t rows;
     uint64_t stream;
     Buffer text;
+    bool stuck; /* next to no value lies within the range of a truncated model */
 } DrawnChunk;
 
 typedef struct {
     const Options *options;
+    bool stuck;
     DrawnChunk chunks[ROUND_CHUNKS];
     Sampler samplers[ROUND_CHUNKS]; /* each worker's last */
     size_t sampled[ROUND_CHUNKS];   /* the group that it is for */
@@ -58,10 +61,15 @@ static void draw_chunk(void *context, size_t task, size_t worker) {
     DrawnChunk chunk = round->chunks[task]; /* a copy, as neighbours share a cache line */
     const Sampler *sampler = sampler_for(round, worker, chunk.group);
     Random *random = random_new();
-    double *row = NEW(double, row_width(options));
+    double *row = NEW(double, 2 * row_width(options));
+    double *blank = row + row_width(options);
+    redraw_blank_row(sampler->prepared.model, options->read.size, blank);
     random_seed(random, options->fit.seed, chunk.stream);
     for (uint64_t i = 0; i < chunk.rows; i++) {
-        size_t source = sampler_draw(sampler, options->read.size, random, row);
+        size_t source = redraw_row(sampler, ANY_COMPONENT, blank, random, row);
+        chunk.stuck = source == NO_DRAW;
+        if (chunk.stuck)
+            break;
         add_group(&chunk.text, options->output.format, &saved->groups, chunk.group);
         drawn_row(&chunk.text, options->output.format, saved->mixtures[chunk.group].model, row,
                   source);
@@ -76,6 +84,7 @@ static void print_round(Round *round, size_t count) {
     for (DrawnChunk *chunk = round->chunks; chunk < round->chunks + count; chunk++) {
         output_write(buffer_span(&chunk->text));
         chunk->text.length = 0;
+        round->stuck |= chunk->stuck;
     }
 }
 
@@ -98,10 +107,10 @@ ExitStatus command_sample(const Options *options) {
         print_header(options);
     for (size_t group = 0; group < saved->groups.keys.count; group++) {
         uint64_t left = saved->mixtures[group].k > 0 ? options->sample_rows : 0;
-        while (left > 0 && output_ok()) {
+        while (left > 0 && output_ok() && !round.stuck) {
             uint64_t rows = left < chunk_rows ? left : chunk_rows;
             DrawnChunk *chunk = &round.chunks[stream % ROUND_CHUNKS];
-            *chunk = (DrawnChunk){group, rows, stream, chunk->text};
+            *chunk = (DrawnChunk){group, rows, stream, chunk->text, false};
             left -= rows;
             if (++stream % ROUND_CHUNKS == 0) {
                 print_round(&round, ROUND_CHUNKS);
@@ -114,5 +123,8 @@ ExitStatus command_sample(const Options *options) {
         buffer_free(&round.chunks[i].text);
         sampler_free(&round.samplers[i]);
     }
-    return EXIT_OK;
+    if (round.stuck)
+        message_error(
+            "the model puts next to no values within its \"truncate\" range, so none can be drawn");
+    return round.stuck ? EXIT_FAILED : EXIT_OK;
 }

@@ -10,7 +10,7 @@ enum { MOST_ATTEMPTS = 100000 };
 /* The trials or exposure among a term's values. */
 static double size_of(const Term *term, const double *values) {
     if (input_is_one_number(&term->input))
-        return term_size_of(term, values);
+        return input_width(&term->input, 1) > 1 ? values[1] : 1;
     double total = 0;
     for (size_t j = 0; j < term->width; j++)
         total += values[j];
@@ -23,10 +23,8 @@ static bool is_gap(const Term *term, double value) {
 
 static void redraw_term(const Sampler *sampler, const Term *term, size_t k, const double *like,
                         Random *random, double *row) {
-
     const double *old = like + term->place;
     double *values = row + term->place;
-
     if (input_is_missing(&term->input, old, term->width) ||
         input_is_empty(&term->input, old, term->width))
         return;
@@ -51,6 +49,16 @@ size_t redraw_row(const Sampler *sampler, size_t k, const double *like, Random *
             return source;
     }
     return NO_DRAW;
+}
+
+/* Where some part has trials, the size is theirs and no exposure. */
+void redraw_blank_row(const Model *model, double size, double *row) {
+    bool trials = formula_is_sized(&model->formula);
+    memset(row, 0, model->width * sizeof *row);
+    for (const Term *term = model->terms; term < model->terms + model->n_terms; term++)
+        if (term->input.sized || term->input.exposure)
+            row[term->place + input_is_one_number(&term->input)] =
+                trials && !term->input.sized ? 1 : size;
 }
 
 bool redraw_fill_gaps(const Model *model, double size, double *row) {

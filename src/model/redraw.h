@@ -13,6 +13,9 @@
 size_t redraw_row(const Sampler *sampler, size_t k, const double *like, Random *random,
                   double *row);
 
+/* Writes a row for others to be like, with `size` trials or exposure and no gaps. */
+void redraw_blank_row(const Model *model, double size, double *row);
+
 /* Prepares a row to have all its responses drawn, missing or not. A `size` above 0 takes the place
  * of a sum over columns. False if the row lacks a covariate or a size. */
 bool redraw_fill_gaps(const Model *model, double size, double *row);

@@ -24,8 +24,7 @@ static struct Plain *plain_new(const Model *model) {
 
 Sampler sampler_new(const Mixture *mixture) {
     Sampler sampler = {mixture_clone(mixture),
-                       mixture->model->schema->covariates.count ? plain_new(mixture->model) : NULL,
-                       formula_is_sized(&mixture->model->formula)};
+                       mixture->model->schema->covariates.count ? plain_new(mixture->model) : NULL};
     const Model *model = mixture->model;
     for (const Term *term = model->terms; term < model->terms + model->n_terms; term++)
         for (size_t k = term->first;
@@ -67,14 +66,4 @@ void sampler_draw_term(const Sampler *sampler, const Term *term, size_t k, doubl
     if (term->input.kind == INPUT_TRIALS || term->input.exposure)
         row[term->place + 1] = size;
     term->family->draw(term, params, size, random, row + term->place);
-}
-
-size_t sampler_draw(const Sampler *sampler, double size, Random *random, double *row) {
-    const Model *model = sampler->prepared.model;
-    size_t k = sampler_choose(sampler, row, random);
-    for (const Term *term = model->terms; term < model->terms + model->n_terms; term++)
-        if (term_covers(term, k))
-            sampler_draw_term(sampler, term, k, sampler->sized && !term->input.sized ? 1 : size,
-                              random, row);
-    return k;
 }

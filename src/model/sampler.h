@@ -7,17 +7,13 @@
 typedef struct {
     Mixture prepared;
     struct Plain *plain; /* the model without covariates, whose terms draw for a regression */
-    bool sized;          /* some part has trials, so the size is not an exposure */
 } Sampler;
 
 Sampler sampler_new(const Mixture *mixture);
 void sampler_free(Sampler *sampler);
 
-/* Draws a component, then a row with `size` trials or exposure. Returns the component. The row
- * comes with any covariates. */
-size_t sampler_draw(const Sampler *sampler, double size, Random *random, double *row);
-
-/* Its two steps: picks a component by the weights at the row, and fills one term's values. */
+/* The two steps of a draw, which redraw_row() takes: picks a component by the weights at the row,
+ * and fills one term's values. */
 size_t sampler_choose(const Sampler *sampler, const double *row, Random *random);
 void sampler_draw_term(const Sampler *sampler, const Term *term, size_t k, double size,
                        Random *random, double *row);

@@ -10,6 +10,7 @@ static const struct {
     double loglik, n_params;
 } KNOWN[] = {
     {"crabs.csv -m gaussian --freq freq --lower lower --upper upper", -2952.6959025, 5},
+    {"veteran.csv -m exponential -c time --event event", -746.9943089, 3},
     {"butterfly.csv -m poisson -c count --freq freq --truncate 1:24 -k 3", -1360.0293371, 5},
 };
 
@@ -71,6 +72,16 @@ TEST(truncation_leaves_rows_out_and_is_saved) {
     const cJSON *rows = json_lines(command_output("emfit predict m.json d.csv -f json"));
     ck_assert(cJSON_IsNull(json_at(rows, "0/loglik")));
     ASSERT_NEAR(json_number_at(rows, "1/loglik"), log(rate / expm1(rate)), 1e-9);
+    ck_assert_str_eq(
+        command_output(
+            "emfit sample m.json -n 500 --omit-header | cut -d, -f1 | sort -n | head -1"),
+        "1\n");
+}
+
+TEST(zeros_are_drawn_with_their_trials) {
+    command_write("m.json", "{\"model\": \"zero+binomial\", \"components\": [{}, {\"p\": 1}]}");
+    ck_assert_str_eq(command_output("emfit sample m.json -n 50 --size 7 --omit-header | sort -u"),
+                     "0,7,1\n7,7,2\n");
 }
 
 /* Of two trials with at least one success, both succeed with chance p / (2 - p). */

@@ -154,7 +154,7 @@ TEST(help_opens_with_examples_and_names_everything) {
         ASSERT_CONTAINS(help, FAMILIES[i]->name);
     ck_assert_str_eq(command_output("emfit -h | awk 'length > 80'"), "");
     ck_assert(strcmp(command_output("emfit help predict"), help) == 0);
-    ASSERT_CONTAINS(command_output("emfit -V"), "emfit 1.");
+    ASSERT_CONTAINS(command_output("emfit -V"), "emfit 2.");
 }
 
 static const struct {

@@ -7,7 +7,7 @@
 
 #include "base/memory.h"
 #include "family/table.h"
-#include "model/sampler.h"
+#include "model/redraw.h"
 #include "model/ties.h"
 #include "model/univariate.h"
 
@@ -168,12 +168,15 @@ void problem_draw(Problem *problem, Recipe recipe) {
     Random *random = random_new();
     random_seed(random, recipe.seed, 1);
     Sampler sampler = sampler_new(&problem->truth);
+    double *blank = NEW(double, width);
     bool exposed = recipe.exposure || !recipe.family->steps.lacks_exposure;
     for (size_t row = 0; row < data->rows; row++) {
         double size = recipe.family->input.sized ? ceil(recipe.size * gsl_ran_flat(random, 0.5, 1))
                                                  : (double)(1 + gsl_rng_uniform_int(random, 4)) / 2;
-        sampler_draw(&sampler, exposed ? size : 1, random, data->values + row * width);
+        redraw_blank_row(&problem->model, exposed ? size : 1, blank);
+        redraw_row(&sampler, ANY_COMPONENT, blank, random, data->values + row * width);
     }
+    free(blank);
     sampler_free(&sampler);
     random_free(random);
     if (recipe.family->input.whole || recipe.family->input.kind == INPUT_LEVELS)

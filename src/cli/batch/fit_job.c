@@ -81,7 +81,13 @@ void fit_job_run(FitJob *fit, const Options *options, int threads) {
         fit->result = result_failed(group ? group->error : fit->file->error);
         return;
     }
-    fit->result = fit_group(fit, options, threads);
+    if (group->data.rows == 0 && group->rows_skipped + group->rows_outside > 0)
+        fit->result = result_failed(
+            group->rows_outside
+                ? "nothing to fit (n = 0): no row with data is within the range of --truncate"
+                : "nothing to fit (n = 0): every row lacks a value in a column that is used");
+    else
+        fit->result = fit_group(fit, options, threads);
     if (group->rows_skipped > 0)
         summary_warn(&fit->result.summary, WARNING_ROWS_SKIPPED,
                      "%zu row%s skipped for a missing value; --show rows leaves %s results empty",

@@ -3,9 +3,9 @@
 #include "cli/options/option_table.h"
 #include "family/table.h"
 
-static const char VERSION[] = "1.0.0";
+static const char VERSION[] = "2.0.0";
 
-enum { OPTION_INDENT = 27, MODEL_INDENT = 16 };
+enum { OPTION_INDENT = 27, MODEL_INDENT = 24 };
 
 static const char EXAMPLES[] =
     "emfit fits mixture models by expectation maximisation. Examples:\n"
@@ -13,6 +13,8 @@ static const char EXAMPLES[] =
     "  emfit coins.csv --init 0.6,0.5              two coins, step by step\n"
     "  emfit counts.csv -m poisson -k auto         choose the number of components\n"
     "  emfit sizes.csv -m gaussian --plot fit.svg  fit and draw\n"
+    "  emfit survey.csv -m categorical -k 3 --se   latent classes, with intervals\n"
+    "  emfit visits.csv -m zero+poisson -c visits --covariates age,sex\n"
     "  emfit sites.csv --by gene -f csv            one fit for each gene\n"
     "  emfit sites.csv --show rows -f csv          each row with its posteriors\n"
     "  emfit old.csv --save model.json && emfit predict model.json new.csv\n"
@@ -60,26 +62,30 @@ static void print_option(FILE *out, const OptionSpec *spec) {
     buffer_free(&help);
 }
 
-static void print_family(FILE *out, const Family *family) {
-    char text[ERROR_LENGTH];
-    Buffer names = {0};
+static void print_parameters(FILE *out, const Family *family) {
+    Buffer text = {0};
     for (size_t p = 0; p < MAX_PARAMS && family->params[p].name; p++)
-        buffer_add_item(&names, ", ", family->params[p].name);
-    print_wrapped(out, family->summary, fprintf(out, "  %s", family->name), MODEL_INDENT);
-    snprintf(text, sizeof text, "%s; --prior %s is %s", buffer_string(&names), family->prior.form,
-             family->prior.meaning);
-    buffer_free(&names);
-    print_wrapped(out, text, 0, MODEL_INDENT);
+        buffer_add_item(&text, ", ", family->params[p].name);
+    if (family->prior.count > 0)
+        buffer_format(&text, "; --prior %s is %s", family->prior.form, family->prior.meaning);
+    if (text.length > 0)
+        print_wrapped(out, buffer_string(&text), fprintf(out, "  %s", family->name), MODEL_INDENT);
+    buffer_free(&text);
 }
 
 void help_print(FILE *out) {
-    fprintf(out, "%s%s", EXAMPLES, USAGE);
-    fputs("The first NAME listed is the default, but predict and sample print csv.\n", out);
+    fprintf(out, "%s%s\nChoose -m by what a row is:\n", EXAMPLES, USAGE);
+    for (size_t i = 0; i < N_FAMILIES; i++)
+        print_wrapped(out, FAMILIES[i]->summary, fprintf(out, "  %s", FAMILIES[i]->name),
+                      MODEL_INDENT);
+    fputs("\nEvery option follows. The first NAME listed is the default, but predict and\nsample "
+          "print csv.\n",
+          out);
     for (size_t id = 0; id < N_OPTIONS; id++)
         print_option(out, &OPTION_TABLE[id]);
-    fputs("\nModels, each with what a row is, its parameters and its prior:\n", out);
+    fputs("\nEach model's parameters, and its prior:\n", out);
     for (size_t i = 0; i < N_FAMILIES; i++)
-        print_family(out, FAMILIES[i]);
+        print_parameters(out, FAMILIES[i]);
     fputs(CLOSING, out);
 }
 
