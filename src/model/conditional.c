@@ -31,15 +31,20 @@ bool conditional_applies(const Model *model) {
 Conditional conditional_new(const Mixture *mixture, const double *row, bool typical) {
     const Model *model = mixture->model;
     const Term *main = model_main_term(model);
-    Conditional conditional = {
-        mixture->k, NEW(ConditionalComponent, mixture->k), term_size_of(main, row),
-        main->input.whole || main->input.kind == INPUT_TRIALS,
-        model->schema->truncated ? model->schema->seen : (Bounds){-INFINITY, INFINITY}};
+    Conditional conditional = {mixture->k,
+                               NEW(ConditionalComponent, mixture->k),
+                               term_size_of(main, row),
+                               main->input.angle ? main->period : 0,
+                               main->input.whole || main->input.kind == INPUT_TRIALS,
+                               model->schema->truncated ? model->schema->seen
+                                                        : (Bounds){-INFINITY, INFINITY}};
     if (conditional.whole)
         conditional.range =
             (Bounds){fmax(ceil(conditional.range.low), 0),
                      fmin(floor(conditional.range.high),
                           main->input.kind == INPUT_TRIALS ? conditional.size : 0x1p53)};
+    if (conditional.period > 0 && !model->schema->truncated)
+        conditional.range = (Bounds){0, conditional.period};
     double weights[MAX_COMPONENTS];
     logit_weights_at(mixture, row, weights);
     for (const Term *term = model->terms; term < model->terms + model->n_terms; term++)
@@ -100,7 +105,7 @@ static Link axis_of(const Conditional *conditional, size_t k) {
     Support support = conditional->components[k].term->family->input.support;
     if (conditional->whole || support == SUPPORT_REAL)
         return LINK_IDENTITY;
-    return support == SUPPORT_UNIT ? LINK_LOGIT : LINK_LOG;
+    return support == SUPPORT_UNIT || support == SUPPORT_PROBABILITY ? LINK_LOGIT : LINK_LOG;
 }
 
 /* Roughly where, on its axis, component k leaves `share` below: to a fifth of the nearer tail. */
@@ -165,7 +170,6 @@ double *conditional_knots(const Conditional *conditional, size_t *count) {
     size_t made = conditional->k * (1 + 2 * (NEAR_KNOTS + FAR_KNOTS));
     double *knots = NEW(double, made);
     double *end = knots;
-    const Term *term = conditional->components->term;
     for (size_t k = 0; k < conditional->k; k++)
         end = add_knots(conditional, k, end);
     gsl_sort(knots, 1, made);
@@ -174,8 +178,7 @@ double *conditional_knots(const Conditional *conditional, size_t *count) {
         double x =
             fmin(fmax(conditional->whole ? round(knots[i]) : knots[i], conditional->range.low),
                  conditional->range.high);
-        bool in_cycle = !term->input.angle || (x >= 0 && x <= term->period);
-        if (isfinite(x) && in_cycle && (*count == 0 || x > knots[*count - 1]))
+        if (isfinite(x) && (*count == 0 || x > knots[*count - 1]))
             knots[(*count)++] = x;
     }
     return knots;

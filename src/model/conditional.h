@@ -14,6 +14,7 @@ typedef struct {
     size_t k;
     ConditionalComponent *components;
     double size;
+    double period; /* of an angle, or else 0 */
     bool whole;
     Bounds range; /* of the values that can be seen */
 } Conditional;

@@ -35,7 +35,15 @@ static bool still_leads(const void *context, double x) {
     return likeliest(lead->conditional, x) == lead->leader;
 }
 
+/* On a circle, a side is the half turn that begins at the cutoff. */
 static double error_of(const Conditional *conditional, size_t k, Bounds wrong_side) {
+    const ConditionalComponent *component = &conditional->components[k];
+    double half = conditional->period / 2;
+    if (half > 0)
+        return exp(univariate_log_between(
+            component->term, component->local, conditional->size,
+            isinf(wrong_side.low) ? wrong_side.high - half : wrong_side.low,
+            isinf(wrong_side.high) ? wrong_side.low + half : wrong_side.high));
     return conditional_share(conditional, k, wrong_side) /
            conditional_share(conditional, k, conditional->range);
 }
@@ -59,6 +67,7 @@ static bool describe(const Conditional *conditional, Bounds gap, Bounds observed
 Cutoff *cutoffs_find(const Conditional *conditional, Bounds observed, size_t *count) {
     size_t n_knots = 0;
     double *knots = conditional_knots(conditional, &n_knots);
+    observed = conditional->period > 0 ? conditional->range : observed;
     Cutoff *cutoffs = NEW(Cutoff, 1);
     *count = 0;
     for (size_t i = 1; i < n_knots; i++) {

@@ -80,6 +80,19 @@ TEST(a_cutoff_lies_between_two_counts) {
     ASSERT_NEAR(json_number_at(fit, "cutoffs/0/error.above"), 0.0203410294, 1e-9);
 }
 
+/* Like components on opposite sides meet a quarter turn from each, so neither is favoured. */
+TEST(cutoffs_go_round_a_circle) {
+    command_write("m.json",
+                  "{\"model\": \"vonmises\", \"period\": 360, \"components\": [{\"direction\": 10,"
+                  "\"concentration\": 2}, {\"direction\": 190, \"concentration\": 2}]}");
+    command_write("in.csv", "x\n5\n20\n200\n");
+    const cJSON *fit = command_json(AS_GIVEN "--show cutoffs");
+    ck_assert_int_eq(cJSON_GetArraySize(json_at(fit, "cutoffs")), 2);
+    ASSERT_NEAR(json_number_at(fit, "cutoffs/0/cutoff"), 100, 1e-6);
+    ASSERT_NEAR(json_number_at(fit, "cutoffs/1/cutoff"), 280, 1e-6);
+    ASSERT_NEAR(json_number_at(fit, "cutoffs/1/error.above"), 0.075046883, 1e-7);
+}
+
 TEST(a_table_that_does_not_suit_the_model_is_refused) {
     ASSERT_CONTAINS(command_refusal(2, "emfit data/coins.csv --show residuals"), "answers");
     ASSERT_CONTAINS(command_refusal(2, "emfit data/quine.csv -m poisson --show fit"), "trials");
@@ -146,6 +159,12 @@ static const struct {
     {"data/faithful.csv -m gaussian", ""},
     {"data/lirat.csv -m betabinomial --successes dead --trials litter", "--size 5000"},
     {"data/housing.csv -m multinomial", "--size 200"},
+    {"data/faithful.csv -m gamma -c eruptions", ""},
+    {"data/faithful.csv -m weibull -c waiting", ""},
+    {"data/galaxies.csv -m lognormal -k 3", ""},
+    {"data/galaxies.csv -m t -k 1", ""},
+    {"data/faithful.csv -m exponential+gaussian -c eruptions", ""},
+    {"data/faithful.csv -m vonmises -c eruptions --period 4.4", ""},
     {"data/faithful.csv --part gaussian:eruptions --part poisson:waiting", ""},
 };
 

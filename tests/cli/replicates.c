@@ -85,6 +85,14 @@ TEST(components_are_matched_to_the_estimate) {
                         json_number_at(fit, "components/1/lower/rate"));
 }
 
+/* The directions are 1, 2 and 3 degrees on either side of north. */
+TEST(an_interval_may_span_the_end_of_a_cycle) {
+    command_write("in.csv", "x\n1\n2\n3\n359\n358\n357\n");
+    const cJSON *fit =
+        command_json("emfit in.csv -m vonmises -c x --period 360 -k 1 --bootstrap 500 -q -f json");
+    ASSERT_NEAR(json_number_at(fit, "components/0/se/direction"), sqrt(14.0 / 3 / 6), 0.1);
+}
+
 TEST(what_cannot_be_replicated_is_refused) {
     command_write("in.csv", "x,w,low,high\n1,0.5,0,2\n2,1.5,1,3\n7,2.5,5,9\n");
     ASSERT_CONTAINS(command_refusal(2, "emfit data/coins.csv --test-k 9"), "range");

@@ -57,6 +57,17 @@ static bool exchange(const Bootstrap *bootstrap, Mixture *fit) {
     return false;
 }
 
+/* Each is given the turn that is nearest the estimate. */
+static void unwrap_angles(const Mixture *estimate, Mixture *fit) {
+    const Model *model = fit->model;
+    for (const Param *param = model->params; param < model->params + model->n_params; param++)
+        for (size_t k = 0; param_period(param) > 0 && k < fit->k; k++) {
+            double near = mixture_component(estimate, k)[param->offset];
+            double *angle = mixture_component(fit, k) + param->offset;
+            *angle = near + remainder(*angle - near, param_period(param));
+        }
+}
+
 /* The fit climbs from the estimate. It is of no use if it fails, or a component collapses. */
 static void run_replicate(void *context, size_t replicate, Random *random,
                           const FitOptions *options) {
@@ -73,6 +84,7 @@ static void run_replicate(void *context, size_t replicate, Random *random,
         while (exchange(bootstrap, &fit.mixture))
             continue;
         logit_rebase(model, fit.mixture.k, fit.mixture.values);
+        unwrap_angles(bootstrap->estimate, &fit.mixture);
         for (size_t i = 0; i < bootstrap->count; i++)
             values[i] = fit.mixture.freedom[i] == VALUE_HELD ? NAN : fit.mixture.values[i];
         correlations_put_values(&fit.mixture, values);
