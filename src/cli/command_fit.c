@@ -78,10 +78,11 @@ static void print_table(const FitCommand *command, TableId id) {
     const Options *options = command->options;
     /* The trace is more likely for awk than for the eye. */
     bool keep = options->batch || id == TABLE_TRACE;
+    bool by_model = id == TABLE_SELECTION && options->n_choices > 1; /* and by covariance */
     Layout layout = {.header = options->output.header,
                      .bold = options->output.format == FORMAT_TEXT && output_is_decorated(),
                      .wide = keep ? WIDE_KEEP : TABLE_KINDS[id].wide,
-                     .n_keys = TABLE_KINDS[id].n_keys};
+                     .n_keys = TABLE_KINDS[id].n_keys + (by_model ? 2 : 0)};
     layout_print(output_stream(), &command->buffer.tables[id], &layout);
 }
 

@@ -82,11 +82,11 @@ static Entrant *better_of(const Choice *choice, Entrant *best, Entrant *other) {
 static Entrant *leader_of(const Choice *choice, const Entrant *kin) {
     Entrant *leader = NULL;
     for (size_t place = 0; place < choice->n_models; place++) {
-        Entrant *best = NULL;
+        Entrant *champion = NULL;
         for (size_t i = place; i < choice->count; i += choice->n_models)
-            best = better_of(choice, best, &choice->entrants[i]);
-        if (best && (!kin || are_akin(best, kin)))
-            leader = better_of(choice, leader, best);
+            champion = better_of(choice, champion, &choice->entrants[i]);
+        if (champion && (!kin || are_akin(champion, kin)))
+            leader = better_of(choice, leader, champion);
     }
     return leader;
 }

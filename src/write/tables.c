@@ -104,6 +104,11 @@ static void put_structure(Table *table, const Model *model) {
     table_text(table, NAMED("covariance"), model_structure_name(model));
 }
 
+static void put_model(Table *table, const Model *model) {
+    table_text(table, NAMED("model"), model->name);
+    put_structure(table, model);
+}
+
 static void fill_params(Table *table, const Report *report) {
     const Mixture *mixture = &report->result->mixture;
     bool failed = report_failed(report);
@@ -121,10 +126,8 @@ static void fill_params(Table *table, const Report *report) {
         if (table->format != FORMAT_TEXT)
             context_columns(table, report);
         context_error(table, report);
-        if (report->several) {
-            table_text(table, NAMED("model"), report->model->name);
-            put_structure(table, report->model);
-        }
+        if (report->several)
+            put_model(table, report->model);
         table_end_row(table);
     }
 }
@@ -162,7 +165,7 @@ static void put_further_figures(Table *table, const Report *report, const Summar
     table_number(table, NAMED("sabic"), summary->criteria[CRITERION_SABIC], NATS);
     table_number(table, NAMED("entropy"), summary->entropy, 1);
     table_number(table, NAMED("smallest"), summary->smallest, summary->smallest);
-    if (table->format != FORMAT_TEXT || report->several)
+    if (table->format != FORMAT_TEXT)
         put_structure(table, model_of(report, summary));
 }
 
@@ -187,6 +190,8 @@ static void fill_summary(Table *table, const Report *report) {
     context_columns(table, report);
     context_error(table, report);
     put_further_figures(table, report, &report->result->summary);
+    if (table->format == FORMAT_TEXT && report->several)
+        put_structure(table, report->model);
     put_rough_rows(table, report);
     table_end_row(table);
 }
@@ -195,9 +200,9 @@ static void fill_summary(Table *table, const Report *report) {
 static void put_candidate(Table *table, const Report *report, const Summary *summary, bool chosen) {
     context_open_row(table, report);
     if (table->format == FORMAT_TEXT) {
-        put_count(table, "k", summary->k, summary->k > 0);
         if (report->several)
-            table_text(table, NAMED("model"), model_of(report, summary)->name);
+            put_model(table, model_of(report, summary));
+        put_count(table, "k", summary->k, summary->k > 0);
         table_flag(table, NAMED("chosen"), chosen);
         put_figures(table, report, summary);
     } else {

@@ -12,6 +12,7 @@ from rivals import present, program
 
 # The constants of the evidence were chosen on problems numbered below 1000.
 FIRST, COUNT = 1000, 600
+SHAPES_COUNT = 200  # each takes fourteen times the fits
 MOST_K = 5
 MOST_SPLIT = 0.03
 OUTLIER = -1
@@ -81,17 +82,17 @@ def groups(truth: Array, found: Array) -> int:
     return sum(np.mean(truth[found == name] == OUTLIER) < 0.5 for name in np.unique(found))
 
 
-def ours(problem: Problem) -> list[list[int]]:
+def ours(problem: Problem, covariance: str) -> list[list[int]]:
     def components(k: object) -> list[int]:
-        command = emfit(problem.path, "-m", "gaussian", "-k", k, "--show", "rows", "-f", "csv",
-                        threads=1)
+        command = emfit(problem.path, "-m", "gaussian", "--covariance", covariance, "-k", k,
+                        "--show", "rows", "-f", "csv", threads=1)
         return [int(line.split(",")[problem.columns]) for line in execute(command).split()[1:]]
     return [components(problem.k), components(f"1-{MOST_K}")]
 
 
-def theirs(script: str, problems: list[Problem]) -> list[list[list[int]]]:
-    command = program(script, MOST_K, *(problem.path for problem in problems))
-    return remembered(f"{script} {problems[0].path.name} {len(problems)}",
+def theirs(peer: tuple[str, ...], problems: list[Problem]) -> list[list[list[int]]]:
+    command = program(*peer, MOST_K, *(problem.path for problem in problems))
+    return remembered(f"{' '.join(peer)} {problems[0].path.name} {len(problems)}",
                       lambda: list(map(json.loads, execute(command).splitlines())))
 
 
@@ -114,15 +115,14 @@ def summarise(name: str, scored: Array, judged: bool = False) -> None:
     row(name, scored.shape[1], *cells)
 
 
-def run() -> None:
-    problems = [draw(number) for number in range(FIRST, FIRST + COUNT)]
-    answers = {"emfit": list(map(ours, problems))}
-    for name, script in (("scikit-learn", "clusters.py"), ("mclust", "clusters.R")):
+def compare(problems: list[Problem], covariance: str, peers: dict[str, tuple[str, ...]]) -> None:
+    answers = {"emfit": [ours(problem, covariance) for problem in problems]}
+    for name, peer in peers.items():
         if present(name):
-            answers[name] = theirs(script, problems)
+            answers[name] = theirs(peer, problems)
     scored = np.array([list(map(scores, problems, each)) for each in answers.values()], float)
-    table(f"Recovery of simulated groups: {' / '.join(answers)}", "problems", "count",
-          "Rand index, K given", "K chosen", "K right", "single groups split")
+    table(f"Recovery of simulated groups, --covariance {covariance}: {' / '.join(answers)}",
+          "problems", "count", "Rand index, K given", "K chosen", "K right", "single groups split")
     kinds: dict[str, Callable[[Problem], object]] = {
         "{} SD apart": lambda problem: problem.gap, "{} rows": lambda problem: problem.rows,
         "d={}": lambda problem: problem.columns, "{} units": lambda problem: problem.units,
@@ -132,3 +132,9 @@ def run() -> None:
         for value in np.unique(values):
             summarise(form.format(value), scored[:, values == value])
     summarise("all", scored, judged=True)
+
+
+def run() -> None:
+    problems = [draw(number) for number in range(FIRST, FIRST + COUNT)]
+    compare(problems, "full", {"scikit-learn": ("clusters.py",), "mclust": ("clusters.R", "full")})
+    compare(problems[:SHAPES_COUNT], "auto", {"mclust": ("clusters.R", "auto")})

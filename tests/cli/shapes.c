@@ -130,3 +130,19 @@ TEST_EACH(a_common_shape_that_collapses_is_degenerate, 3) {
                                     codes[_i]);
     ck_assert_str_eq(json_text_at(fit, "warnings/0/code"), "degenerate");
 }
+
+/* From scipy: differences of the log-likelihood in volumes, shapes and angles, and the delta
+ * method. */
+static const struct {
+    const char *code;
+    double first, between, last;
+} ERRORS[] = {{"VEE", 0.012959, 0.11951, 4.2427}, {"EVE", 0.012695, 0.18804, 2.9578},
+              {"VVE", 0.011456, 0.14822, 3.8444}, {"EEV", 0.011905, 0.2243, 3.0192},
+              {"VEV", 0.011935, 0.14794, 4.3224}, {"EVV", 0.013163, 0.25733, 2.9326}};
+
+TEST_EACH(standard_errors_are_those_of_the_structure, LENGTH(ERRORS)) {
+    const cJSON *fit = command_json(FAITHFUL " --covariance %s --se -f json", ERRORS[_i].code);
+    ASSERT_NEAR(json_number_at(fit, "components/0/se/cov/0/0"), ERRORS[_i].first, 1e-6);
+    ASSERT_NEAR(json_number_at(fit, "components/0/se/cov/0/1"), ERRORS[_i].between, 1e-5);
+    ASSERT_NEAR(json_number_at(fit, "components/1/se/cov/1/1"), ERRORS[_i].last, 1e-4);
+}

@@ -20,7 +20,8 @@ static const struct {
 } CASES[] = {{"gaussian", 0, 1, 0},     {"gaussian", 0, 4, 0},    {"gaussian", 1, 1, 0},
              {"gaussian", 2, 1, 0},     {"gaussian", 3, 2, 0},    {"binomial", 0, 1, 0},
              {"betabinomial", 0, 1, 0}, {"poisson", 0, 3, 0},     {"negbinomial", 0, 1, 0},
-             {"multinomial", 0, 1, 0},  {"categorical", 0, 2, 0}, {"gaussian", 0, 1, 3}};
+             {"multinomial", 0, 1, 0},  {"categorical", 0, 2, 0}, {"gaussian", 0, 1, 3},
+             {"gaussian", 8, 1, 0},     {"gaussian", 9, 1, 0},    {"gaussian", 12, 1, 0}};
 
 typedef struct {
     Problem *problem;

@@ -37,7 +37,7 @@ static bool add_formula(Options *options, const Formula *formula, size_t structu
     const char *list = family ? options->arguments->given[OPTION_COVARIANCE] : NULL;
     if (!list)
         add_choice(options, (ModelChoice){*formula, .structure = structure});
-    for (Span name; text_next_item(&list, &name);) {
+    for (Span name; family && text_next_item(&list, &name);) {
         bool every = text_is(name, "auto");
         if (!every && !family_find_structure(family, name, &structure))
             return value_choice(OPTION_COVARIANCE, name, &structure, error);

@@ -138,6 +138,12 @@ static void put_remarks(TextGrid *grid, const Summary *summary) {
     buffer_free(&list);
 }
 
+static void put_model(TextGrid *grid, const Model *model) {
+    const char *structure = model_structure_name(model);
+    grid_cell(grid, ALIGN_LEFT, 2, "%s%s%s", model->name, structure ? " " : "",
+              structure ? structure : "");
+}
+
 /* What is said of the whole fit stands on the line of its first component. */
 static void add_to_table(TextGrid *grid, const Report *report, const Quantities *quantities) {
     const Result *result = report->result;
@@ -145,6 +151,8 @@ static void add_to_table(TextGrid *grid, const Report *report, const Quantities 
     grid_open_titles(grid);
     put_keys(grid, report, true);
     grid_cell(grid, ALIGN_RIGHT, 2, "n");
+    if (report->several)
+        grid_cell(grid, ALIGN_LEFT, 2, "model");
     estimates_put_titles(grid, quantities, detail);
     grid_cell(grid, ALIGN_RIGHT, 2, "loglik");
     grid_end_row(grid);
@@ -154,6 +162,8 @@ static void add_to_table(TextGrid *grid, const Report *report, const Quantities 
             grid_cell(grid, ALIGN_RIGHT, 2, "%.12g", result->n);
         else
             grid_cell(grid, ALIGN_RIGHT, 2, "%s", "");
+        if (report->several)
+            put_model(grid, report->model);
         estimates_put_component(grid, report, quantities, k, detail);
         if (k == 0) {
             grid_cell(grid, ALIGN_RIGHT, 2, "%.2f", result->summary.loglik);
@@ -167,7 +177,8 @@ static void add_caption(Names *captions, const Report *report) {
     Buffer text = {0};
     prose_model(&text, report, false);
     if (report->result->n_selection > 0)
-        buffer_format(&text, " %s chose how many.", choice_criterion_name(report->criterion));
+        buffer_format(&text, " %s chose %s.", choice_criterion_name(report->criterion),
+                      report->several ? "this model" : "how many");
     names_add(captions, buffer_string(&text), text.length);
     buffer_free(&text);
 }
