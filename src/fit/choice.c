@@ -27,6 +27,8 @@ static const double ROUGH_TOL = 3e-5;
 static const double CONTENDING_PER_ROW = 1e-3;
 static const double CONTENDING = 10;
 
+static const double SAME_MAXIMUM = 0.01;
+
 typedef struct {
     const Model *model;
     size_t k;
@@ -112,6 +114,13 @@ static bool improves(const Choice *choice, const Entrant *entrant, const Summary
             selection_prefers_maximum(summary, &entrant->fit.summary, choice->options));
 }
 
+static void warn_if_unconfirmed(Summary *kept, const Summary *searched, const FitOptions *options) {
+    if (kept->objective > searched->objective + fmax(options->tol, SAME_MAXIMUM))
+        summary_warn(kept, WARNING_SEARCH_UNSETTLED,
+                     "only a start from another fit reached this one, so a better one may exist; "
+                     "compare another --seed, or use more --starts");
+}
+
 /* A fit that reaches its donor's height is taken whatever its evidence. If it collapsed on the way,
  * that is only so where the fit that it replaces had no fewer parameters than the donor, and could
  * not win. */
@@ -124,10 +133,8 @@ static void climb_from(const Choice *choice, Entrant *entrant, const Encoded *en
                    (!summary->warnings[WARNING_DEGENERATE] ||
                     summary->n_params >= donor->fit.summary.n_params);
     summary->starts = entrant->fit.summary.starts + (donor != entrant);
-    if (entrant->searched && !fit.error && selection_is_above(summary, &entrant->fit.summary))
-        summary_warn(summary, WARNING_SEARCH_UNSETTLED,
-                     "only a start from another model's fit reached this one, so a better one may "
-                     "exist; compare another --seed, or use more --starts");
+    if (entrant->searched && donor != entrant && !fit.error)
+        warn_if_unconfirmed(summary, &entrant->fit.summary, &options);
     take_if(entrant, reaches || improves(choice, entrant, summary), fit);
 }
 
@@ -150,6 +157,8 @@ static bool search_entrant(const Choice *choice, Entrant *entrant, const Encoded
                   !fit.summary.warnings[WARNING_DEGENERATE];
     bool stands = exists(entrant) && !behind &&
                   selection_prefers_maximum(&entrant->fit.summary, &fit.summary, options);
+    if (stands && entrant->fit.summary.starts_agreeing < 2)
+        warn_if_unconfirmed(&entrant->fit.summary, &fit.summary, options);
     entrant->searched = true;
     entrant->fit.summary.starts += stands ? fit.summary.starts : 0;
     if (selection_is_above(&entrant->fit.summary, &fit.summary) && !stands)

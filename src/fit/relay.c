@@ -60,7 +60,8 @@ Result relay(const Encoded *encoded, const Mixture *donor, const FitOptions *opt
         runner_free(&runner);
         return result_failed(error.message);
     }
-    Winner winner = {run_new(&start), .starts = 1, .starts_agreeing = 1, .passed_over = NAN};
+    Winner winner = {run_new(&start), .starts = 1, .starts_agreeing = 1, .best_score = NAN,
+                     .passed_over = NAN};
     Goal goal = goal_of(options);
     goal.precise = precise;
     run_advance(&winner.run, &runner, &goal);

@@ -120,7 +120,8 @@ static const char *refusal_to_compare(const Formula *a, const Formula *b) {
         if ((first.whole || first.kind == INPUT_LEVELS) !=
             (second.whole || second.kind == INPUT_LEVELS))
             return "one is discrete and the other continuous, and a probability is not a density";
-        alike = rows_agree(&first, &second) && input_width(&first, 1) == input_width(&second, 1);
+        alike = rows_agree(&first, &second) && first.angle == second.angle &&
+                input_width(&first, 1) == input_width(&second, 1);
     }
     return alike ? NULL : "their rows are of different kinds";
 }

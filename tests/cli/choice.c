@@ -132,6 +132,7 @@ static const struct {
 } REFUSED[] = {
     {"-m poisson,gaussian", "one is discrete and the other continuous"},
     {"-m poisson,binomial", "rows are of different kinds"},
+    {"-m gaussian,vonmises", "rows are of different kinds"},
     {"-m poisson,", "'' is not one of"},
     {"-m gaussian --covariance tied,round", "'round' is not one of"},
     {"-m poisson,negbinomial --covariance auto", "--covariance does not apply"},
