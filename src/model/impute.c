@@ -66,7 +66,7 @@ static double size_from_counts(const double *probs, const double *counts, size_t
 static double mean_at(const Term *term, const double *params, const double *row, size_t column) {
     const double *values = row + term->place;
     bool one_number = input_is_one_number(&term->input);
-    double size = one_number ? term_size_of(term, values) : 1;
+    double size = one_number && !term->input.angle ? term_size_of(term, values) : 1;
     if (term->family->mean && !term->design)
         return term->family->mean(term, params, column);
     if (term_univariate(term)) {
@@ -93,6 +93,15 @@ static void complete(const Imputation *job, const Term *term, size_t k, const si
                                      i % own->width);
 }
 
+/* The mean of angles could lie opposite them all, so the likeliest component gives its own. */
+static double say_of(const Imputation *job, const Term *term, size_t row, size_t k) {
+    for (size_t other = 0; term->input.angle && other < job->mixture->k; other++)
+        if (other < k ? share_of(job, row, other) >= share_of(job, row, k)
+                      : share_of(job, row, other) > share_of(job, row, k))
+            return 0;
+    return share_of(job, row, k);
+}
+
 static void impute_numbers(const Imputation *job, const Term *last, size_t *gapped) {
     Dataset own = {.width = input_is_one_number(&last->input) ? 1 : last->n_columns};
     for (size_t row = 0; row < job->data->rows; row++)
@@ -108,10 +117,10 @@ static void impute_numbers(const Imputation *job, const Term *last, size_t *gapp
                    own.width * sizeof(double));
         complete(job, term_in(last, k), k, gapped, &own);
         for (size_t i = 0; i < own.rows; i++) {
-            totals[i] += share_of(job, gapped[i], k);
-            if (share_of(job, gapped[i], k) > 0)
-                vector_add(means + i * own.width, share_of(job, gapped[i], k), dataset_row(&own, i),
-                           own.width);
+            double say = say_of(job, last, gapped[i], k);
+            totals[i] += say;
+            if (say > 0)
+                vector_add(means + i * own.width, say, dataset_row(&own, i), own.width);
         }
     }
     for (size_t i = 0; i < count; i++) {

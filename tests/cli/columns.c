@@ -89,6 +89,41 @@ TEST(every_kind_of_gap_is_filled) {
         2, 1e-12);
 }
 
+/* The mean of a Weibull of shape 1/2 is twice its scale, and of a lognormal exp(meanlog + 1/2). */
+static const struct {
+    const char *model, *components, *more_columns;
+    double filled;
+} EXPECTED[] = {
+    {"exponential", "{'rate': 2}, {'rate': 1}", "", 0.75},
+    {"gamma", "{'mean': 3, 'shape': 2}", "", 3},
+    {"lognormal", "{'meanlog': 0.5, 'sdlog': 1}", "", M_E},
+    {"weibull", "{'scale': 3, 'shape': 0.5}", "", 6},
+    {"beta", "{'mean': 0.3, 'precision': 2}", "", 0.3},
+    {"zero+negbinomial", "{}, {'mean': 3, 'dispersion': 1}", "", 1.5},
+    {"vonmises",
+     "{'weight': 2, 'direction': 3, 'concentration': 9}, {'weight': 1, 'direction': -3, "
+     "'concentration': 9}",
+     "", 3},
+    {"uniform+gaussian",
+     "{'min': [0, 0], 'max': [4, 4]}, {'mean': [8, 8], 'cov': [[1, 0], [0, 1]]}", ",z", 5},
+};
+
+TEST_EACH(a_row_with_no_data_gets_the_mean_of_the_mixture, LENGTH(EXPECTED)) {
+    command_output("echo \"{'model': '%s', 'components': [%s]}\" | tr \"'\" '\"' > m.json",
+                   EXPECTED[_i].model, EXPECTED[_i].components);
+    const cJSON *row =
+        command_json("printf 'y,z\\nNA,NA\\n' | emfit predict m.json -c y%s --impute -f json",
+                     EXPECTED[_i].more_columns);
+    ASSERT_NEAR(json_number_at(row, "y"), EXPECTED[_i].filled, 1e-12);
+}
+
+TEST(a_value_outside_the_support_of_its_part_is_named) {
+    command_write("d.csv", "x,y\n-1,2\n3,\n2,0\n5,1\n");
+    ASSERT_CONTAINS(command_refusal(1, "emfit d.csv --part gaussian:x --part gamma:y"),
+                    "line 4, column y: \"0\"");
+    command_output("emfit d.csv --part gaussian:x --part exponential+gamma:y");
+}
+
 TEST(a_row_with_gaps_has_the_marginal_density_and_the_conditional_mean) {
     command_write(
         "m.json",
