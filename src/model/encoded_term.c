@@ -136,7 +136,10 @@ void encoded_term_init(EncodedTerm *encoded, bool members, int threads) {
     const Term *term = encoded->term;
     size_t n_blocks = blocks_for(encoded->data->rows);
     size_t rows = n_blocks * BLOCK_ROWS;
-    if (term->width + term->extra_width != encoded->data->width || !term->onward || term->first > 0)
+    /* Among rows to be scored, zeros stand in for one that cannot be used. */
+    bool may_be_impossible = encoded->scoring && !support_holds(term->family->input.support, 0);
+    if (term->width + term->extra_width != encoded->data->width || !term->onward ||
+        term->first > 0 || may_be_impossible)
         project(encoded);
     if (members && !encoded->present)
         mark_all_present(encoded);
