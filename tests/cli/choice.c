@@ -144,3 +144,8 @@ TEST_EACH(a_list_that_has_no_meaning_is_refused, LENGTH(REFUSED)) {
     ASSERT_CONTAINS(command_refusal(2, "emfit data/epil.csv %s", REFUSED[_i].options),
                     REFUSED[_i].message);
 }
+
+TEST(a_value_that_one_model_cannot_explain_is_an_error) {
+    command_write("d.csv", "x\n0.5\n-1\n2\n3\n1.5\n");
+    ASSERT_CONTAINS(command_refusal(1, "emfit d.csv -m gaussian,exponential -k 1"), "line 3");
+}

@@ -112,7 +112,7 @@ static bool check_start(const Options *options, Error *error) {
     return true;
 }
 
-/* A file is read once, and gives whatever any of the models can explain. */
+/* A file is read once, and every model must be able to explain each of its values. */
 static bool settle_input(Options *options, Error *error) {
     const Formula *first = &options->choices->formula;
     options->input.n_parts = formula_parts(first);
@@ -122,9 +122,13 @@ static bool settle_input(Options *options, Error *error) {
          choice < options->choices + options->n_choices; choice++) {
         if (!formula_check_comparable(first, &choice->formula, error))
             return false;
-        for (size_t part = 0; part < options->input.n_parts; part++)
-            options->input.parts[part].input = input_merged(options->input.parts[part].input,
-                                                            formula_input(&choice->formula, part));
+        for (size_t part = 0; part < options->input.n_parts; part++) {
+            InputShape *common = &options->input.parts[part].input;
+            InputShape own = formula_input(&choice->formula, part);
+            Support narrower = own.support > common->support ? own.support : common->support;
+            *common = input_merged(*common, own);
+            common->support = narrower;
+        }
     }
     return true;
 }
