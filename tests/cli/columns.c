@@ -117,6 +117,12 @@ TEST_EACH(a_row_with_no_data_gets_the_mean_of_the_mixture, LENGTH(EXPECTED)) {
     ASSERT_NEAR(json_number_at(row, "y"), EXPECTED[_i].filled, 1e-12);
 }
 
+TEST(a_row_with_no_data_has_no_tail) {
+    command_write("m.json", "{\"model\": \"poisson\", \"components\": [{\"rate\": 2}]}");
+    const cJSON *row = command_json("printf 'y\\nNA\\n' | emfit predict m.json --tail -f json");
+    ck_assert(cJSON_IsNull(json_at(row, "tail")));
+}
+
 TEST(a_value_outside_the_support_of_its_part_is_named) {
     command_write("d.csv", "x,y\n-1,2\n3,\n2,0\n5,1\n");
     ASSERT_CONTAINS(command_refusal(1, "emfit d.csv --part gaussian:x --part gamma:y"),

@@ -113,6 +113,7 @@ static bool settle_score(const RowBatch *batch, size_t row, RowScore *score) {
 
 /* The tail is that of the row by itself, whatever its label. */
 static void add_tail(const RowBatch *batch, size_t row, RowScore *score) {
+    score->tail = NAN;
     if (score->mixture && batch->rows->state[row] == ROW_USABLE)
         score->tail = tails_of_row(&batch->worker->tails, score->mixture, score->row,
                                    batch->rows->data.label ? NAN : score->loglik);
