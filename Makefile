@@ -131,7 +131,7 @@ races: have-build ## run threaded commands under ThreadSanitizer
 
 examples: $(PROGRAM) ## rewrite the output shown in the README and the manual
 	$(WITH_EMFIT) $(PYTHON) tests/docs/examples.py --rewrite README.md $(PAGES)
-	$(RUN) data/faithful.csv -m gaussian -k 1-5 --plot man/faithful.svg >/dev/null
+	$(RUN) data/faithful.csv -m gaussian -k 1-5 --se --plot man/faithful.svg >/dev/null
 
 $(BUILD)/search-study: tests/bench/search.c tests/support/simulate.c $(BUILD)/libemfit.a
 	$(CC) $(ALL_CPPFLAGS) -Itests -std=gnu11 -pthread $(CFLAGS) $(LDFLAGS) -o $@ $^ $(ALL_LDLIBS)

@@ -62,7 +62,7 @@ static bool take_given_edges(Bins *bins, const Margin *margin) {
         return false;
     for (size_t row = 0; row < margin->data->rows; row++) {
         Range bounds = margin_bounds(margin, dataset_row(margin->data, row));
-        if ((bounds.low == bounds.high && !half) ||
+        if ((bounds.low == bounds.high && half == 0) ||
             !note_edge(bins, edges, &count, bounds.low - half) ||
             !note_edge(bins, edges, &count, bounds.high + half))
             return false;

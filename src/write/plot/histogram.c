@@ -1,5 +1,6 @@
 #include "write/plot/histogram.h"
 
+#include <gsl/gsl_interp.h>
 #include <math.h>
 #include <stdlib.h>
 
@@ -51,13 +52,10 @@ static void lay_cuts(Histogram *histogram) {
 /* The rows that the mixture expects up to x, taking them as even within a cell. */
 static double fitted_below(const Histogram *histogram, const double *totals, double x) {
     const double *cuts = histogram->cuts;
-    size_t low = 0, high = cut_count(histogram) - 2;
-    if (x < cuts[low] || x > cuts[high])
-        return x < cuts[low] ? 0 : totals[high + 1];
-    while (high - low > 1) {
-        size_t middle = (low + high) / 2;
-        *(x > cuts[middle] ? &low : &high) = middle;
-    }
+    size_t last = cut_count(histogram) - 2;
+    if (x < cuts[0] || x > cuts[last])
+        return x < cuts[0] ? 0 : totals[last + 1];
+    size_t low = gsl_interp_bsearch(cuts, x, 0, last), high = low + 1;
     double part = cuts[high] > cuts[low] ? (x - cuts[low]) / (cuts[high] - cuts[low]) : 1;
     return totals[low] + part * (totals[high] - totals[low]);
 }

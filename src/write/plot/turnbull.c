@@ -1,5 +1,6 @@
 #include "write/plot/turnbull.h"
 
+#include <gsl/gsl_interp.h>
 #include <math.h>
 #include <stdlib.h>
 
@@ -16,15 +17,10 @@ typedef struct {
 } Reach;
 
 static size_t cell_of(const double *cuts, size_t count, double value) {
-    size_t low = 0;
-    while (low < count) {
-        size_t middle = (low + count) / 2;
-        if (value > cuts[middle])
-            low = middle + 1;
-        else
-            count = middle;
-    }
-    return low;
+    if (value > cuts[count - 1])
+        return count;
+    size_t before = gsl_interp_bsearch(cuts, value, 0, count - 1);
+    return before + (value > cuts[before]);
 }
 
 /* A row that is censored within a cell outlasts the values in it, as is the custom with ties. */
