@@ -24,6 +24,7 @@ typedef struct {
     bool alike;               /* there are no covariates, so all have the same centre */
 } Cases;
 
+/* NOLINTNEXTLINE(bugprone-macro-parentheses): `i` is declared */
 #define EACH_CASE(i, cases) _Pragma("omp simd") for (size_t i = 0; i < (cases)->count; i++)
 
 /* Of each case's log density, by the predictor and then by each other parameter. The information
