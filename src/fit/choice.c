@@ -8,6 +8,9 @@
 
 #include "base/memory.h"
 #include "fit/entrant.h"
+#include "fit/inference/bootstrap.h"
+#include "fit/inference/k_test.h"
+#include "fit/inference/replicates.h"
 #include "fit/stages.h"
 #include "model/tailored.h"
 
