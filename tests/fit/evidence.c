@@ -36,12 +36,16 @@ TEST_EACH(a_mild_outlier_does_not_take_the_component_of_a_group, 4) {
     problem_free(problem);
 }
 
-TEST(a_few_repeated_rows_are_no_component) {
-    Problem *problem = groups_new(GROUPS({200, 0, 0, 1}, {3, 3, 3, 0}), 6, 1);
-    Result result = groups_fit(problem, 0);
-    ck_assert_uint_eq(result.summary.k, 1);
-    result_free(&result);
-    problem_free(problem);
+/* The evidence, less a constant, for a narrow component beside one of variance 1. */
+static double evidence_if_narrow(double rows, double variance) {
+    const Scale scale = {.unit = 1, .resolution = 1e-6, .range = 5};
+    Spreads spreads = {2, 1, false, 1, &scale, (double[]){500, rows}, (double[]){1, variance}};
+    return spreads_occam(&spreads) - rows / 2 * log(variance);
+}
+
+TEST(narrowness_is_evidence_only_in_more_than_a_few_rows) {
+    ck_assert_double_lt(evidence_if_narrow(4, 1e-6) - evidence_if_narrow(4, 1e-2), 1);
+    ck_assert_double_gt(evidence_if_narrow(8, 1e-6) - evidence_if_narrow(8, 1e-2), 10);
 }
 
 static double mean_found(const Group *groups, size_t columns, size_t k, size_t problems) {
@@ -95,7 +99,7 @@ static const struct {
      3,
      "component 1 sits on 30 rows equal to 0."},
     {{{100, 0, 0, 1}, {100, 10, 0, 1}, {1, 999, 0, 0}}, 1, 3, "1 row equal to 999."},
-    {{{25, 0, 0, 1}, {25, 8, 0, 1}, {1, 1e14, 0, 0}}, 2, 3, "1 row with x1 equal to"},
+    {{{25, 0, 0, 1}, {25, 7, 0, 1}, {1, 1e30, 0, 0}}, 2, 3, "1 row with x1 equal to"},
     {{{60, 0, 0, 1}, {60, 8, 0, 1}, {20, 20, 5, 0}}, 3, 3, "20 identical rows"},
     /* Narrow groups beside wide ones. */
     {{{50, 0, 0, 1}, {50, 8, 0, 1}, {50, 5000, 0, 1000}}, 1, 3, NULL},

@@ -226,6 +226,24 @@ TEST_EACH(the_higher_likelihood_leads_if_its_evidence_is_close, 4) {
     rig_close(&rig);
 }
 
+/* The second fit has the components in the other order, and 2 or 60 rows on the other side. */
+TEST_EACH(large_fits_that_differ_in_a_few_rows_are_one, 2) {
+    const Group *groups = GROUPS({400, 0, 0, 1});
+    Rig rig;
+    rig_open(&rig, groups, groups_new(groups, 1, 1), 2);
+    Candidates candidates = candidates_new(&rig.encoded, false, PREFER_EVIDENCE);
+    for (size_t i = 0; i < 2; i++) {
+        Candidate fit = {run_new(&rig.blank), (double)i, .home = NEW(int32_t, 400), .hits = 1};
+        fit.run.objective = fit.score;
+        for (size_t row = 0; row < 400; row++)
+            fit.home[row] = i ? row < (_i ? 260 : 202) : row >= 200;
+        candidates_enter(&candidates, fit);
+    }
+    ck_assert_uint_eq(candidates_leader(&candidates)->hits, _i ? 1 : 2);
+    candidates_free(&candidates);
+    rig_close(&rig);
+}
+
 /* Topics that share their common words. EM from any random start freezes at once. */
 TEST(documents_reach_the_fit_from_their_topics) {
     Recipe recipe = {family_named("multinomial"), .k = 10, .rows = 1000, .columns = 600,

@@ -36,43 +36,40 @@ TEST(the_budget_ends_a_search_that_cannot_settle_and_it_says_so) {
     problem_free(problem);
 }
 
+enum { GRID = 12 };
+
 /* Every fourth group is large and wide, so that k-means cuts those up and joins the others. */
-static Problem *uneven_grid(Group *groups, size_t count, size_t rows, size_t columns) {
-    for (size_t i = 0; i < count; i++) {
+static Problem *slanted_grid(Group *groups, uint64_t seed) {
+    for (size_t i = 0; i < GRID; i++) {
         size_t line = i / 6;
-        groups[i] = (Group){i % 4 ? rows : 8 * rows, 12 * (double)(i % 6), 12 * (double)line,
-                            i % 4 ? 0.3 : 2};
+        groups[i] =
+            (Group){i % 4 ? 15 : 120, 12 * (double)(i % 6), 12 * (double)line, i % 4 ? 0.3 : 2};
     }
-    return groups_new(groups, columns, 1);
+    Problem *problem = groups_new(groups, 2, seed);
+    for (size_t row = 0; row < problem->data.rows; row++)
+        problem->data.values[2 * row + 1] += 8 * problem->data.values[2 * row];
+    return problem;
 }
 
-TEST(a_challenger_confirms_what_no_fresh_start_reaches) {
-    Group groups[13] = {0};
-    Problem *problem = uneven_grid(groups, 12, 20, 4);
-    Result result = groups_fit(problem, 12);
+TEST_EACH(a_challenger_confirms_what_no_fresh_start_reaches, 2) {
+    Group groups[GRID + 1] = {0};
+    Problem *problem = slanted_grid(groups, (uint64_t)_i);
+    Result result = groups_fit(problem, GRID);
     ck_assert_double_gt(groups_found(groups, problem, &result.mixture), 0.99);
     ck_assert(!is_unsettled(&result));
     result_free(&result);
     problem_free(problem);
 }
 
-TEST(the_search_goes_on_while_it_gains_much) {
-    Group groups[25] = {0};
-    Problem *problem = uneven_grid(groups, 24, 400, 4);
-    Result result = groups_fit(problem, 24);
-    ck_assert_double_gt(groups_found(groups, problem, &result.mixture), 0.99);
-    result_free(&result);
-    problem_free(problem);
-}
-
-/* Each start fits a sample's doubtful rows in its own way. */
-TEST_EACH(fits_that_differ_in_a_few_rows_confirm_each_other, 3) {
-    const Group *groups = GROUPS({1500, 0, 0, 1}, {1500, 5, 0, 1}, {1500, 0, 5, 1});
-    Problem *problem = groups_new(groups, 48, (uint64_t)_i);
-    FitOptions options = default_options(3);
-    options.starts = 10;
+/* Two fresh starts alone find few of these groups. */
+TEST(each_k_grows_from_the_last) {
+    Group groups[GRID + 1] = {0};
+    Problem *problem = slanted_grid(groups, 1);
+    FitOptions options = default_options(1);
+    options.k_max = GRID + 4;
+    options.starts = 2;
     Result result = fit_dataset(&problem->model, &problem->data, &options);
-    ck_assert(!is_unsettled(&result));
+    ck_assert_double_gt(groups_found(groups, problem, &result.mixture), 0.9);
     result_free(&result);
     problem_free(problem);
 }

@@ -21,10 +21,9 @@ enum {
     SHORT_PLAIN_RUN = 1000,
 };
 
-static const double RUNS_IN_BUDGET = 12;  /* short runs are cut to let this many fit */
-static const double MATERIAL_GAIN = 0.02; /* for each row: a round that brings it is not charged */
-static const double THREADS_FROM = 3e7;   /* work done, before threads are worth starting */
-static const double CONTENDING = 8;       /* the gap that more rows may close */
+static const double RUNS_IN_BUDGET = 12; /* short runs are cut to let this many fit */
+static const double THREADS_FROM = 3e7;  /* work done, before threads are worth starting */
+static const double CONTENDING = 8;      /* the gap that more rows may close */
 
 typedef struct {
     Runner runner;
@@ -167,9 +166,6 @@ static void enter(Search *search, const Start *start, Candidate outcome) {
 
 static void run_round(Search *search, size_t size) {
     const Multistart *task = search->task;
-    double work_before = search->effort.work;
-    double score_before =
-        search->candidates.count ? candidates_leader(&search->candidates)->score : INFINITY;
     bool threaded = search->effort.work + 20 * search->pass_cost * (double)size > THREADS_FROM;
     parallel_for(size, threaded ? task->options->threads : 1, run_start, search);
     for (size_t number = 0; number < size; number++) {
@@ -177,9 +173,6 @@ static void run_round(Search *search, size_t size) {
                                (task->validation ? pass_cost(task->validation, task->blank->k) : 0);
         enter(search, &search->round[number], search->outcomes[number]);
     }
-    if (candidates_leader(&search->candidates)->score >
-        score_before + MATERIAL_GAIN * task->encoded->total)
-        search->effort.overtime += 2 * (search->effort.work - work_before);
     if (task->options->progress)
         task->options->progress("start", task->blank->k, search->candidates.starts);
 }

@@ -18,10 +18,11 @@ static const double BUDGET_PASSES = 30;
 static const double SAMPLE_FROM = 4e6; /* a dearer pass is worth a sample */
 
 static const double ROWS_PER_COORDINATE = 12; /* in each component of the first sample */
-static const double FIRST_SHARE = 0.12;       /* of the budget, for the first sample, */
-static const double SECOND_SHARE = 0.7;       /* and of the rest for the second */
+static const double FIRST_SHARE = 0.12;       /* of the budget, for the first of two samples, */
+static const double LAST_SHARE = 0.7;         /* and of the rest for the last */
 
-static const double MOST_SHARES = 1e7;   /* rows times K, which a thread holds to make a start */
+static const double MOST_SHARES = 1e7; /* rows times K, which a thread holds to make a start */
+static const double FINISHING_ALLOWANCE = 1.2; /* times the budget */
 static const double FINAL_MARGIN = 0.05; /* candidates this close to the leader are finished too */
 
 enum {
@@ -29,7 +30,7 @@ enum {
     MIN_SAMPLE = 3000,
     WIDENING = 8, /* from one sample to the next */
     PILOT_STARTS = 2,
-    RUN_PASSES = 100, /* of a few brief runs */
+    RUN_PASSES = 120, /* of a few brief runs */
 };
 
 SearchContext search_context(void) {
@@ -90,14 +91,14 @@ static void search_samples(Multistart task, const Encoded *larger, const Mixture
     Pass pass = pass_new(larger, task.blank->k, task.options->threads);
     Subsample *sample =
         subsample_new(&pass, pilot, sample_rows(task.whole, pass.k), task.options->seed);
-    task.budget = (budget - *spent) * FIRST_SHARE;
+    bool widens = !task.starts && (double)(larger->data->rows * pass.k) < MOST_SHARES &&
+                  budget * LAST_SHARE > RUN_PASSES * pass_cost(larger, pass.k);
+    task.budget = (budget - *spent) * (widens ? FIRST_SHARE : LAST_SHARE);
     search_rows(task, &sample->encoded, larger, found, spent);
     subsample_free(sample);
     pass_free(&pass);
-    task.budget = (budget - *spent) * SECOND_SHARE;
-    if (!task.starts && !is_evident(found) &&
-        task.budget > RUN_PASSES * pass_cost(larger, task.blank->k) &&
-        (double)(larger->data->rows * task.blank->k) < MOST_SHARES)
+    task.budget = (budget - *spent) * LAST_SHARE;
+    if (widens && !is_evident(found))
         search_rows(task, larger, larger == task.whole ? NULL : task.whole, found, spent);
 }
 
@@ -128,16 +129,19 @@ static Candidates explore(Pass *pass, Multistart task, double *spent) {
     return found;
 }
 
-/* Takes a candidate to the user's tolerance. The trace of one from a sample begins here. */
-static void finish_one(Runner *runner, Candidate *candidate, bool sampled, Candidates *finished) {
+/* Takes a candidate to the user's tolerance. The trace of one from a sample begins here.
+ * Returns the work that it took. */
+static double finish_one(Runner *runner, Candidate *candidate, bool sampled, Candidates *finished) {
+    Pass *pass = &runner->state.pass;
+    size_t passes_before = pass->count;
     Run run = sampled ? run_new(&candidate->run.mixture) : candidate->run;
     if (!sampled)
         candidate->run = (Run){0};
-    Candidate outcome =
-        race(&(Judge){runner, runner->state.pass.encoded, NULL}, run, goal_of(runner->options),
-             finished->count ? candidates_leader(finished) : NULL);
+    Candidate outcome = race(&(Judge){runner, pass->encoded, NULL}, run, goal_of(runner->options),
+                             finished->count ? candidates_leader(finished) : NULL);
     multistart_inherit(&outcome, candidate);
     candidates_enter(finished, outcome);
+    return (double)(pass->count - passes_before) * pass_cost(pass->encoded, pass->k);
 }
 
 static Winner winner_of(Candidates *finished, size_t starts) {
@@ -153,25 +157,28 @@ static Winner winner_of(Candidates *finished, size_t starts) {
     return winner;
 }
 
-/* Finishing can show that the leader collapses, so the others are held against what it became. */
+static bool is_close(const Candidates *found, size_t place, const Candidates *finished) {
+    return found->sampled ? multistart_is_contending(found, place)
+                          : candidates_gap(finished, candidates_leader(finished),
+                                           &found->best[place]) < FINAL_MARGIN;
+}
+
+/* The leader is finished, and then those close to it while the budget lasts. If finishing shows
+ * that the leader collapses or loses a component, the next is finished whatever it costs. */
 static Winner finish(Runner *runner, Candidates *found, double budget, double *spent) {
     Pass *pass = &runner->state.pass;
-    bool sampled = found->sampled;
     Candidates finished = candidates_new(pass->encoded, false, found->prefer);
-    finished.highest = sampled ? -INFINITY : found->highest;
-    size_t passes_before = pass->count;
-    finish_one(runner, &found->best[found->leader], sampled, &finished);
-    double run_cost = (double)(pass->count - passes_before) * pass_cost(pass->encoded, pass->k);
+    finished.highest = found->sampled ? -INFINITY : found->highest;
+    double cost = finish_one(runner, &found->best[found->leader], found->sampled, &finished);
     for (size_t place = 0; place < found->count; place++) {
         const Candidate *leader = candidates_leader(&finished);
-        bool contends = sampled ? leader->void_fit || (*spent + run_cost / 2 < budget &&
-                                                       multistart_is_contending(found, place))
-                                : candidates_gap(&finished, leader, &found->best[place]) <
-                                      (*spent < budget ? FINAL_MARGIN : 0);
-        size_t passes = pass->count;
-        if (place != found->leader && contends)
-            finish_one(runner, &found->best[place], sampled, &finished);
-        *spent += (double)(pass->count - passes) * pass_cost(pass->encoded, pass->k);
+        const Candidate *next = &found->best[place];
+        bool spoilt =
+            (leader->void_fit && !next->void_fit) ||
+            (leader->collapsed && !candidates_leader(found)->collapsed && !next->collapsed);
+        bool affordable = *spent + cost < budget * FINISHING_ALLOWANCE;
+        if (place != found->leader && (spoilt || (affordable && is_close(found, place, &finished))))
+            *spent += finish_one(runner, &found->best[place], found->sampled, &finished);
     }
     Winner winner = winner_of(&finished, found->starts);
     candidates_free(&finished);

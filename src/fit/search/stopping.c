@@ -60,7 +60,7 @@ size_t stopping_next_round(const Multistart *task, const Candidates *candidates,
         return task->starts - made < size ? task->starts - made : size;
     if (candidates->count == 0)
         return size;
-    bool spent = effort->work >= task->budget + effort->overtime || made >= MAX_STARTS;
+    bool spent = effort->work >= task->budget || made >= MAX_STARTS;
     return spent || is_settled(task->blank, candidates, effort) || is_beaten(task, candidates, made)
                ? 0
                : size;

@@ -8,7 +8,7 @@ typedef struct {
     size_t made; /* new starts */
     double work;
     double work_at_lead; /* when the leader came */
-    double overtime;     /* what the budget is extended by */
+
 } Effort;
 
 /* How many starts the next round makes, or 0 to stop. */
