@@ -12,8 +12,6 @@
 
 enum { MEAN, PRECISION };
 
-static const double CANCELS_FROM = 2000; /* the precision at which a u + b v has lost 3 digits */
-
 /* What the density and its derivatives take from the parameters alone. */
 typedef struct {
     double log_mean, log_complement, peak;
@@ -128,9 +126,17 @@ static void draw(const Term *term, const double *params, double size, Random *ra
     row[0] = fmin(keep_positive(x), 1 - DBL_EPSILON / 2);
 }
 
-static const Univariate DISTRIBUTION = {
-    &ROWWISE_STEPS, LINK_LOGIT,         encode,         log_densities,        derivatives,
-    log_tail,       .working = working, .guess = guess, .variance = variance, .prepare = prepare};
+static const Univariate DISTRIBUTION = {&ROWWISE_STEPS,
+                                        LINK_LOGIT,
+                                        encode,
+                                        log_densities,
+                                        derivatives,
+                                        log_tail,
+                                        .working = working,
+                                        .guess = guess,
+                                        .variance = variance,
+                                        .prepare = prepare,
+                                        .is_linear = cases_are_moderate};
 
 const Family BETA = {
     .name = "beta",

@@ -21,11 +21,30 @@ static void prepare(const Term *term, const double *params, double *constants) {
     constants[PEAK_CURVATURE] = peak.curvature;
 }
 
+static double encode(const double *row, double *features) {
+    features[1] = row[0];
+    return logged_encode(row, features);
+}
+
+/* At a moderate shape, x / m serves for exp(u). */
+static void deviate(const Cases *cases, Deviances *at) {
+    if (!cases_are_moderate(cases)) {
+        kernel->deviances(cases->count, 1, cases->features[0], cases->predictor, at);
+        return;
+    }
+    double inverse = 1 / cases->centre[0];
+    double log_mean = cases->predictor[0];
+    EACH_CASE (i, cases) {
+        double u = at->gap[i] = cases->features[0][i] - log_mean;
+        at->deviance[i] = cases->features[1][i] * inverse - 1 - u;
+    }
+}
+
 static void log_densities(const Cases *cases, double *out) {
     Deviances at;
     double shape = cases->others[0];
     double peak = cases->constants[PEAK];
-    kernel->deviances(cases->count, 1, cases->features[0], cases->predictor, &at);
+    deviate(cases, &at);
     EACH_CASE (i, cases)
         out[i] = peak - shape * at.deviance[i];
 }
@@ -36,7 +55,7 @@ static void derivatives(const Cases *cases, Derivatives *out) {
     double shape = cases->others[0];
     double slope = cases->constants[PEAK_SLOPE];
     double curvature = cases->constants[PEAK_CURVATURE];
-    kernel->deviances(cases->count, 1, cases->features[0], cases->predictor, &at);
+    deviate(cases, &at);
     EACH_CASE (i, cases) {
         double score = out->score[MEAN][i] = shape * (at.deviance[i] + at.gap[i]);
         out->score[SHAPE][i] = slope - at.deviance[i];
@@ -68,14 +87,15 @@ static void draw(const Term *term, const double *params, double size, Random *ra
 
 static const Univariate DISTRIBUTION = {&ROWWISE_STEPS,
                                         LINK_LOG,
-                                        logged_encode,
+                                        encode,
                                         log_densities,
                                         derivatives,
                                         log_tail,
                                         .working = logged_working,
                                         .guess = guess,
                                         .variance = variance,
-                                        .prepare = prepare};
+                                        .prepare = prepare,
+                                        .is_linear = cases_are_moderate};
 
 const Family GAMMA = {
     .name = "gamma",

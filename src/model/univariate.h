@@ -66,6 +66,9 @@ struct Univariate {
     const Steps *exact_steps;
     /* In place of log_tail(), where that would not serve: as univariate_log_between(). */
     double (*log_between)(const Term *term, const double *params, double lower, double upper);
+    /* Optional. Whether the derivatives of these cases are linear in their features. The mean
+     * features then stand for all, as a single case. */
+    bool (*is_linear)(const Cases *cases);
     /* Optional. Refuses data that cannot be fitted. */
     bool (*check)(const EncodedTerm *encoded, Error *error);
 };

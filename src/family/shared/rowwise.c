@@ -202,6 +202,29 @@ static void add_others(const Block *design, const double *weights, Derivatives *
     }
 }
 
+/* Adds the derivatives at the weighted mean of the features, times the sum of the weights. */
+static void add_mean_case(const Term *term, const Block *design, Cases cases, const double *weights,
+                          Derivatives *derivatives, double *stats) {
+    size_t q = term->size;
+    double total = kernel->weighed_sum(design->rows, weights, design->features);
+    _Alignas(64) double means[MAX_UNIVARIATE_FEATURES][BLOCK_STEP];
+    if (!(total > 1e-200))
+        return;
+    for (size_t j = 0; j < MAX_UNIVARIATE_FEATURES; j++) {
+        means[j][0] = kernel->weighed_sum(design->rows, weights, cases.features[j]) / total;
+        cases.features[j] = means[j];
+    }
+    for (size_t i = 0; i < q * q; i++)
+        derivatives->information[i / q][i % q][0] = 0;
+    cases.count = 1;
+    term->family->univariate->derivatives(&cases, derivatives);
+    for (size_t i = 0; i < q; i++) {
+        stats[i] += total * derivatives->score[i][0];
+        for (size_t j = 0; j <= i; j++)
+            stats[q + i * q + j] += total * derivatives->information[i][j][0];
+    }
+}
+
 static void accumulate(const EncodedTerm *encoded, const Block *block, const Tile *tile,
                        double *stats) {
     const Term *term = encoded->term;
@@ -212,6 +235,11 @@ static void accumulate(const EncodedTerm *encoded, const Block *block, const Til
         Derivatives derivatives;
         Cases cases = cases_of(encoded, block, tile->constants + k * tile->n_constants, &room);
         const double *weights = tile->cells + k * BLOCK_ROWS;
+        if (!term->censored && univariate_of(encoded)->is_linear &&
+            univariate_of(encoded)->is_linear(&cases)) {
+            add_mean_case(term, &design, cases, weights, &derivatives, stats);
+            continue;
+        }
         for (size_t i = 1; i < term->n_params; i++)
             memset(derivatives.information[i], 0, i * sizeof derivatives.information[i][0]);
         univariate_of(encoded)->derivatives(&cases, &derivatives);

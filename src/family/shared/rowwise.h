@@ -11,6 +11,14 @@ extern const Steps ROWWISE_STEPS;
 /* The same pass with an M-step in closed form, for a mean and a variance. */
 extern const Steps LEAST_SQUARES_STEPS;
 
+/* The shape from which a log density that is linear in logarithms has cancelled away 3 digits. */
+#define CANCELS_FROM 2000
+
+/* Univariate.is_linear, for a family that turns to deviances there. */
+static inline bool cases_are_moderate(const Cases *cases) {
+    return cases->alike && cases->others[0] <= CANCELS_FROM;
+}
+
 /* The initialiser of a PriorShape, for a family with a free spread. `param` is the spread's index.
  */
 #define PRIOR_ROWS_ON(name, param)                                                                 \
