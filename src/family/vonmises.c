@@ -193,8 +193,7 @@ static void guess(double centre, double variance, double *concentration) {
 /* Degrees or hours taken for radians would be fitted, and the fit would be nonsense. */
 static bool check(const EncodedTerm *encoded, Error *error) {
     const Term *term = encoded->term;
-    if (term->design)
-        return error_usage(error, "--covariates does not apply to the vonmises model");
+
     for (size_t i = 0; term->period == 2 * M_PI && i < encoded->data->rows; i++) {
         double angle = dataset_row(encoded->data, i)[0];
         if (isfinite(angle) && fabs(angle) > 2 * M_PI + 0.05)

@@ -5,7 +5,8 @@
 size_t fitted_count(const Model *model) {
     size_t count = 0;
     for (const Term *term = model->terms; term < model->terms + model->n_terms; term++) {
-        if (!term_univariate(term) || schema_covariate_count(model->schema) == 0)
+        if (!term_univariate(term) || term->input.angle ||
+            schema_covariate_count(model->schema) == 0)
             return 0;
         count += term->onward;
     }

@@ -3,7 +3,8 @@
 
 #include "model/mixture.h"
 
-/* The responses that have one: all if the model has covariates and each is one number, else none.
+/* The responses that have one: all if the model has covariates and each is one number but no angle,
+ * else none.
  */
 size_t fitted_count(const Model *model);
 

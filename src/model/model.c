@@ -133,9 +133,10 @@ void model_free(Model *model) {
 
 static bool check_covariates(const Model *model, Error *error) {
     for (const Term *term = model->terms; term < model->terms + model->n_terms; term++) {
-        if (!design_is_used(&model->schema->covariates) || term->n_params == 0 || term->design)
+        if (!design_is_used(&model->schema->covariates) || !family_has_centre(term->family) ||
+            (term->design && !term->input.angle))
             continue;
-        if (term->family->univariate && term->n_columns > 1)
+        if (term->family->univariate && !term->input.angle && term->n_columns > 1)
             return error_usage(
                 error,
                 "--covariates clashes with %s on %zu columns; name one response with "

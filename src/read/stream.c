@@ -7,6 +7,7 @@
 #include "base/memory.h"
 #include "base/text.h"
 #include "model/model.h"
+#include "read/plan/conditions.h"
 #include "read/rows/covariates.h"
 #include "read/rows/pipeline.h"
 #include "read/rows/row_error.h"
@@ -209,9 +210,9 @@ static bool match_regressors(ColumnPlan *plan, const Schema *schema, Error *erro
         counts[plan->regressors[i].design]++;
     for (DesignId id = 0; id < N_DESIGNS; id++)
         if (counts[id] != schema_design(schema, id)->n_regressors)
-            return columns_fail(&plan->columns, error, "the model has %zu %s, but %zu are named",
-                                schema_design(schema, id)->n_regressors, DESIGN_NAMES[id],
-                                counts[id]);
+            return columns_fail(
+                &plan->columns, error, "the model has %zu under %s, but the option names %zu",
+                schema_design(schema, id)->n_regressors, DESIGN_NAMES[id], counts[id]);
     for (size_t i = 0; i < plan->n_regressors; i++)
         plan->regressors[i].factor = plan_regressor(plan, i, schema)->factor;
     return true;
@@ -281,6 +282,10 @@ void stream_close(Stream *stream) {
     parser_close(&stream->parser);
     names_free(&stream->numbers);
     free(stream);
+}
+
+bool stream_lacks_trials(const Stream *stream) {
+    return conditions_lack_trials(&stream->plan);
 }
 
 const char *const *stream_names(const Stream *stream, size_t *count) {

@@ -59,6 +59,9 @@ MUST_USE Stream *stream_open(Source *source, const ReadOptions *options, const R
 /* Accepts NULL. */
 void stream_close(Stream *stream);
 
+/* Whether the file has only covariates, for a model that needs trials. */
+bool stream_lacks_trials(const Stream *stream);
+
 /* Of the file's columns. */
 const char *const *stream_names(const Stream *stream, size_t *count);
 

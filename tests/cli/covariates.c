@@ -46,6 +46,21 @@ TEST_EACH(defaults_reach_the_known_fit_on_any_seed, LENGTH(KNOWN)) {
     }
 }
 
+TEST(zeros_may_be_inflated) {
+    const cJSON *fit = command_json("emfit data/" QUINE " -m zero+negbinomial --se -f json");
+    ASSERT_NEAR(json_number_at(fit, "loglik"), -545.8109615499, 1e-6);
+    ASSERT_NEAR(json_number_at(fit, "n_params"), 9, 0);
+    ASSERT_NEAR(last_component(fit, "se/coef", "Eth=N"), 0.1536331, 1e-5);
+}
+
+/* Rows lie 0.1 to either side of y = 2x, but for three. */
+TEST(noise_keeps_outliers_off_a_line) {
+    const cJSON *fit = command_json(
+        "seq 0 79 | awk 'BEGIN {print \"x,y\\n1,70\\n2,55\\n38,3\"} {x = int($1 / 2); print x "
+        "\",\" 2 * x + $1 %% 2 / 5 - 0.1}' | emfit -m uniform+gaussian --covariates x -f json");
+    ASSERT_NEAR(last_component(fit, "coef", "x"), 2, 1e-6);
+}
+
 /* The reference has the middle component as its baseline. */
 TEST(the_first_component_is_the_baseline_after_sorting) {
     const cJSON *fit = command_json("emfit " EXPERTS " -f json");
@@ -172,6 +187,7 @@ static const struct {
     {1, "-c y --covariates x --factors one", "not among"},
     {1, "-m gaussian -c y,twice --covariates x", "clashes with gaussian on 2 columns"},
     {2, "-m categorical --covariates x", "clashes with the categorical"},
+    {2, "-m vonmises --covariates x", "clashes with the vonmises"},
     {2, "--covariates x --init 1,2", "clashes with --covariates"},
     {2, "--covariates x --prior 1,1", "--prior is on rate"},
     {2, "--weight-covariates x --weight-prior 2", "clashes with --weight-covariates"},
@@ -276,7 +292,8 @@ TEST_EACH(the_fitted_mean_needs_no_response, 3) {
     double second = 1 / (1 + exp(-2));
     command_write("m.json", GATED_LINES);
     command_write("in.csv", files[_i]);
-    const cJSON *row = command_json("emfit predict m.json in.csv -f json");
+    const cJSON *row = command_json("emfit predict m.json in.csv --tail -f json");
+    ck_assert_int_eq(cJSON_IsNull(json_at(row, "tail")), _i > 0);
     ASSERT_NEAR(json_number_at(row, "fitted"), 6 * (1 - second) - 2 * second, 1e-12);
     if (_i != 1)
         ASSERT_NEAR(json_number_at(row, "posterior.2"), _i ? second : 1, 1e-12);
@@ -289,6 +306,7 @@ TEST(sample_keeps_each_row_and_its_trials) {
     ck_assert_str_eq(command_output("awk -F, '{print $4 \",\" $1 \",\" $2}' drawn.csv"),
                      command_output("cut -d, -f2- data/betablocker_arms.csv"));
     ck_assert_str_eq(command_output("cut -d, -f1,5 drawn.csv | sort -u | wc -l | xargs"), "23\n");
+    ASSERT_CONTAINS(command_refusal(1, "cut -d, -f2 drawn.csv | emfit sample m.json -"), "--size");
     ASSERT_CONTAINS(command_refusal(2, "emfit sample m.json -n 3"), "needs a file");
     ASSERT_CONTAINS(command_refusal(2, "emfit sample m.json drawn.csv -n 3"), "-n clashes");
 }

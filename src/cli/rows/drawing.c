@@ -130,6 +130,9 @@ static bool draw_file(Drawing *drawing, const ScoredFile *file, Error *error) {
     Stream *stream =
         source ? stream_open(source, &file->read, &drawing->options->input, error) : NULL;
     bool sound = stream && adapted_init(&drawing->adapted, file, stream, error);
+    if (sound && stream_lacks_trials(stream))
+        sound = error_set(error, "%s does not say how many trials a row has; give --size N",
+                          input_name(file->input));
     if (sound)
         begin(drawing, stream);
     sound =

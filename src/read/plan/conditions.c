@@ -44,6 +44,19 @@ static Condition trials_of(const ColumnPlan *plan, const Schema *schema, size_t 
                        RANGE_COUNT, schema->size > 0 ? schema->size : NAN};
 }
 
+bool conditions_lack_trials(const ColumnPlan *plan) {
+    const Schema *schema = plan->columns.parser->options->schema;
+    bool lacking = false;
+    for (size_t part = 0; plan->conditions && part < plan->row->n_parts; part++) {
+        const InputShape *shape = &plan->row->parts[part].input;
+        Condition trials = trials_of(plan, schema, 0);
+        lacking |= shape->kind == INPUT_TRIALS
+                       ? trials.column == NO_COLUMN && isnan(trials.otherwise)
+                       : shape->sized && plan->size == 0;
+    }
+    return lacking;
+}
+
 void conditions_lay_out(ColumnPlan *plan) {
     const Schema *schema = plan->columns.parser->options->schema;
     plan->conditions = NEW(Condition, 2 * schema->n_columns + 2);
