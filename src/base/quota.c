@@ -26,11 +26,13 @@ static double read_time(const char *group, const char *name, int place) {
 
 /* Each version gives the processor time that a group may use in a period. */
 static double version_1(const char *group) {
-    return read_time(group, "cpu.cfs_quota_us", 0) / read_time(group, "cpu.cfs_period_us", 0);
+    double time = read_time(group, "cpu.cfs_quota_us", 0);
+    return isnan(time) ? time : time / read_time(group, "cpu.cfs_period_us", 0);
 }
 
 static double version_2(const char *group) {
-    return read_time(group, "cpu.max", 0) / read_time(group, "cpu.max", 1);
+    double time = read_time(group, "cpu.max", 0);
+    return isnan(time) ? time : time / read_time(group, "cpu.max", 1);
 }
 
 /* A group is bound by all those above it. In a container only the top one may be visible. */
