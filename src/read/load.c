@@ -8,6 +8,7 @@
 #include "base/text.h"
 #include "read/bytes/decimal.h"
 #include "read/lookalike.h"
+#include "read/rows/bounds.h"
 #include "read/rows/covariates.h"
 #include "read/rows/gather.h"
 #include "read/rows/level_checks.h"
@@ -138,6 +139,8 @@ static bool finish(const ColumnPlan *plan, RowBuffer *buffer, Loaded *loaded, Er
     loaded->lookalikes = lookalike_message(&loaded->schema);
     loaded->freq_like_weights = freq_is_like_weights(plan, loaded, data);
     share_out(buffer, loaded);
+    for (size_t g = 0; g < loaded->groups.keys.count; g++)
+        bounds_widen_zeros(plan, &loaded->group[g].data);
     return true;
 }
 

@@ -12,6 +12,7 @@ static const struct {
     {2, "emfit data/coal.csv -m poisson+zero -k 3", "name it first"},
     {2, "emfit data/geyser.csv -m gamma+weibull --equal shape", "different families"},
     {2, "emfit data/geyser.csv -m gamma --period 360", "does not apply"},
+    {2, "emfit data/coins.csv --fix p=1/3,2/3", "as in p.1=1/3,p.2=2/3"},
     {1, "emfit data/geyser.csv -m vonmises", "--period 360"},
     {1, "printf 'p\\n0.2\\n1\\n1.5\\n' | emfit -m uniform+beta", "line 4"},
     {1, "printf 'x\\n2\\n0\\n-1\\n' | emfit -m exponential+gamma", "line 4"},
@@ -45,6 +46,26 @@ TEST(beside_a_beta_the_noise_needs_no_box_and_takes_the_ends) {
         json_lines(command_output("printf 'p\\n1\\n0.5\\n' | emfit predict m.json -f json"));
     ASSERT_NEAR(json_number_at(rows, "0/loglik"), log(0.75), 1e-9);
     ASSERT_NEAR(json_number_at(rows, "1/loglik"), log(0.75 + 0.25 * 3 * 0.25), 1e-9);
+}
+
+/* Evenly spaced quantiles of 80% nulls and 20% of Beta(0.2, 1), an eighth of which round to 0. */
+#define ROUNDED_P_VALUES                                                                           \
+    "awk 'BEGIN {for (i = 0.5; i < 20000; i++) "                                                   \
+    "printf \"%%.4f\\n\", i < 16000 ? i / 16000 : ((i - 16000) / 4000) ^ 5}'"
+
+TEST(p_values_rounded_to_zero_are_not_nulls) {
+    command_output(ROUNDED_P_VALUES " | sort -r > p.csv");
+    command_output("sort p.csv | sed 's/^0.0000/<0.00005/' > bounds.csv");
+    double loglik =
+        json_number_at(command_json("emfit bounds.csv -m uniform+beta -f json"), "loglik");
+    const cJSON *fit = command_json("emfit p.csv -m uniform+beta --save m.json -f json");
+    ASSERT_NEAR(json_number_at(fit, "components/0/weight"), 0.8, 0.03);
+    ASSERT_NEAR(json_number_at(fit, "loglik"), loglik, 1e-5);
+    ASSERT_NEAR(
+        json_number_at(command_json("sort p.csv | emfit -m uniform+beta -f json"), "loglik"),
+        loglik, 1e-5);
+    ck_assert_str_eq(command_output("emfit predict m.json p.csv | tail -1 | cut -d, -f1,2"),
+                     "0.0000,2\n");
 }
 
 /* The turtles in hours, turned so that the larger group lies across midnight. The radians' maximum
@@ -93,4 +114,10 @@ TEST(an_exponential_sits_on_zeros_only_if_they_are_many) {
     const cJSON *fit =
         command_json("(cat data/coal.csv; yes 0 | head -60) | emfit -m exponential -f json");
     ASSERT_CONTAINS(json_text_at(fit, "warnings/0/message"), "61 rows equal to 0");
+}
+
+TEST(a_component_on_a_typing_error_points_to_noise) {
+    const cJSON *fit =
+        command_json("sed '2s/.*/360,79/' data/faithful.csv | emfit -m gaussian -k 3 -q -f json");
+    ASSERT_CONTAINS(json_text_at(fit, "warnings/0/message"), "-m uniform+gaussian");
 }

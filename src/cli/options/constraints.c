@@ -45,6 +45,10 @@ static bool read_item(Constraint *constraint, Span item, Error *error) {
     Span name = text_trim(values ? span_between(item.text, values - 1) : item);
     constraint->name = name;
     constraint->component = EVERY_COMPONENT;
+    if (constraint->kind == CONSTRAINT_FIX && name.length > 0 && text_is_digit(*name.text))
+        return error_usage(
+            error, "--fix %s: each value needs its parameter and component, as in p.1=1/3,p.2=2/3",
+            text_excerpt(item).text);
     if (constraint->kind == CONSTRAINT_FIX && !constraint_read_name(constraint, name))
         return error_usage(error,
                            "--fix %s: a component's number must follow the last dot, as in %s.1",

@@ -2,6 +2,7 @@
 
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "base/memory.h"
 #include "base/text.h"
@@ -45,8 +46,8 @@ static Members members_of(Pass *pass, const Mixture *fit, size_t k, const Term *
 static char *describe(const Members *members, const Term *term) {
     const char *rows = members->count == 1 ? "row" : "rows";
     if (members->n_constant == 0 && term->design)
- return memory_format("%.15g %s that its regression fits exactly", members->count, rows);
-if (members->n_constant == 0)
+        return memory_format("%.15g %s that its regression fits exactly", members->count, rows);
+    if (members->n_constant == 0)
         return memory_format("%.15g %s, too few or with columns that depend on one another",
                              members->count, rows);
     Excerpt column = text_excerpt(span_of(term->columns[members->constant]));
@@ -63,11 +64,13 @@ static void warn_of_collapse(Summary *summary, Pass *pass, const Mixture *fit, s
     const Term *term = component_collapsed(fit, k, pass);
     Members members = members_of(pass, fit, k, term);
     char *seat = describe(&members, term);
+    bool stray =
+        strcmp(fit->model->name, "gaussian") == 0 && members.count <= (double)term->n_columns;
     summary_warn(summary, WARNING_DEGENERATE,
                  "component %zu sits on %s. The likelihood has no bound there, so loglik and the "
                  "criteria mean little; drop those rows or that column, or use a smaller -k or "
-                 "--prior 1",
-                 k + 1, seat);
+                 "--prior 1%s",
+                 k + 1, seat, stray ? ". If they are errors, try -m uniform+gaussian or -m t" : "");
     free(seat);
 }
 

@@ -27,6 +27,14 @@ static size_t find_response(const ColumnPlan *plan) {
     return plan->data.count ? *plan->data.at : plan->role[ROLE_SUCCESSES];
 }
 
+/* A probability of 0 is a bound too. Rows that a saved model scores cannot be read again. */
+static bool expects_bounds(const ColumnPlan *plan, size_t response) {
+    const ColumnProfile *head = &plan->columns.profile.columns[response];
+    return head->bounds > 0 ||
+           (plan->shape.support == SUPPORT_PROBABILITY &&
+            (head->numbers.least == 0 || plan->columns.parser->options->schema));
+}
+
 bool rough_lay_out(ColumnPlan *plan, Error *error) {
     const ReadOptions *options = plan->columns.parser->options;
     size_t response = find_response(plan);
@@ -40,8 +48,7 @@ bool rough_lay_out(ColumnPlan *plan, Error *error) {
                             plan->shape.kind == INPUT_TRIALS
                                 ? " of successes, with --trials or --size"
                                 : "; name it with -c");
-    plan->censored =
-        named || (plan->may_censor && plan->columns.profile.columns[response].bounds > 0);
+    plan->censored = named || (plan->may_censor && expects_bounds(plan, response));
     plan->upper_place = plan->width;
     plan->width += plan->censored;
     return true;

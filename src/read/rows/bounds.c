@@ -1,5 +1,6 @@
 #include "read/rows/bounds.h"
 
+#include <float.h>
 #include <math.h>
 
 #include "base/text.h"
@@ -70,6 +71,30 @@ void bounds_read(Converter *converter, const Records *records, size_t column) {
         else if (bounds.high < values[0])
             converter_reject(converter, row, CAUSE_OUTSIDE_SUPPORT, column, TOKEN_GOOD);
     }
+}
+
+void bounds_open_zeros(Converter *converter, size_t column) {
+    const ColumnPlan *plan = converter->plan;
+    double *values = converter->data.values;
+    if (plan->shape.support != SUPPORT_PROBABILITY || !plan->may_censor)
+        return;
+    for (size_t row = 0; row < converter->data.rows; row++, values += plan->width)
+        if (*values == 0 && !plan->censored)
+            converter_judge(converter, row, column, values, TOKEN_BOUND);
+        else if (*values == 0 && values[plan->upper_place] == 0)
+            values[plan->upper_place] = DBL_MIN;
+}
+
+void bounds_widen_zeros(const ColumnPlan *plan, Dataset *data) {
+    if (plan->shape.support != SUPPORT_PROBABILITY || !plan->censored)
+        return;
+    double *uppers = data->values + plan->upper_place;
+    double least = 1;
+    for (size_t at = 0; at < data->rows * data->width; at += data->width)
+        least = uppers[at] > DBL_MIN ? fmin(least, uppers[at]) : least;
+    for (size_t at = 0; at < data->rows * data->width; at += data->width)
+        if (data->values[at] == 0 && uppers[at] == DBL_MIN)
+            uppers[at] = least / 2;
 }
 
 void bounds_truncate(Converter *converter) {

@@ -11,3 +11,11 @@ void bounds_truncate(Converter *converter);
 
 /* Whether a row's response is an interval that holds some of the support. */
 bool bounds_overlap(const ColumnPlan *plan, const double *row);
+
+/* A probability written as 0 was rounded or underflowed. Taken as exact it could only be noise, and
+ * the strongest p-values would count as nulls. So it is read as below every positive number. */
+void bounds_open_zeros(Converter *converter, size_t column);
+
+/* Once all rows are in, the bound of those zeros becomes half the least of the other values: below
+ * that, rounding to its step gives 0. */
+void bounds_widen_zeros(const ColumnPlan *plan, Dataset *data);

@@ -122,7 +122,7 @@ static void blame_cell(const BadRow *c, size_t column, Verdict verdict) {
     else if (verdict == TOKEN_BOUND)
         blame(c, column,
               c->plan->may_censor && !c->plan->censored
-                  ? "is a bound, and the first rows have none; give --censored"
+                  ? "stands for a bound, and the first rows have none; give --censored"
                   : "is a bound, which only the response of a model of one column can be");
     else if (verdict == TOKEN_FRACTION)
         blame_number(c, column, explain_fraction(c, column));

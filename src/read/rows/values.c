@@ -143,6 +143,7 @@ static void read_numbers(Converter *converter, const Records *records, const Fie
         else
             converter_read(converter, records, column, shape->whole ? RANGE_COUNT : RANGE_REAL,
                            values, converter->data.width);
+        bounds_open_zeros(converter, column);
         bounds_truncate(converter);
         if (shape->support > (shape->whole ? SUPPORT_NONNEGATIVE : SUPPORT_REAL))
             check_support(converter, column, shape->support, values);
