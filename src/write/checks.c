@@ -100,7 +100,7 @@ const char *checks_cutoffs_need(const Model *model) {
     return conditional_applies(model) ? NULL : "a row to be one number";
 }
 
-/* The row whose size is nearest the mean, and the range of the values. */
+/* The row whose size is nearest the mean, and the range that the values are known to span. */
 static const double *typical_row(const Report *report, Bounds *observed) {
     const Dataset *data = report->data;
     const Term *term = model_main_term(report->model);
@@ -114,8 +114,8 @@ static const double *typical_row(const Report *report, Bounds *observed) {
         const double *values = dataset_row(data, row);
         if (fabs(term_size_of(term, values) - mean) < fabs(term_size_of(term, typical) - mean))
             typical = values;
-        if (isfinite(values[0]))
-            *observed = (Bounds){fmin(observed->low, values[0]), fmax(observed->high, values[0])};
+        *observed = (Bounds){fmin(observed->low, term_upper(term, values)),
+                             fmax(observed->high, values[0])};
     }
     return typical;
 }

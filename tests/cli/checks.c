@@ -69,6 +69,17 @@ TEST(cutoffs_of_unequal_normals) {
     ASSERT_NEAR(json_number_at(fit, "cutoffs/0/cutoff"), -5.567815799, 1e-8);
 }
 
+/* The logarithms are those two normals. A bound does not show that any row lies far below it. */
+TEST(a_detection_limit_adds_no_far_cutoff) {
+    command_write("m.json",
+                  "{\"model\": \"lognormal\", \"components\": [{\"weight\": 0.7, \"meanlog\": 0, "
+                  "\"sdlog\": 1}, {\"weight\": 0.3, \"meanlog\": 5, \"sdlog\": 2}]}");
+    command_write("in.csv", "x\n<1\n7\n900\n");
+    const cJSON *fit = command_json(AS_GIVEN "--show cutoffs");
+    ck_assert_int_eq(cJSON_GetArraySize(json_at(fit, "cutoffs")), 1);
+    ASSERT_NEAR(json_number_at(fit, "cutoffs/0/cutoff"), exp(2.2344824658), 1e-6);
+}
+
 /* The densities cross at 10 / log 6 = 5.58. */
 TEST(a_cutoff_lies_between_two_counts) {
     command_write("m.json",
