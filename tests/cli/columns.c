@@ -16,6 +16,7 @@ static const struct {
     {"airquality.csv -m gaussian -k 1", -2326.6973827983, 14, 153, NULL},
     {"airquality.csv -m gaussian -k 2", -2273.5146004409, 29, 153, NULL},
     {TUMOUR " -k 4", -3977.724332906, 19, 400, "binomial_pairs"},
+    {"tumour_sim.csv --successes alt1,alt2,alt3,alt4 -k 4", -3977.724332906, 19, 400, NULL},
     {PENGUINS, -5554.2473550545, 53, 344, "parts"},
     {"t_sim.csv -m t", -2286.6513368264, 13, 600, NULL},
     {"t_sim.csv -m t -k 1 -c y --covariates x", -1143.9045105998, 4, 600, NULL},
@@ -259,4 +260,19 @@ TEST_EACH(the_tails_of_t, LENGTH(TAILS)) {
         tail[1]));
     ASSERT_NEAR(json_number_at(rows, "0/loglik"), tail[2], 1e-10);
     ASSERT_NEAR(json_number_at(rows, "1/loglik"), log1p(-exp(tail[2])), 1e-10);
+}
+
+TEST(listed_successes_pair_only_within_their_samples) {
+    const cJSON *fit = command_json("printf 'n_ref,n_alt,t_ref,t_alt\\n9,1,2,6\\n' | emfit -k 1 "
+                                    "--successes t_alt,n_alt -f json");
+    ASSERT_NEAR(json_number_at(fit, "components/0/p/0"), 0.75, 1e-9);
+    ASSERT_NEAR(json_number_at(fit, "components/0/p/1"), 0.1, 1e-9);
+    fit = command_json(
+        "printf 'q1,q2,total\\n1,1,2\\n0,1,1\\n' | emfit -k 1 --successes q1,q2 -f json");
+    ASSERT_NEAR(json_number_at(fit, "components/0/p/0"), 0.5, 1e-9);
+}
+
+TEST(the_report_calls_a_numbered_column_a_column) {
+    ASSERT_CONTAINS(command_output("printf '3 20\\n5 7\\n' | emfit -m poisson -k 1 -c 1 --freq 2"),
+                    "to column 1 in 27 cases counted by column 2.");
 }

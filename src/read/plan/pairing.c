@@ -83,12 +83,10 @@ static bool only_pair(const ColumnPlan *plan, const RoleName *names, const char 
         if (roles[i] & (roles[i] - 1))
             columns_append(&pairs, lead[i]);
     *sample = pairs.count > 0 ? names[*pairs.at].sample : "";
-    bool clear =
-        pairs.count <= 1 ||
-        columns_fail(
-            columns, error,
-            "the table has counts of several samples, in %s; choose one with --successes COL",
-            columns_describe(columns, &pairs).text);
+    bool clear = pairs.count <= 1 || columns_fail(columns, error,
+                                                  "the table has counts of several samples, in %s; "
+                                                  "choose one or more with --successes LIST",
+                                                  columns_describe(columns, &pairs).text);
     free(pairs.at);
     free(lead);
     free(roles);
@@ -113,6 +111,24 @@ bool pairing_find_roles(const ColumnPlan *plan, Role *roles, Error *error) {
         roles[column] = strcmp(names[column].sample, sample) == 0 ? names[column].role : N_ROLES;
     free(names);
     return clear;
+}
+
+size_t pairing_partner(const Columns *columns, size_t given, Role role) {
+    RoleName own = name_of(columns, given);
+    take_n_as_sample(&own);
+    size_t partner = NO_COLUMN, count = 0;
+    for (size_t column = 0; *own.sample && column < columns->width; column++) {
+        RoleName name = name_of(columns, column);
+        take_n_as_sample(&name);
+        if (name.role == role && strcmp(name.sample, own.sample) == 0 &&
+            columns_is_free(columns, column) &&
+            columns->profile.columns[column].numbers.fractions == 0 &&
+            columns->profile.columns[column].kind == KIND_NUMBER) {
+            partner = column;
+            count++;
+        }
+    }
+    return count == 1 ? partner : NO_COLUMN;
 }
 
 bool pairing_is_mismatch(const Columns *columns, size_t first, size_t second) {

@@ -8,5 +8,8 @@
  * N_ROLES. That is the sample of the roles in the plan, or else the only one that has two roles. */
 MUST_USE bool pairing_find_roles(const ColumnPlan *plan, Role *roles, Error *error);
 
+/* The only free column of counts that has this role in the sample of `given`, or NO_COLUMN. */
+size_t pairing_partner(const Columns *columns, size_t given, Role role);
+
 /* Whether the names of two columns show that they are counts of different samples. */
 bool pairing_is_mismatch(const Columns *columns, size_t first, size_t second);

@@ -4,6 +4,7 @@
 
 #include "base/memory.h"
 #include "base/text.h"
+#include "read/plan/pairing.h"
 
 bool parts_are_listed(const ColumnPlan *plan) {
     const Schema *schema = plan->columns.parser->options->schema;
@@ -52,6 +53,23 @@ static bool adopt_pairs(ColumnPlan *plan, const Schema *schema, Error *error) {
     return true;
 }
 
+/* Takes the role from the names, if every column of successes has a partner in it. */
+static bool take_partners(ColumnPlan *plan, Role role, Error *error) {
+    const ColumnList *successes = &plan->pairs[ROLE_SUCCESSES];
+    ColumnList *partners = &plan->pairs[role];
+    if (pairs_are_settled(plan) || successes->count == 0)
+        return true;
+    for (size_t i = 0; i < successes->count; i++) {
+        size_t partner = pairing_partner(&plan->columns, successes->at[i], role);
+        if (partner == NO_COLUMN) {
+            partners->count = 0;
+            return true;
+        }
+        columns_append(partners, partner);
+    }
+    return columns_take_list(&plan->columns, partners, ROLE_NAMES[role], error);
+}
+
 /* One column of trials may serve every pair. */
 static bool check_pairs(const ColumnPlan *plan, size_t count, Error *error) {
     if (count == 0)
@@ -68,7 +86,8 @@ static bool check_pairs(const ColumnPlan *plan, size_t count, Error *error) {
 }
 
 static bool complete_pairs(ColumnPlan *plan, const Schema *schema, Error *error) {
-    if (schema && !adopt_pairs(plan, schema, error))
+    if ((schema && !adopt_pairs(plan, schema, error)) ||
+        !take_partners(plan, ROLE_FAILURES, error) || !take_partners(plan, ROLE_TRIALS, error))
         return false;
     plan->binary = plan->pairs[ROLE_SUCCESSES].count > 0 && !pairs_are_settled(plan);
     plan->size = plan->binary ? 1 : plan->size;

@@ -1,6 +1,7 @@
 #include "write/text/prose.h"
 
 #include <math.h>
+#include <string.h>
 
 #include "base/utf8.h"
 #include "model/constraint.h"
@@ -19,11 +20,18 @@ static const char *joint(size_t i, size_t count) {
     return i == 0 ? "" : i + 1 < count ? ", " : " and ";
 }
 
+/* Without a header a column's name is its number, which alone would read as a quantity. */
+static void add_column(Buffer *text, const char *lead, const char *name) {
+    if (name)
+        buffer_format(text, "%s%s%s", lead, name[strspn(name, "0123456789")] ? "" : "column ",
+                      name);
+}
+
 static void add_names(Buffer *text, char *const *names, size_t count) {
     if (count > MOST_NAMES)
         buffer_format(text, "%zu columns, %s to %s", count, names[0], names[count - 1]);
     for (size_t i = 0; count <= MOST_NAMES && i < count; i++)
-        buffer_format(text, "%s%s", joint(i, count), names[i]);
+        add_column(text, joint(i, count), names[i]);
 }
 
 /* "1 zero and 2 poisson components". Parts name their families beside their columns. */
@@ -49,13 +57,11 @@ static void add_components(Buffer *text, const Model *model, size_t k) {
 
 static void add_trials(Buffer *text, const Schema *schema) {
     char *const *roles = schema->roles;
-    buffer_add_text(text, roles[ROLE_TOSSES] ? roles[ROLE_TOSSES] : "");
-    buffer_add_text(text, roles[ROLE_SUCCESSES] ? roles[ROLE_SUCCESSES] : "");
-    if (roles[ROLE_FAILURES])
-        buffer_format(text, "%s%s", roles[ROLE_SUCCESSES] ? " and " : "", roles[ROLE_FAILURES]);
-    if (roles[ROLE_TRIALS])
-        buffer_format(text, " out of %s", roles[ROLE_TRIALS]);
-    else if (schema->size > 0)
+    add_column(text, "", roles[ROLE_TOSSES]);
+    add_column(text, "", roles[ROLE_SUCCESSES]);
+    add_column(text, roles[ROLE_SUCCESSES] ? " and " : "", roles[ROLE_FAILURES]);
+    add_column(text, " out of ", roles[ROLE_TRIALS]);
+    if (!roles[ROLE_TRIALS] && schema->size > 0)
         buffer_format(text, " out of %.0f", schema->size);
 }
 
@@ -143,8 +149,7 @@ void prose_model(Buffer *text, const Report *report, bool counted) {
                       : schema->roles[ROLE_FREQ] ? "case"
                                                  : "row",
                       plural(result->n));
-    if (schema->roles[ROLE_FREQ])
-        buffer_format(text, "%s counted by %s", counted ? "" : ",", schema->roles[ROLE_FREQ]);
+    add_column(text, counted ? " counted by " : ", counted by ", schema->roles[ROLE_FREQ]);
     add_roles(text, schema);
     buffer_add_text(text, model_has_prior(report->model) ? ", under a prior." : ".");
     add_regressors(text, " The weights depend on ", &schema->weight_covariates);
