@@ -9,9 +9,9 @@
 #include "support/command.h"
 
 static const char *const DOCUMENTS[] = {
-    "README.md",           "man/emfit.1",          "man/emfit-json.5",
-    "man/emfit-input.7",   "man/emfit-methods.7",  "man/emfit-models.7",
-    "man/emfit-recipes.7", "man/emfit-tutorial.7", "man/emfit-peers.7"};
+    "README.md",           "man/emfit.1",        "man/emfit-json.5",    "man/emfit-input.7",
+    "man/emfit-methods.7", "man/emfit-models.7", "man/emfit-recipes.7", "man/emfit-tutorial.7",
+    "man/emfit-peers.7",   "man/emfit-jobs.7"};
 
 /* An instruction set that the processor lacks gives way to the best that it has. */
 static const char *const KERNELS[] = {"avx512", "avx2", "portable"};
