@@ -9,7 +9,7 @@
 #include "base/parallel.h"
 #include "support/simulate.h"
 
-enum { MOST_ROWS = 100000, RANDOM_STARTS = 200 };
+enum { MOST_ROWS = 100000, RANDOM_STARTS = 200, ROWS_TIMES_STARTS = 400000 };
 
 static double thread_seconds(void) {
     struct timespec now;
@@ -25,10 +25,12 @@ static void study(void *first, size_t task, size_t worker) {
     double began = thread_seconds();
     Result result = fit_dataset(&problem->model, &problem->data, &options);
     double seconds = thread_seconds() - began;
+    size_t starts = ROWS_TIMES_STARTS / problem->data.rows;
     const Summary *ours = &result.summary;
     printf("%s %zu %zu %.4f %d %d %.8f %.8f\n", recipe.family->name, recipe.k, recipe.rows, seconds,
            ours->status == STATUS_CONVERGED, !ours->warnings[WARNING_SEARCH_UNSETTLED],
-           lead_of_truth(problem, ours), lead_of_random_starts(problem, ours, RANDOM_STARTS));
+           lead_of_truth(problem, ours),
+           lead_of_random_starts(problem, ours, starts < RANDOM_STARTS ? starts : RANDOM_STARTS));
     result_free(&result);
     problem_free(problem);
 }

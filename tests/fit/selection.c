@@ -96,3 +96,11 @@ TEST_EACH(only_rows_that_deserve_it_are_warned_of, LENGTH(WARNED)) {
     result_free(&result);
     problem_free(problem);
 }
+
+/* Lifetimes in seconds have densities near 1e-9, and most rows here have a chance near 1. */
+TEST(the_few_events_among_censored_rows_are_no_outliers) {
+    const cJSON *fit = command_json("seq 300 | awk 'BEGIN {print \"t,died\"} {print ($1 %% 30 ? "
+                                    "3e7 : $1 * 9e4) \",\" !($1 %% 30)}' | "
+                                    "emfit -m exponential -k 1 -c t --event died -f json");
+    ck_assert_int_eq(cJSON_GetArraySize(json_at(fit, "warnings")), 0);
+}

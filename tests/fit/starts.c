@@ -1,6 +1,7 @@
 /* Each kind of start, on the kind of problem that it is there for. */
 #include <gsl/gsl_randist.h>
 #include <math.h>
+#include <stdio.h>
 
 #include "base/memory.h"
 #include "family/table.h"
@@ -108,10 +109,13 @@ TEST_EACH(kmeans_finds_groups_in_one_column_of_many, LENGTH(FRESH)) {
     ck_assert_uint_ge(found, FRESH[_i].least);
 }
 
-/* Eight groups in a ring. Two components share the first, and one covers the last two. */
-TEST(a_split_mends_a_fit_at_the_first_few_tries) {
-    const Group *groups = GROUPS({90, 0, 0, 1}, {90, 20, 0, 1}, {90, 40, 0, 1}, {90, 40, 20, 1},
-                                 {90, 40, 40, 1}, {90, 20, 40, 1}, {40, 0, 40, 1}, {40, 0, 20, 1});
+/* Eight groups in a ring. Two components share the first, and one covers the last two. It is the
+ * widest, or where the groups are narrow only the most bimodal. */
+TEST_EACH(a_split_mends_a_fit_at_the_first_few_tries, 2) {
+    double last = _i ? 0.02 : 1;
+    const Group *groups =
+        GROUPS({90, 0, 0, 1}, {90, 20, 0, 1}, {90, 40, 0, 1}, {90, 40, 20, 1}, {90, 40, 40, 1},
+               {90, 20, 40, 1}, {40, 0, 40, last}, {40, 0, 40 - 20 * last, last});
     Rig rig;
     rig_open(&rig, groups, groups_new(groups, 2, 1), 8);
     size_t mended = 0;
@@ -120,7 +124,9 @@ TEST(a_split_mends_a_fit_at_the_first_few_tries) {
         split_merge(&rig.init, MOVE_SPLIT, &run.mixture);
         mended += finds(&rig, run, 1);
     }
-    ck_assert_uint_ge(mended, 55);
+    printf("M %zu\n", mended);
+    fflush(0);
+    ck_assert_uint_ge(mended, _i ? 25 : 55);
     rig_close(&rig);
 }
 

@@ -90,10 +90,12 @@ static Outliers find_outliers_in_sample(Pass *pass, const Mixture *fit, double d
     return outliers;
 }
 
-/* Where a row is a set of counts, its log-likelihood tells mostly of their total. */
+/* Where a row is a set of counts, its log-likelihood tells mostly of their total. And the chance
+ * of a censored row cannot be held against the density of an exact one. */
 static bool rows_are_comparable(const Model *model) {
     for (const Term *term = model->terms; term < model->terms + model->n_terms; term++)
-        if (term->family->input.sized && term->family->input.kind == INPUT_NUMBERS)
+        if (term->censored ||
+            (term->family->input.sized && term->family->input.kind == INPUT_NUMBERS))
             return false;
     return true;
 }

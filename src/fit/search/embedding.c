@@ -10,6 +10,7 @@
 
 enum { VERY_MANY = 200 };
 
+static const double MOST_BIMODAL = 10;
 static const double MOST_ROTATING = 1e7; /* multiplications */
 
 bool embedding_pays(const Encoded *encoded) {
@@ -64,19 +65,20 @@ void embedding_distances(const Embedding *embedding, const double *centre, const
     free(constants);
 }
 
-/* The weighted mean of a power of (coordinate j - origin) / unit. */
-static inline double moment(const Embedding *embedding, const double *weights, size_t j,
-                            double origin, double unit, int power) {
+/* The weighted mean of coordinate j, or of its squared distance from `origin` if that is given. */
+static double moment(const Embedding *embedding, const double *weights, size_t j,
+                     const double *origin) {
     double sum = 0;
     double total = 0;
     for (size_t index = 0; index < embedding->encoded->n_blocks; index++, weights += BLOCK_ROWS) {
         const double *column = embedding_row(embedding, index * BLOCK_ROWS) + j * BLOCK_ROWS;
         size_t rows = encoded_block_rows(embedding->encoded, index);
-        double inverse = 1 / unit;
+        double centre = origin ? *origin : 0;
+        double squared = origin != NULL;
 #pragma omp simd reduction(+ : sum, total)
         for (size_t i = 0; i < rows; i++) {
-            double z = (column[i] - origin) * inverse;
-            sum += weights[i] * z * (power > 1 ? z : 1) * (power > 2 ? z : 1) * (power > 3 ? z : 1);
+            sum += weights[i] * (column[i] - centre) *
+                   (squared * (column[i] - centre) + (1 - squared));
             total += weights[i];
         }
     }
@@ -85,14 +87,47 @@ static inline double moment(const Embedding *embedding, const double *weights, s
 
 void embedding_variances(const Embedding *embedding, const double *weights, double *variances) {
     for (size_t j = 0; j < embedding->dimensions; j++)
-        variances[j] = moment(embedding, weights, j, moment(embedding, weights, j, 0, 1, 1), 1, 2);
+        variances[j] =
+            moment(embedding, weights, j, &(double){moment(embedding, weights, j, NULL)});
 }
 
-double embedding_bimodality(const Embedding *embedding, const double *weights, size_t j) {
-    double mean = moment(embedding, weights, j, 0, 1, 1);
-    double deviation = sqrt(moment(embedding, weights, j, mean, 1, 2));
-    double skewness = moment(embedding, weights, j, mean, deviation, 3);
-    return 2 / (moment(embedding, weights, j, mean, deviation, 4) - skewness * skewness - 1);
+/* Weighted sums of the powers 0 to 4 of a cluster's distances from its first row, in some unit. */
+typedef struct {
+    double origin, sums[5];
+} Powers;
+
+static double bimodality_of(const Powers *powers) {
+    const double *s = powers->sums;
+    double m = s[1] / s[0];
+    double second = s[2] / s[0] - m * m;
+    double third = s[3] / s[0] - m * (3 * second + m * m);
+    double fourth = s[4] / s[0] - m * (4 * third + m * (6 * second + m * m));
+    double excess = (fourth - third * third / second) / (second * second) - 1;
+    return second > 0 && !isnan(excess) ? 2 / fmax(excess, 2 / MOST_BIMODAL) : 0;
+}
+
+double *embedding_bimodality(const Embedding *embedding, const double *weights,
+                             const int32_t *cluster, size_t k) {
+    size_t d = embedding->dimensions;
+    double *bimodality = NEW(double, k *d);
+    embedding_variances(embedding, weights, bimodality);
+    for (size_t j = 0; j < d; j++) {
+        Powers *all = NEW(Powers, k);
+        double inverse_unit = 1 / sqrt(bimodality[j]);
+        for (size_t row = 0; row < embedding->rows; row++) {
+            Powers *powers = &all[cluster ? cluster[row] : 0];
+            double value = embedding_row(embedding, row)[j * BLOCK_ROWS];
+            powers->origin = powers->sums[0] > 0 ? powers->origin : value;
+            double z = (value - powers->origin) * inverse_unit;
+            double term = weights[row];
+            for (size_t power = 0; power < LENGTH(powers->sums); power++, term *= z)
+                powers->sums[power] += term;
+        }
+        for (size_t i = 0; i < k; i++)
+            bimodality[i * d + j] = bimodality_of(&all[i]);
+        free(all);
+    }
+    return bimodality;
 }
 
 /* Centres and scales each coordinate, in place. Rows count once each, and padding stays 0. */
@@ -101,8 +136,8 @@ static void standardise(const Embedding *embedding) {
     for (size_t row = 0; row < embedding->rows; row++)
         ones[row] = 1;
     for (size_t j = 0; j < embedding->dimensions; j++) {
-        double mean = moment(embedding, ones, j, 0, 1, 1);
-        double deviation = sqrt(moment(embedding, ones, j, mean, 1, 2));
+        double mean = moment(embedding, ones, j, NULL);
+        double deviation = sqrt(moment(embedding, ones, j, &mean));
         for (size_t row = 0; row < embedding->rows; row++) {
             double *value = embedding_row(embedding, row) + j * BLOCK_ROWS;
             *value = deviation > 0 && isfinite(deviation) ? (*value - mean) / deviation : 0;

@@ -36,6 +36,8 @@ void embedding_distances(const Embedding *embedding, const double *centre, const
 /* The variance of each coordinate, over rows with these weights. */
 void embedding_variances(const Embedding *embedding, const double *weights, double *variances);
 
-/* 2 / (kurtosis - skewness^2 - 1) of coordinate j: 1 if it is normal, and without bound as it comes
- * to lie on two points (Pearson, 1916). */
-double embedding_bimodality(const Embedding *embedding, const double *weights, size_t j);
+/* 2 / (kurtosis - skewness^2 - 1) of each coordinate in each of k clusters, for free(). It is 1 for
+ * normal values, and grows to a limit as they come to lie on two points (Pearson, 1916); 0 if they
+ * do not vary. Without `cluster`, all rows are in one. */
+double *embedding_bimodality(const Embedding *embedding, const double *weights,
+                             const int32_t *cluster, size_t k);

@@ -6,7 +6,6 @@
 
 #include "base/memory.h"
 
-static const double MOST_EMPHASIS = 100;   /* on a coordinate, over its standard weight */
 static const double LEAST_PROGRESS = 1e-3; /* in the sum of squares, for another step */
 
 typedef struct {
@@ -139,9 +138,11 @@ void kmeans(const Clustering *clustering, Random *random, int32_t *cluster) {
     for (size_t j = 0; j < d; j++)
         state.metric[j] =
             clustering->metric == METRIC_NATURAL ? 1 : inverse_or_zero(state.metric[j]);
-    for (size_t j = 0; j < d && clustering->metric == METRIC_BIMODAL; j++) {
-        double bimodality = embedding_bimodality(embedding, clustering->weights, j);
-        state.metric[j] *= fmin(bimodality * bimodality, MOST_EMPHASIS);
+    if (clustering->metric == METRIC_BIMODAL) {
+        double *bimodality = embedding_bimodality(embedding, clustering->weights, NULL, 1);
+        for (size_t j = 0; j < d; j++)
+            state.metric[j] *= bimodality[j] * bimodality[j];
+        free(bimodality);
     }
     size_t trials = clustering->steps ? 2 + (size_t)(2 * log((double)clustering->k)) : 1;
     for (size_t k = 0; k < clustering->k; k++)

@@ -1,5 +1,6 @@
 #include "fit/search/split_merge.h"
 
+#include <float.h>
 #include <gsl/gsl_pow_int.h>
 #include <gsl/gsl_statistics_double.h>
 #include <math.h>
@@ -13,35 +14,55 @@
 static const size_t MOST_SPLITTING_STEPS = 6;
 static const size_t CROSS_VALIDATED_STEPS = 6;
 
-static const double HOST_FALL = 1.5;         /* the power of its rank by which a host's odds fall */
+static const double RANK_FALL = 1.5; /* the power of its rank by which a component's odds fall */
 static const double ON_PRINCIPAL_AXES = 0.3; /* the chance that a split is made there */
-static const double EMPTY_ODDS = 1e9;
-static const double LEAST_OWNED = 0.3; /* of an even share, so that no odds are overwhelming */
 
-/* A component is the likelier to move, the fewer rows are surely its own. */
-static size_t choose_mover(Init *init, const Mixture *fit) {
+/* Draws a component by the rank of its merit. Those of -INFINITY are drawn
+ * only if all are. */
+static size_t draw_by_rank(Init *init, const double *merit) {
     double *odds = NEW(double, init->k);
+    for (size_t k = 0; k < init->k; k++) {
+        double rank = 1;
+        for (size_t other = 0; other < init->k; other++)
+            rank += merit[other] > merit[k];
+        odds[k] = merit[k] > -INFINITY ? pow(rank, -RANK_FALL) : DBL_MIN;
+    }
+    size_t drawn = random_choice(init->random, odds, init->k, 1);
+    free(odds);
+    return drawn;
+}
+
+static double share_of_others(const Init *init, size_t k, size_t row) {
+    double sum = 0;
+    for (size_t other = 0; other < init->k; other++)
+        sum += other == k ? 0 : init_shares(init, other)[row];
+    return sum;
+}
+
+/* An empty component, or else one whose rows lose little if the others must explain them. */
+static size_t choose_mover(Init *init, const Mixture *fit) {
+    double *merit = NEW(double, init->k);
     for (size_t row = 0; row < init->rows; row++) {
         size_t home = (size_t)init->assignment.home[row];
-        odds[home] += init->freq[row] * gsl_pow_8(init_shares(init, home)[row] / init->freq[row]);
+        merit[home] +=
+            init->freq[row] * log(share_of_others(init, home, row) / init->freq[row] + DBL_MIN);
     }
+    size_t mover = init->k;
     for (size_t k = 0; k < init->k; k++) {
-        double owned = odds[k] / init->pass->encoded->total * (double)init->k + LEAST_OWNED;
-        odds[k] = mixture_weight(fit, k) > 0 ? 1 / (owned * owned) : EMPTY_ODDS;
-        if (mixture_is_anchored(fit, k) ||
-            (mixture_holds_weight(fit, k) && mixture_weight(fit, k) == 0))
-            odds[k] = 1 / EMPTY_ODDS;
+        bool empty = mixture_weight(fit, k) == 0;
+        if (mixture_is_anchored(fit, k) || (empty && mixture_holds_weight(fit, k)))
+            merit[k] = -INFINITY;
+        else if (empty)
+            mover = k;
     }
-    size_t mover = random_choice(init->random, odds, init->k, 1);
-    free(odds);
+    mover = mover < init->k ? mover : draw_by_rank(init, merit);
+    free(merit);
     return mover;
 }
 
 /* Gives the mover a fraction of a row, and the others the rest in their present proportions. */
 static void set_fraction(Init *init, size_t mover, size_t row, double fraction) {
-    double others = 0;
-    for (size_t k = 0; k < init->k; k++)
-        others += k == mover ? 0 : init_shares(init, k)[row];
+    double others = share_of_others(init, mover, row);
     double factor =
         others > 1e-290 * init->freq[row] ? (1 - fraction) * init->freq[row] / others : 0;
     for (size_t k = 0; k < init->k; k++)
@@ -69,33 +90,44 @@ static double row_loglik(const Init *init, size_t row) {
     return fmax(init->assignment.loglik[row], -1e30);
 }
 
-/* A component that covers two clusters is wide, so its rows are unlikely for its weight. Those
- * components are ranked first. */
-static size_t choose_host(Init *init, const Mixture *fit) {
-    double *odds = NEW(double, 2 * init->k);
-    double *width = odds + init->k;
+/* A component that covers two clusters is often wide, so its rows are unlikely for its weight. */
+static void rate_by_width(const Init *init, const Mixture *fit, double *merit) {
+    double *masses = NEW(double, init->k);
     for (size_t row = 0; row < init->rows; row++) {
-        odds[init->assignment.home[row]] += init->freq[row];
-        width[init->assignment.home[row]] -= init->freq[row] * row_loglik(init, row);
+        masses[init->assignment.home[row]] += init->freq[row];
+        merit[init->assignment.home[row]] -= init->freq[row] * row_loglik(init, row);
     }
     for (size_t k = 0; k < init->k; k++)
-        width[k] = odds[k] > 0 ? width[k] / odds[k] + log(mixture_weight(fit, k)) : -INFINITY;
-    for (size_t k = 0; k < init->k; k++) {
-        double rank = 1;
-        for (size_t other = 0; other < init->k; other++)
-            rank += width[other] > width[k];
-        odds[k] = odds[k] > 0 ? pow(rank, -HOST_FALL) : 0;
-    }
-    size_t host = random_choice(init->random, odds, init->k, 1);
-    free(odds);
-    return host;
+        merit[k] = masses[k] > 0 ? merit[k] / masses[k] + log(mixture_weight(fit, k)) : -INFINITY;
+    free(masses);
 }
 
-static void split(Init *init, size_t host, size_t mover) {
-    Clustering halves = {
-        random_uniform(init->random) < ON_PRINCIPAL_AXES ? init->principal : init->embedding,
-        init_shares(init, host), 2, (Metric)gsl_rng_uniform_int(init->random, METRIC_BIMODAL + 1),
-        gsl_rng_uniform_int(init->random, MOST_SPLITTING_STEPS + 1)};
+/* Where clusters differ in width, bimodality tells more. A split gains about half its logarithm on
+ * each row. */
+static void rate_by_bimodality(const Init *init, double *merit) {
+    size_t d = init->embedding->dimensions;
+    double *bimodality =
+        embedding_bimodality(init->embedding, init->freq, init->assignment.home, init->k);
+    for (size_t k = 0; k < init->k; k++) {
+        double most = gsl_stats_max(bimodality + k * d, 1, d);
+        merit[k] = most > 0 ? init_mass(init, k) * log(most / 2) : -INFINITY;
+    }
+    free(bimodality);
+}
+
+static void split(Init *init, const Mixture *fit, size_t mover) {
+    Metric metric = (Metric)gsl_rng_uniform_int(init->random, METRIC_BIMODAL + 1);
+    double *merit = NEW(double, init->k);
+    if (init->embedding && metric == METRIC_BIMODAL && init->k > 2)
+        rate_by_bimodality(init, merit);
+    else
+        rate_by_width(init, fit, merit);
+    merit[mover] = -INFINITY;
+    size_t host = draw_by_rank(init, merit);
+    free(merit);
+    bool turned = random_uniform(init->random) < ON_PRINCIPAL_AXES;
+    Clustering halves = {turned ? init->principal : init->embedding, init_shares(init, host), 2,
+                         metric, gsl_rng_uniform_int(init->random, MOST_SPLITTING_STEPS + 1)};
     if (init->embedding)
         kmeans(&halves, init->random, init->cluster);
     else
@@ -136,7 +168,7 @@ void split_merge(Init *init, Move move, Mixture *fit) {
     if (mixture_weight(fit, mover) > 0)
         merge(init, mover, fit);
     if (move == MOVE_SPLIT || !init->embedding)
-        split(init, choose_host(init, fit), mover);
+        split(init, fit, mover);
     else if (move == MOVE_TO_MISFIT)
         surround(init, choose_misfit(init), mover);
     else
