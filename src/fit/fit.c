@@ -74,6 +74,26 @@ void fit_warn_of_range(Result *result, const FitOptions *options) {
                      options->k_max);
 }
 
+/* A K that was given up early may have missed the very groups that the next K has now found, with a
+ * component to spare. So it is searched again, in full. The fit before it is that of K - 1. */
+static void search_again(const Encoded *encoded, Result *fit, const FitOptions *options,
+                         SearchContext *context) {
+    if (!fit->summary.warnings[WARNING_SEARCH_UNSETTLED] || options->starts)
+        return;
+    context->smaller = fit[-1].error ? NULL : &fit[-1];
+    context->bar = (Bar){-INFINITY, -INFINITY};
+    Result again = fit_k(encoded, fit->summary.k, options, context, NULL);
+    bool better =
+        !again.error && !selection_prefers_maximum(&fit->summary, &again.summary, options);
+    result_free(better ? fit : &again);
+    if (better)
+        *fit = again;
+}
+
+static bool wins(const Result *larger, const Result *best, const FitOptions *options, double n) {
+    return larger != best && selection_prefers(&larger->summary, &best->summary, options, n);
+}
+
 static Result choose_k(const Encoded *encoded, const FitOptions *options, SearchContext *context) {
     size_t first = fit_first_k(encoded->model, options);
     Result *fits = NEW(Result, options->k_max - first + 1);
@@ -82,10 +102,12 @@ static Result choose_k(const Encoded *encoded, const FitOptions *options, Search
     while (first + count <= options->k_max && !(options->k_auto && count > best + AUTO_PATIENCE)) {
         fits[count] =
             fit_k(encoded, first + count, options, context, count ? &fits[best].summary : NULL);
+        if (count > best + 1 && wins(&fits[count], &fits[best], options, encoded->total)) {
+            search_again(encoded, &fits[count - 1], options, context);
+            best = wins(&fits[count - 1], &fits[best], options, encoded->total) ? count - 1 : best;
+        }
+        best = wins(&fits[count], &fits[best], options, encoded->total) ? count : best;
         context->smaller = fits[count].error ? NULL : &fits[count];
-        if (count &&
-            selection_prefers(&fits[count].summary, &fits[best].summary, options, encoded->total))
-            best = count;
         count++;
     }
     for (size_t i = 1; options->test_k && i < count; i++)

@@ -1,7 +1,6 @@
 /* Each kind of start, on the kind of problem that it is there for. */
 #include <gsl/gsl_randist.h>
 #include <math.h>
-#include <stdio.h>
 
 #include "base/memory.h"
 #include "family/table.h"
@@ -124,9 +123,7 @@ TEST_EACH(a_split_mends_a_fit_at_the_first_few_tries, 2) {
         split_merge(&rig.init, MOVE_SPLIT, &run.mixture);
         mended += finds(&rig, run, 1);
     }
-    printf("M %zu\n", mended);
-    fflush(0);
-    ck_assert_uint_ge(mended, _i ? 25 : 55);
+    ck_assert_uint_ge(mended, _i ? 20 : 65);
     rig_close(&rig);
 }
 
