@@ -86,7 +86,7 @@ void bounds_open_zeros(Converter *converter, size_t column) {
 }
 
 void bounds_widen_zeros(const ColumnPlan *plan, Dataset *data) {
-    if (plan->shape.support != SUPPORT_PROBABILITY || !plan->censored)
+    if (plan->shape.support != SUPPORT_PROBABILITY || !plan->censored || data->rows == 0)
         return;
     double *uppers = data->values + plan->upper_place;
     double least = 1;

@@ -62,6 +62,17 @@ static bool is_named_again(const BadRow *c, size_t column) {
     return text_is(cell_of(c, column), c->plan->columns.names[column]);
 }
 
+/* Such rows are the lowest of all, so to skip them as missing would bias the fit. */
+#define UNDETECTED                                                                                 \
+    "if it is past a detection limit, write it as a bound with that limit, such as <2"
+
+static bool may_be_undetected(const BadRow *c, size_t column) {
+    Span cell = cell_of(c, column);
+    return c->plan->may_censor && !regressors_include(c->plan, column) &&
+           (*cell.text == '<' || *cell.text == '>' ||
+            text_is_any(cell, "nd n.d. bdl bql blq lod loq"));
+}
+
 static const char *explain_text(const BadRow *c, size_t column) {
     const Parser *parser = c->plan->columns.parser;
     Span cell = cell_of(c, column);
@@ -72,6 +83,8 @@ static const char *explain_text(const BadRow *c, size_t column) {
     if (regressors_include(c->plan, column) && !parser->options->schema)
         return "is not a number; list it in --na if it means a missing value, or name the column "
                "in --factors if it holds categories";
+    if (may_be_undetected(c, column))
+        return "is not a number; " UNDETECTED;
     if (*cell.text == '#')
         return "is not a number; comments may stand only above the data";
     if (text_is_digit(*cell.text))
@@ -159,11 +172,13 @@ static void blame_support(const BadRow *c, size_t column) {
                                          [SUPPORT_UNIT] = "numbers above 0 and below 1",
                                          [SUPPORT_ZERO] = "0",
                                          [SUPPORT_PROBABILITY] = "numbers from 0 to 1"};
+    double value = 0;
+    bool zero = c->plan->may_censor && decimal_parse(cell_of(c, column), '.', &value) && value == 0;
     Error what;
     error_set(&what,
-              "is outside the model's support, which is only %s; choose another model, or if it "
-              "means a missing value, list it in --na",
-              RANGES[c->field->shape->support]);
+              "is outside the model's support, which is only %s; choose another model, or %s",
+              RANGES[c->field->shape->support],
+              zero ? UNDETECTED : "if it means a missing value, list it in --na");
     blame(c, column, what.message);
 }
 
