@@ -65,7 +65,7 @@ static int32_t *sort_names(Names *names) {
 static void sort_codes(const ColumnPlan *plan, Schema *schema, RowBuffer *buffer) {
     Recoding recoding = {.labels = sort_names(&schema->labels)};
     size_t count = schema->levels ? schema->n_columns : 0;
-    recoding.levels = count + plan->n_regressors ? NEW(int32_t *, plan->width) : NULL;
+    recoding.levels = count > 0 || plan->n_regressors > 0 ? NEW(int32_t *, plan->width) : NULL;
     for (size_t i = 0; i < count; i++)
         if (schema->levels[i].count > 0)
             recoding.levels[plan->place[i]] = sort_names(&schema->levels[i]);
