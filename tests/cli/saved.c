@@ -50,6 +50,27 @@ TEST_EACH(a_kept_model_still_opens, LENGTH(KEPT)) {
         ck_assert(cJSON_Compare(json_at(fit, fields[i]), json_at(kept, fields[i]), true));
 }
 
+/* Kinds of row that are not a family's. SciPy scored these rows under the saved parameters. */
+static const struct {
+    const char *model, *rows;
+    double loglik;
+} KEPT_KINDS[] = {
+    {"bounds", "from,to\n1,2\n2,\n0.5,4\n3,3\n", -5.0667861768},
+    {"events", "time,died\n1,1\n2,0\n3,1\n", -4.1972245773},
+    {"truncated", "x\n0\n1\n1\n2\n4\n", -5.7443697350},
+    {"units", "id,x,w\na,1,1\na,2,1\nb,6,2\nb,4,2\n", -8.0378351160},
+};
+
+TEST_EACH(a_kept_model_still_knows_its_kind_of_row, LENGTH(KEPT_KINDS)) {
+    char *folder = realpath("tests/cli/saved", NULL);
+    command_write("in.csv", KEPT_KINDS[_i].rows);
+    const cJSON *fit =
+        command_json("emfit in.csv --init-from '%s/%s.json' --tol 0 --max-iter 0 -f json", folder,
+                     KEPT_KINDS[_i].model);
+    free(folder);
+    ASSERT_NEAR(json_number_at(fit, "loglik"), KEPT_KINDS[_i].loglik, 1e-9);
+}
+
 TEST_EACH(a_saved_model_scores_what_was_printed, LENGTH(KEPT)) {
     const char *printed = command_output("emfit data/%s.csv -m %s %s --save m.json -f json",
                                          KEPT[_i].data, KEPT[_i].model, KEPT[_i].options);
