@@ -102,24 +102,11 @@ double expm1_remainder(double u) {
     return u * u * (1.0 / 2 + u * (1.0 / 6 + u * (1.0 / 24 + u * (1.0 / 120 + u / 720))));
 }
 
-/* The slope is log a - digamma(a). Both series need the shape stepped up to where they hold. */
 GammaPeak gamma_peak(double shape) {
-    double a = fmax(shape, 1e-150);
-    GammaPeak peak = {log(a) / 2 - LOG_ROOT_2PI - stirling_error(a), 0, 0};
-    int steps = a < STIRLING_FROM ? (int)STIRLING_FROM : 0;
-    for (int i = 0; i < steps; i++) {
-        double inverse = 1 / (a + i);
-        peak.slope += inverse;
-        peak.curvature += inverse * inverse;
-    }
-    double x = 1 / (a + steps);
-    double s = x * x;
-    peak.slope += x / 2 +
-                  s * (1.0 / 12 - s * (1.0 / 120 - s * (1.0 / 252 - s * (1.0 / 240 - s / 132)))) -
-                  log1p(steps / a);
-    peak.curvature +=
-        s * (0.5 + x * (1.0 / 6 - s * (1.0 / 30 - s * (1.0 / 42 - s / 30)))) - steps * x / a;
-    return peak;
+    _Alignas(64) static const double ONE[BLOCK_STEP] = {1};
+    GammaPeaks peaks;
+    kernel->gamma_peaks(BLOCK_STEP, shape, ONE, &peaks);
+    return gamma_peak_at(&peaks, 0);
 }
 
 double angle_wrap(double angle, double period) {

@@ -3,6 +3,8 @@
  * it holds to 2^53. Counts may be any reals from 0. An impossible count gives -INFINITY. */
 #pragma once
 
+#include "kernel/kernel.h"
+
 double log_factorial(double n);
 
 /* log(n!) less Stirling's approximation of it. */
@@ -29,6 +31,10 @@ typedef struct {
 } GammaPeak;
 
 GammaPeak gamma_peak(double shape);
+
+static inline GammaPeak gamma_peak_at(const GammaPeaks *peaks, size_t i) {
+    return (GammaPeak){peaks->log[i], peaks->slope[i], peaks->curvature[i]};
+}
 
 /* The same angle, from 0 and below `period`. */
 double angle_wrap(double angle, double period);

@@ -19,12 +19,40 @@ typedef struct {
     double information[3];
 } Shapes;
 
-static Shapes shapes_of(double m, double rest, double precision) {
-    GammaPeak a = gamma_peak(m * precision), b = gamma_peak(rest * precision);
-    GammaPeak both = gamma_peak(precision);
-    double rate = m * rest * precision; /* of a, by the logit */
-    return (Shapes){m < 0.5 ? log(m) : log1p(-rest),
-                    m < 0.5 ? log1p(-m) : log(rest),
+/* The special functions of each case's mean, and of the precision. */
+typedef struct {
+    _Alignas(64) double log_mean[BLOCK_ROWS];
+    double log_complement[BLOCK_ROWS];
+    GammaPeaks a, b;
+    GammaPeak both;
+} Specials;
+
+/* log p = -log(1 + q / p) is precise at both ends. */
+static void log_shares(size_t count, const double *p, const double *q, double *logs) {
+    _Alignas(64) double odds[BLOCK_ROWS] = {0};
+    _Alignas(64) double remainders[BLOCK_ROWS];
+    for (size_t i = 0; i < count; i++)
+        odds[i] = q[i] / (p[i] > DBL_MIN ? p[i] : DBL_MIN);
+    kernel->log1ps(count, odds, logs, remainders);
+    for (size_t i = 0; i < count; i++)
+        logs[i] *= -odds[i];
+}
+
+static void find_specials(const Cases *cases, Specials *out) {
+    log_shares(cases->count, cases->centre, cases->complement, out->log_mean);
+    log_shares(cases->count, cases->complement, cases->centre, out->log_complement);
+    kernel->gamma_peaks(cases->count, cases->others[0], cases->centre, &out->a);
+    kernel->gamma_peaks(cases->count, cases->others[0], cases->complement, &out->b);
+    out->both = gamma_peak(cases->others[0]);
+}
+
+static Shapes shapes_at(const Cases *cases, const Specials *specials, size_t i) {
+    double m = cases->centre[i], rest = cases->complement[i];
+    GammaPeak a = gamma_peak_at(&specials->a, i), b = gamma_peak_at(&specials->b, i);
+    GammaPeak both = specials->both;
+    double rate = m * rest * cases->others[0]; /* of a, by the logit */
+    return (Shapes){specials->log_mean[i],
+                    specials->log_complement[i],
                     a.log + b.log - both.log,
                     a.slope - b.slope,
                     m * a.slope + rest * b.slope - both.slope,
@@ -35,7 +63,13 @@ static Shapes shapes_of(double m, double rest, double precision) {
 
 static void prepare(const Term *term, const double *params, double *constants) {
     (void)term;
-    *(Shapes *)constants = shapes_of(params[MEAN], 1 - params[MEAN], params[PRECISION]);
+    _Alignas(64) double mean[BLOCK_STEP] = {params[MEAN]};
+    _Alignas(64) double complement[BLOCK_STEP] = {1 - params[MEAN]};
+    Cases one = {BLOCK_STEP, .centre = mean, .complement = complement,
+                 .others = params + PRECISION};
+    Specials specials;
+    find_specials(&one, &specials);
+    *(Shapes *)constants = shapes_at(&one, &specials, 0);
 }
 
 static double encode(const double *row, double *features) {
@@ -62,20 +96,22 @@ static void diverge(const Cases *cases, const Shapes *shapes, size_t first, size
 }
 
 /* Without covariates one run covers the block, and otherwise each case is a run. */
-static size_t begin_run(const Cases *cases, size_t first, Shapes *shapes, double *divergences) {
+static size_t begin_run(const Cases *cases, size_t first, Specials *specials, Shapes *shapes,
+                        double *divergences) {
     size_t end = cases->alike ? cases->count : first + 1;
-    *shapes = cases->alike
-                  ? *(const Shapes *)cases->constants
-                  : shapes_of(cases->centre[first], cases->complement[first], cases->others[0]);
+    if (!cases->alike && first == 0)
+        find_specials(cases, specials);
+    *shapes = cases->alike ? *(const Shapes *)cases->constants : shapes_at(cases, specials, first);
     diverge(cases, shapes, first, end, divergences);
     return end;
 }
 
 static void log_densities(const Cases *cases, double *out) {
     double precision = cases->others[0];
+    Specials specials;
     for (size_t first = 0, end = 0; first < cases->count; first = end) {
         Shapes shapes;
-        end = begin_run(cases, first, &shapes, out);
+        end = begin_run(cases, first, &specials, &shapes, out);
 #pragma omp simd
         for (size_t i = first; i < end; i++)
             out[i] = shapes.peak - precision * out[i];
@@ -83,9 +119,10 @@ static void log_densities(const Cases *cases, double *out) {
 }
 
 static void derivatives(const Cases *cases, Derivatives *out) {
+    Specials specials;
     for (size_t first = 0, end = 0; first < cases->count; first = end) {
         Shapes shapes;
-        end = begin_run(cases, first, &shapes, out->score[PRECISION]);
+        end = begin_run(cases, first, &specials, &shapes, out->score[PRECISION]);
         double rate = cases->centre[first] * cases->complement[first] * cases->others[0];
         double origin = shapes.log_mean - shapes.log_complement - shapes.by_logit;
 #pragma omp simd
@@ -136,7 +173,8 @@ static const Univariate DISTRIBUTION = {&ROWWISE_STEPS,
                                         .guess = guess,
                                         .variance = variance,
                                         .prepare = prepare,
-                                        .is_linear = cases_are_moderate};
+                                        .is_linear = cases_are_moderate,
+                                        .regression_cost = 1000};
 
 const Family BETA = {
     .name = "beta",

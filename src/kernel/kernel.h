@@ -157,6 +157,14 @@ typedef struct {
 typedef void RisingsLoop(size_t rows, const double *a, double step, const double *counts,
                          bool slopes, Risings *out);
 
+/* The fields of a GammaPeak, at the shapes `scale` times x. */
+typedef struct {
+    _Alignas(64) double log[BLOCK_ROWS];
+    double slope[BLOCK_ROWS], curvature[BLOCK_ROWS];
+} GammaPeaks;
+
+typedef void GammaPeaksLoop(size_t rows, double scale, const double *x, GammaPeaks *out);
+
 typedef struct {
     const char *name;
     DotLoop *dot;
@@ -197,6 +205,7 @@ typedef struct {
     Log1psLoop *log1ps;
     DeviancesLoop *deviances;
     RisingsLoop *risings;
+    GammaPeaksLoop *gamma_peaks;
 
     LogsLoop *logs;
     ReciprocalsLoop *reciprocals;

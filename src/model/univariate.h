@@ -69,6 +69,8 @@ struct Univariate {
     /* Optional. Whether the derivatives of these cases are linear in their features. The mean
      * features then stand for all, as a single case. */
     bool (*is_linear)(const Cases *cases);
+    /* Optional. What a row costs with covariates beyond the cheap families', as pass_cost(). */
+    double regression_cost;
     /* Optional. Refuses data that cannot be fitted. */
     bool (*check)(const EncodedTerm *encoded, Error *error);
 };

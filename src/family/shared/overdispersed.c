@@ -102,7 +102,8 @@ const Univariate NEGBINOMIAL_DISTRIBUTION = {&ROWWISE_STEPS,
                                              count_derivatives,
                                              count_log_tail,
                                              .working = events_working,
-                                             .guess = guess_dispersion};
+                                             .guess = guess_dispersion,
+                                             .regression_cost = 250};
 
 /* ---- The beta-binomial */
 
@@ -229,4 +230,5 @@ const Univariate BETABINOMIAL_DISTRIBUTION = {&ROWWISE_STEPS,
                                               trial_derivatives,
                                               trial_log_tail,
                                               .working = trials_working,
-                                              .guess = guess_rho};
+                                              .guess = guess_rho,
+                                              .regression_cost = 700};

@@ -16,7 +16,7 @@
 #include "kernel/kernel.h"
 
 static const double ROW_COST = 80;
-static const double INTERVAL_COST = 8000;
+static const double INTERVAL_COST = 16000;
 
 /* A component at the covariates' means. */
 typedef struct {
@@ -59,6 +59,7 @@ static void bind(EncodedTerm *encoded) {
     encoded->n_scratch = p * BLOCK_ROWS + (p + MAX_UNIVARIATE_PARAMS + 3) * q + 1;
     encoded->has_base = true;
     encoded->row_cost = ROW_COST + (double)(p * p) + INTERVAL_COST * share_of_intervals(encoded);
+    encoded->row_cost += term->design ? univariate_of(encoded)->regression_cost : 0;
     encoded->component_cost = 50000 + 3000 * (double)(q * q);
 }
 

@@ -34,6 +34,7 @@ WeighedSumLoop LOOP(weighed_sum);
 Log1psLoop LOOP(log1ps);
 DeviancesLoop LOOP(deviances);
 RisingsLoop LOOP(risings);
+GammaPeaksLoop LOOP(gamma_peaks);
 LogsLoop LOOP(logs);
 ReciprocalsLoop LOOP(reciprocals);
 LeapLogsLoop LOOP(leap_logs);

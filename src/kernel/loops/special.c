@@ -2,10 +2,6 @@
 #include "kernel/loops/loops.h"
 #include "kernel/loops/vector.h"
 
-INLINE Vector choose(Bits condition, Vector then, Vector otherwise) {
-    return (Vector)((condition & (Bits)then) | (~condition & (Bits)otherwise));
-}
-
 INLINE Vector vector_min(Vector a, Vector b) {
     return -vector_max(-a, -b);
 }
@@ -25,7 +21,8 @@ INLINE Log1p vector_log1p(Vector y) {
     Vector inverse = 1 / y;
     Vector far = vector_log(1 + y) * inverse;
     Bits small = (Bits)(y < 0.4);
-    return (Log1p){choose(small, 1 - y * near, far), choose(small, near, (1 - far) * inverse)};
+    return (Log1p){vector_select(small, 1 - y * near, far),
+                   vector_select(small, near, (1 - far) * inverse)};
 }
 
 void LOOP(log1ps)(size_t rows, const double *y, double *ratios, double *remainders) {
@@ -43,7 +40,7 @@ void LOOP(deviances)(size_t rows, double scale, const double *x, const double *c
         Vector far = vector_exp(vector_min(u, splat(400))) - 1 - vector_min(u, splat(400));
         Vector near = 1.0 / 2 + u * (1.0 / 6 + u * (1.0 / 24 + u * (1.0 / 120 + u * (1.0 / 720))));
         column(out->gap, 0)[v] = u;
-        column(out->deviance, 0)[v] = choose((Bits)(u * u < 1e-4), u * u * near, far);
+        column(out->deviance, 0)[v] = vector_select((Bits)(u * u < 1e-4), u * u * near, far);
     }
 }
 
@@ -74,7 +71,7 @@ INLINE void rise(Vector a, double step, Vector count, bool slopes, Risings *out,
     Vector product = splat(1), by_a = {0}, by_step = {0};
     UNROLLED (j, FIRST_FACTORS) {
         Bits taken = (Bits)(count > (double)j);
-        Vector factor = choose(taken, first + (double)j * x, splat(1));
+        Vector factor = vector_select(taken, first + (double)j * x, splat(1));
         Vector rest = (Vector)(taken & (Bits)product);
         by_a = by_a * factor + rest;
         by_step = by_step * factor + (double)j * rest;
@@ -108,5 +105,30 @@ void LOOP(risings)(size_t rows, const double *a, double step, const double *coun
             rise(first, step, column(counts, 0)[v], true, out, v);
         else
             rise(first, step, column(counts, 0)[v], false, out, v);
+    }
+}
+
+/* The shape is stepped up to b, where the series hold. Factors are measured in b, as above. */
+void LOOP(gamma_peaks)(size_t rows, double scale, const double *x, GammaPeaks *out) {
+    const double log_root_2pi = 0.91893853320467274178;
+    for (size_t v = 0; v < rows / LANES; v++) {
+        Vector a = vector_max(scale * column(x, 0)[v], splat(1e-150));
+        Vector b = a + (double)FIRST_FACTORS;
+        Vector u = 1 / b;
+        Vector product = splat(1), inverses = {0}, squares = {0}, series = {0};
+        UNROLLED (j, FIRST_FACTORS) {
+            Vector inverse = 1 / (a + (double)j);
+            product *= (a + (double)j) * u;
+            inverses += inverse;
+            squares += inverse * inverse;
+        }
+        UNROLLED (i, TERMS)
+            series = series * (u * u) + BERNOULLI[TERMS - 1 - i];
+        Vector y = (double)FIRST_FACTORS / a;
+        Vector ratio = vector_log1p(y).ratio;
+        column(out->log, 0)[v] = (double)FIRST_FACTORS * (1 - ratio) + vector_log(b) / 2 +
+                                 vector_log(product) - stirling_series(u, false) - log_root_2pi;
+        column(out->slope, 0)[v] = inverses - y * ratio + u * (0.5 + u * stirling_series(u, true));
+        column(out->curvature, 0)[v] = squares - y * u + u * u * (0.5 + u * series);
     }
 }

@@ -36,6 +36,7 @@ const Kernel LOOP(kernel) = {
     .log1ps = LOOP(log1ps),
     .deviances = LOOP(deviances),
     .risings = LOOP(risings),
+    .gamma_peaks = LOOP(gamma_peaks),
     .logs = LOOP(logs),
     .reciprocals = LOOP(reciprocals),
     .leap_logs = LOOP(leap_logs),
