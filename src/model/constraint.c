@@ -28,13 +28,17 @@ bool constraint_read_name(Constraint *constraint, Span text) {
     return number >= 1 && number <= MAX_COMPONENTS;
 }
 
-void model_hold(Model *model, const Param *param, Hold hold) {
-    size_t mirror = param_mirror(param, hold.slot);
+static void add_hold(Model *model, Hold hold) {
     if ((model->n_holds & (model->n_holds - 1)) == 0)
         model->holds = memory_resize(model->holds, 2 * model->n_holds + 1, sizeof hold);
     model->holds[model->n_holds++] = hold;
+}
+
+void model_hold(Model *model, const Param *param, Hold hold) {
+    size_t mirror = param_mirror(param, hold.slot);
+    add_hold(model, hold);
     if (mirror > hold.slot)
-        model_hold(model, param, (Hold){mirror, hold.component, hold.value});
+        add_hold(model, (Hold){mirror, hold.component, hold.value});
 }
 
 static bool check_value(const Constraint *constraint, const Param *param, size_t slot, double value,
@@ -86,12 +90,12 @@ static bool tie_slot(Model *model, const Constraint *constraint, Param *param, s
         return error_usage(error, "--ratio does not apply to %s; use --equal or --fix",
                            param->name);
     Tie tie = {true, param_first(param), constraint->count ? constraint->values : NULL};
-    for (size_t k = 0; k < constraint->count; k++)
+    for (size_t k = 0; tie.ratios && k < constraint->count; k++)
         if (param_covers(param, k) && fabs(tie.ratios[k]) > fabs(tie.ratios[tie.leader]))
             tie.leader = k;
     if (tie.ratios && (tie.leader >= constraint->count || tie.ratios[tie.leader] == 0))
         return error_usage(error, "--ratio: %s needs a ratio other than 0", param->name);
-    for (size_t k = 0; k < constraint->count; k++) {
+    for (size_t k = 0; tie.ratios && k < constraint->count; k++) {
         double multiple = tie.ratios[k] / fabs(tie.ratios[tie.leader]);
         if (param_covers(param, k) && !check_value(constraint, param, slot, multiple, error))
             return false;

@@ -20,7 +20,7 @@ static bool hold_value(Mixture *mixture, size_t k, size_t slot, double value, Er
         uint8_t *freedom = mixture_freedom(mixture, other) + slot;
         double *target = mixture_component(mixture, other) + slot;
         double wanted =
-            other == k ? value : value / tie_multiple(tie, k) * tie_multiple(tie, other);
+            tie && other != k ? value / tie_multiple(tie, k) * tie_multiple(tie, other) : value;
         if (*freedom == VALUE_ABSENT)
             continue;
         if (*freedom == VALUE_HELD && !param->preset &&

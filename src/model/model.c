@@ -106,10 +106,10 @@ void model_init(Model *model) {
     model->terms = memory_resize(NULL, most_terms, sizeof(Term));
     model->params = memory_resize(NULL, 2 + MAX_PARAMS * most_terms, sizeof(Param));
     model->params[0] = (Param){.name = "weight", .domain = DOMAIN_WEIGHT, .size = 1};
-    for (size_t part = 0, column = 0; part < formula_parts(&model->formula); part++) {
-        size_t count = schema_part_columns(schema, part);
-        add_part(model, part, column, count);
-        column += count;
+    for (size_t part = 0, first_column = 0; part < formula_parts(&model->formula); part++) {
+        size_t n_columns = schema_part_columns(schema, part);
+        add_part(model, part, first_column, n_columns);
+        first_column += n_columns;
     }
     for (size_t t = 0; t < model->n_terms; t++)
         model->terms[t].extra_place = model->width;

@@ -14,7 +14,8 @@
 #include "read/rows/level_checks.h"
 #include "read/rows/sort.h"
 
-/* Real numbers seldom repeat, so only a few of them are worth sorting to find out. */
+/* Real numbers seldom repeat, so only a few of them are worth sorting to find out. Intervals
+ * often do, and each costs more in one pass than sorting it. */
 enum { MOST_MERGED_REALS = 1 << 15 };
 
 enum { FEWEST_SURVEYED = 30 };
@@ -123,7 +124,8 @@ static bool takes_gaps(const ColumnPlan *plan) {
 static bool finish(const ColumnPlan *plan, RowBuffer *buffer, Loaded *loaded, Error *error) {
     Dataset *data = &buffer->data;
     sort_codes(plan, &loaded->schema, buffer);
-    bool grouped = gather_is_discrete(plan) || data->rows * data->width <= MOST_MERGED_REALS;
+    bool grouped = gather_is_discrete(plan) || loaded->schema.censored ||
+                   data->rows * data->width <= MOST_MERGED_REALS;
     if (grouped)
         sort_and_merge(buffer, plan->columns.parser->options->threads);
     if (takes_gaps(plan) && sort_by_gaps(buffer))

@@ -56,7 +56,7 @@ static cJSON *value_of(const Numbers *numbers, const Param *param) {
     if (param->extent == EXTENT_DESIGN)
         return coefficients_of(numbers, param);
     double first = param->size > 0 ? number_at(numbers, param->offset) : NAN;
-    if (param->extent == EXTENT_SCALAR)
+    if (param->extent == EXTENT_SCALAR || !param->term)
         return node_number(numbers->estimates ? param_shown(param, first) : first);
     return param->extent == EXTENT_LEVELS ? levels_of(numbers, param) : array_of(numbers, param);
 }

@@ -229,13 +229,13 @@ static void fill_selection(Table *table, const Report *report) {
 }
 
 const TableKind TABLE_KINDS[N_TABLES] = {
-    [TABLE_TRACE] = {"trace", fill_trace, WIDE_FOLD, 1},
-    [TABLE_PARAMS] = {"params", fill_params, WIDE_TURN, 0},
-    [TABLE_SUMMARY] = {"summary", fill_summary, WIDE_FOLD, 0},
-    [TABLE_SELECTION] = {"selection", fill_selection, WIDE_FOLD, 1},
-    [TABLE_ESTEP] = {"estep", estep_fill, WIDE_FOLD, 1},
-    [TABLE_ESTIMATES] = {"estimates", fill_estimates, WIDE_KEEP, 0},
-    [TABLE_CLASSIFICATION] = {"classification", checks_fill_classification, WIDE_FOLD, 1},
+    [TABLE_TRACE] = {"trace", fill_trace, WIDE_FOLD, 1, NULL},
+    [TABLE_PARAMS] = {"params", fill_params, WIDE_TURN, 0, NULL},
+    [TABLE_SUMMARY] = {"summary", fill_summary, WIDE_FOLD, 0, NULL},
+    [TABLE_SELECTION] = {"selection", fill_selection, WIDE_FOLD, 1, NULL},
+    [TABLE_ESTEP] = {"estep", estep_fill, WIDE_FOLD, 1, NULL},
+    [TABLE_ESTIMATES] = {"estimates", fill_estimates, WIDE_KEEP, 0, NULL},
+    [TABLE_CLASSIFICATION] = {"classification", checks_fill_classification, WIDE_FOLD, 1, NULL},
     [TABLE_FIT] = {"fit", checks_fill_fit, WIDE_KEEP, 0, checks_fit_needs},
     [TABLE_RESIDUALS] = {"residuals", checks_fill_residuals, WIDE_KEEP, 0, checks_residuals_need},
     [TABLE_CUTOFFS] = {"cutoffs", checks_fill_cutoffs, WIDE_KEEP, 0, checks_cutoffs_need},

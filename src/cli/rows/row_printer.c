@@ -76,7 +76,7 @@ void row_printer_finish(RowPrinter *printer, bool whole) {
     buffer_free(&printer->aligned);
     if (printer->fits && printer->begun && !whole)
         output_write(span_of("\n"));
-    for (size_t group = 0; group < printer->n_groups; group++) {
+    for (size_t group = 0; printer->fits && group < printer->n_groups; group++) {
         Buffer *waiting = &printer->fits[group].waiting;
         buffer_add_text(waiting, "]}\n");
         if (whole)

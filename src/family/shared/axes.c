@@ -146,7 +146,8 @@ static double best_rotation(const Axes *axes, size_t first, size_t end, Turn *tu
     for (size_t k = first; k < end; k++) {
         const double *variances = axes->variances + k * axes->d;
         double contrast = 1 / variances[turn->i] - 1 / variances[turn->j];
-        double weight = axes->rows[k] * (contrast ? contrast : DBL_EPSILON / variances[turn->i]);
+        double weight =
+            axes->rows[k] * (contrast != 0 ? contrast : DBL_EPSILON / variances[turn->i]);
         a += weight * (target_variance(axes, k, turn->j) - target_variance(axes, k, turn->i)) / 2;
         b += weight * target_of(axes, k)[turn->i * axes->d + turn->j];
     }

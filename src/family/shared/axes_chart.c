@@ -143,7 +143,7 @@ static void pack_turns(const Chart *chart, size_t frame, double *u) {
                 vector_dot(chart->origin + (frame * d + i) * d, axes_frame(axes, frame) + j * d, d);
     for (size_t j = 0; j < d; j++)
         for (size_t i = j + 1; i < d; i++) {
-            double slope = change[i * d + j] ? change[i * d + j] / change[j * (d + 1)] : 0;
+            double slope = change[i * d + j] != 0 ? change[i * d + j] / change[j * (d + 1)] : 0;
             double amount = axes->triangular ? slope : atan(slope);
             axes_turn(axes, turn_by(axes, i, j, -amount), change);
             *u++ = amount / *scale++;

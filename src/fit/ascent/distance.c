@@ -30,14 +30,11 @@ static double scale_at(const Param *param, double magnitude, const double *compo
 static double matrix_distance(size_t d, const double *a, const double *b) {
     double farthest = 0;
     for (size_t i = 0; i < d; i++) {
-        double in_row = 0;
         double inverse = 1 / sqrt(a[i * (d + 1)]);
-#pragma omp simd reduction(max : in_row)
         for (size_t j = 0; j <= i; j++) {
             double step = (a[i * d + j] - b[i * d + j]) * inverse;
-            in_row = larger(step * step / a[j * (d + 1)], in_row);
+            farthest = larger(step * step / a[j * (d + 1)], farthest);
         }
-        farthest = larger(farthest, in_row);
     }
     return sqrt(farthest);
 }

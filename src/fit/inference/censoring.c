@@ -41,9 +41,9 @@ static bool is_heap(const Extremes *extremes, double total) {
            extremes->rows[0] > HEAP_RATIO * (neighbours + sqrt(neighbours) / 2);
 }
 
-static void warn_of_heap(Summary *summary, const EncodedTerm *encoded) {
+/* The smallest exact values, and the negatives of the largest. */
+static void find_ends(const EncodedTerm *encoded, Extremes ends[2]) {
     const Dataset *data = encoded->data;
-    Extremes ends[2] = {0};
     for (size_t i = 0; i <= NEIGHBOURS; i++)
         ends[0].values[i] = ends[1].values[i] = INFINITY;
     for (size_t row = 0; row < data->rows; row++) {
@@ -52,15 +52,19 @@ static void warn_of_heap(Summary *summary, const EncodedTerm *encoded) {
             if ((end ? -*values : *values) <= ends[end].values[NEIGHBOURS])
                 note_value(&ends[end], end ? -*values : *values, dataset_freq(data, row));
     }
+}
+
+static void warn_of_heap(Summary *summary, const EncodedTerm *encoded) {
+    Extremes ends[2] = {0};
+    find_ends(encoded, ends);
     for (size_t end = 0; end < 2; end++) {
         double value = (end ? -*ends[end].values : *ends[end].values) + 0.0;
         if (is_heap(&ends[end], encoded->total))
-            summary_warn(summary, WARNING_HEAP,
-                         "%.0f rows equal %.15g, the %s value. If that stands for a detection "
-                         "limit, write such cells "
-                         "as bounds, like %c%.15g, or give --lower and --upper",
-                         *ends[end].rows, value, end ? "largest" : "smallest", end ? '>' : '<',
-                         value);
+            summary_warn(
+                summary, WARNING_HEAP,
+                "%.0f rows equal %.15g, the %s value. If that stands for a detection "
+                "limit, write such cells as bounds, like %c%.15g, or give --lower and --upper",
+                *ends[end].rows, value, end ? "largest" : "smallest", end ? '>' : '<', value);
     }
 }
 

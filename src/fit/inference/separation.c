@@ -16,7 +16,8 @@
 static const double FLAT = 1e-6;
 static const double TAKES_PART = 1e-3; /* of that change, for a coefficient to be involved */
 
-static const double COLLINEAR = 1e-3; /* a direction that changes no predictor by more is lost in rounding */
+static const double COLLINEAR =
+    1e-3; /* a direction that changes no predictor by more is lost in rounding */
 
 typedef struct {
     const Pass *pass;
@@ -53,7 +54,8 @@ static void try_direction(Inquiry *inquiry, const double *direction, double curv
     for (size_t k = scope->first; k < scope->end; k++)
         largest = fmax(
             largest, largest_change(inquiry, param, mixture_component(change, k) + param->offset));
-    if (largest < COLLINEAR || curvature > (FLAT + 1e-13 * inquiry->pass->encoded->total) * largest * largest)
+    if (largest < COLLINEAR ||
+        curvature > (FLAT + 1e-13 * inquiry->pass->encoded->total) * largest * largest)
         return;
     for (size_t k = scope->first; k < scope->end; k++)
         for (size_t i = 0, at = k * change->model->size + param->offset; i < param->size; i++, at++)

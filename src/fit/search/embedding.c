@@ -120,8 +120,10 @@ double *embedding_bimodality(const Embedding *embedding, const double *weights,
             powers->origin = powers->sums[0] > 0 ? powers->origin : value;
             double z = (value - powers->origin) * inverse_unit;
             double term = weights[row];
-            for (size_t power = 0; power < LENGTH(powers->sums); power++, term *= z)
+            for (size_t power = 0; power < LENGTH(powers->sums); power++) {
                 powers->sums[power] += term;
+                term *= z;
+            }
         }
         for (size_t i = 0; i < k; i++)
             bimodality[i * d + j] = bimodality_of(&all[i]);
