@@ -108,7 +108,7 @@ static bool is_settled(const Ascent *ascent, Outlook outlook) {
 static bool is_hopeless(const Ascent *ascent, Outlook outlook) {
     const Run *run = ascent->run;
     bool far = run->objective < ascent->goal->far && run->iterations >= FAIR_CHANCE;
-    double hope = (far ? FAINT_HOPE : HOPE) * (ascent->pace + outlook.gain);
+    double hope = (far ? FAINT_HOPE : HOPE) * (ascent->pace + fabs(outlook.gain));
     return ascent->goal->has_rival && run->objective + hope < ascent->goal->rival;
 }
 

@@ -12,7 +12,7 @@ enum {
 
 /* Starts for each component past the first, and for each doubling of its parameters. */
 static const double PATIENCE = 3;
-static const double TRIFLING_WORK = 3e7; /* is always worth doing */
+static const double TRIFLING_WORK = 6e6; /* for each parameter, is always worth doing */
 static const double PATIENT_WORK = 5e9;  /* or this much work, if it comes first */
 static const double PATIENT_WORK_ON_SAMPLE = 1e9;
 static const double HOPE = 24; /* starts, times the gap by which their K loses */
@@ -25,7 +25,7 @@ static const double HOPE_IN_RANGE = 600;
 static bool is_settled(const Mixture *blank, const Candidates *candidates, const Effort *effort) {
     size_t params = mixture_free_params(blank);
     double work = effort->work - effort->work_at_lead;
-    if (params > FEW_PARAMS && work < TRIFLING_WORK)
+    if (params > FEW_PARAMS && work < fmin(TRIFLING_WORK * (double)params, PATIENT_WORK_ON_SAMPLE))
         return false;
     double patience =
         PATIENCE * log2(1 + (double)params / (double)blank->k) * (double)(blank->k - 1);
