@@ -15,6 +15,12 @@ static size_t below(Random *random, size_t count) {
     return gsl_rng_uniform_int(random, count);
 }
 
+static void knock_out(Dataset *data, Random *random) {
+    for (size_t i = below(random, 3) ? SIZE_MAX : data->width; i < data->rows * data->width; i++)
+        if (i % data->width != i / data->width % data->width && below(random, 3) == 0)
+            data->values[i] = NAN;
+}
+
 static void distort_reals(Dataset *data, Support support, Random *random) {
     const double scales[] = {1, 1, 1e150, 1e-150, 1e300, 1e-300, 1e-5};
     double scale = scales[below(random, LENGTH(scales))];
@@ -32,9 +38,7 @@ static void distort_reals(Dataset *data, Support support, Random *random) {
         if (!support_holds(support, row[0]) || isinf(row[0]))
             row[0] = row[0] > 0 ? 1 - 1e-12 : 1e-9;
     }
-    for (size_t i = below(random, 3) ? SIZE_MAX : data->width; i < data->rows * data->width; i++)
-        if (i % data->width != i / data->width % data->width && below(random, 3) == 0)
-            data->values[i] = NAN;
+    knock_out(data, random);
 }
 
 static void distort_counts(Problem *problem, Random *random) {

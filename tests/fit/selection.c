@@ -104,3 +104,13 @@ TEST(the_few_events_among_censored_rows_are_no_outliers) {
                                     "emfit -m exponential -k 1 -c t --event died -f json");
     ck_assert_int_eq(cJSON_GetArraySize(json_at(fit, "warnings")), 0);
 }
+
+/* Two evenly filled triangles, far apart, and one wild value. */
+TEST(a_wild_value_does_not_hide_two_groups_on_any_seed) {
+    command_output("seq 0 199 | awk 'BEGIN {print \"x\\n1e12\"} "
+                   "{print $1 %% 2 * 60 + int($1 / 2) %% 10 + int($1 / 20) * 1.01}' > in.csv");
+    ck_assert_str_eq(command_output("for seed in $(seq 40); do emfit in.csv -q -m gaussian -k auto "
+                                    "--seed $seed -f csv --show summary --omit-header; done | "
+                                    "cut -d, -f3 | uniq"),
+                     "3\n");
+}

@@ -90,16 +90,24 @@ static double row_loglik(const Init *init, size_t row) {
     return fmax(init->assignment.loglik[row], -1e30);
 }
 
-/* A component that covers two clusters is often wide, so its rows are unlikely for its weight. */
+/* A component that covers two clusters is often wide, so its rows are unlikely for its weight.
+ * One whose rows are all alike, as on a wild value, has nothing to split. */
 static void rate_by_width(const Init *init, const Mixture *fit, double *merit) {
-    double *masses = NEW(double, init->k);
+    struct {
+        double mass, last;
+        bool varied;
+    } homes[MAX_COMPONENTS] = {0};
     for (size_t row = 0; row < init->rows; row++) {
-        masses[init->assignment.home[row]] += init->freq[row];
-        merit[init->assignment.home[row]] -= init->freq[row] * row_loglik(init, row);
+        size_t k = (size_t)init->assignment.home[row];
+        double loglik = row_loglik(init, row);
+        homes[k].varied |= homes[k].mass > 0 && loglik != homes[k].last;
+        homes[k].last = loglik;
+        homes[k].mass += init->freq[row];
+        merit[k] -= init->freq[row] * loglik;
     }
     for (size_t k = 0; k < init->k; k++)
-        merit[k] = masses[k] > 0 ? merit[k] / masses[k] + log(mixture_weight(fit, k)) : -INFINITY;
-    free(masses);
+        merit[k] =
+            homes[k].varied ? merit[k] / homes[k].mass + log(mixture_weight(fit, k)) : -INFINITY;
 }
 
 /* Where clusters differ in width, bimodality tells more. A split gains about half its logarithm on
