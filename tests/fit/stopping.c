@@ -13,8 +13,8 @@ static bool is_unsettled(const Result *result) {
 
 TEST(an_evident_fit_takes_few_starts_and_a_rough_one_many) {
     const char *command = "emfit data/%s.csv -m gaussian -k %d -f json";
-    ck_assert_double_le(json_number_at(command_json(command, "faithful", 2), "starts"), 64);
-    ck_assert_double_ge(json_number_at(command_json(command, "iris", 4), "starts"), 150);
+    ck_assert_double_le(json_number_at(command_json(command, "faithful", 2), "starts"), 120);
+    ck_assert_double_ge(json_number_at(command_json(command, "iris", 4), "starts"), 250);
 }
 
 TEST(a_k_that_cannot_win_gets_few_starts) {

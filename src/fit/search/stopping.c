@@ -12,7 +12,7 @@ enum {
 
 /* Starts for each component past the first, and for each doubling of its parameters. */
 static const double PATIENCE = 3;
-static const double TRIFLING_WORK = 6e6; /* for each parameter, is always worth doing */
+static const double TRIFLING_WORK = 1e7; /* for each parameter, is always worth doing */
 static const double PATIENT_WORK = 5e9;  /* or this much work, if it comes first */
 static const double PATIENT_WORK_ON_SAMPLE = 1e9;
 static const double HOPE = 24; /* starts, times the gap by which their K loses */
