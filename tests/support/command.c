@@ -135,12 +135,14 @@ const cJSON *command_json(const char *format, ...) {
 }
 
 const cJSON *json_at(const cJSON *json, const char *path) {
-    char *rest = keep(memory_string(path));
+    char *steps = memory_string(path);
+    char *rest = steps;
     for (char *step; (step = strsep(&rest, "/"));) {
         json = cJSON_IsArray(json) ? cJSON_GetArrayItem(json, atoi(step))
                                    : cJSON_GetObjectItemCaseSensitive(json, step);
         ck_assert_msg(json, "no %s in %s", step, path);
     }
+    free(steps);
     return json;
 }
 
