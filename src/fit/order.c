@@ -15,12 +15,12 @@ static int compare_numbers(double a, double b) {
 typedef struct {
     const Mixture *mixture;
     size_t k;
-} Source;
+} Component;
 
 /* By the first parameter, then by the next, and last by weight. Not every qsort() is stable. */
 static int compare(const void *left, const void *right) {
-    const Source *first = left;
-    const Source *second = right;
+    const Component *first = left;
+    const Component *second = right;
     const Mixture *mixture = first->mixture;
     const double *a = mixture_component(mixture, first->k);
     const double *b = mixture_component(mixture, second->k);
@@ -35,7 +35,7 @@ static int compare(const void *left, const void *right) {
 typedef struct {
     size_t count;
     size_t *places;
-    Source *sources;
+    Component *sources;
     Mixture before;
 } Shuffle;
 
@@ -67,10 +67,10 @@ void order_components(Run *run, const FitOptions *options) {
     for (size_t k = 0; k < mixture->k; k++)
         if (!start_pins(mixture->model, options, k))
             shuffle.places[shuffle.count++] = k;
-    shuffle.sources = NEW(Source, shuffle.count);
+    shuffle.sources = NEW(Component, shuffle.count);
     for (size_t i = 0; i < shuffle.count; i++)
-        shuffle.sources[i] = (Source){mixture, shuffle.places[i]};
-    qsort(shuffle.sources, shuffle.count, sizeof(Source), compare);
+        shuffle.sources[i] = (Component){mixture, shuffle.places[i]};
+    qsort(shuffle.sources, shuffle.count, sizeof(Component), compare);
     apply(&shuffle, mixture->values);
     for (size_t row = 0; run->trace.width && row < run->trace.length; row++)
         apply(&shuffle, run->trace.values + row * run->trace.width);
