@@ -61,6 +61,13 @@ TEST(noise_keeps_outliers_off_a_line) {
     ASSERT_NEAR(last_component(fit, "coef", "x"), 2, 1e-6);
 }
 
+/* Hurn, Justel and Robert (2003) find two lines, and so does BIC. */
+TEST(two_lines_are_chosen_among_few_countries) {
+    const cJSON *fit =
+        command_json("emfit data/co2.csv -m gaussian -c CO2 --covariates GNP -k auto -f json");
+    ASSERT_NEAR(json_number_at(fit, "loglik"), -66.9397677928, 1e-5);
+}
+
 /* The reference has the middle component as its baseline. */
 TEST(the_first_component_is_the_baseline_after_sorting) {
     const cJSON *fit = command_json("emfit " EXPERTS " -f json");

@@ -13,7 +13,7 @@ TEST(the_occam_factor_matches_a_chain_of_predictions) {
     const Scale scales[] = {{.unit = 5, .resolution = 0.5, .range = 20},
                             {.unit = 5, .resolution = 0.5, .range = 18}};
     const double variances[] = {5.0 / 3, 7.0 / 6, 7.0 / 6, 89.0 / 36, 18, -7.2, -7.2, 18.96};
-    Spreads spreads = {2, 2, true, 1, scales, (double[]){6, 5}, variances};
+    Spreads spreads = {2, 2, true, 1, scales, (double[]){6, 5}, variances, 0};
     ASSERT_NEAR(spreads_occam(&spreads), -15.38597053381611, 1e-5);
 }
 
@@ -21,7 +21,7 @@ TEST(the_occam_factor_matches_a_chain_of_predictions) {
  * integrate, and the likelihood that is given up is that at the floor. */
 TEST(a_point_mass_has_the_evidence_of_its_rounding) {
     const Scale scale = {.unit = 1, .resolution = 0.1, .range = 5};
-    Spreads spreads = {1, 1, false, 1, &scale, (double[]){10}, (double[]){SPREAD_FLOOR}};
+    Spreads spreads = {1, 1, false, 1, &scale, (double[]){10}, (double[]){SPREAD_FLOOR}, 0};
     double rounding = 0.01 / 12;
     double evidence = -5 * (log(2 * M_PI * rounding) + 1) + log(sqrt(2 * M_PI * rounding / 10) / 5);
     ASSERT_NEAR(spreads_occam(&spreads), evidence + 5 * log(2 * M_PI * SPREAD_FLOOR), 1e-3);
@@ -39,7 +39,7 @@ TEST_EACH(a_mild_outlier_does_not_take_the_component_of_a_group, 4) {
 /* The evidence, less a constant, for a narrow component beside one of variance 1. */
 static double evidence_if_narrow(double rows, double variance) {
     const Scale scale = {.unit = 1, .resolution = 1e-6, .range = 5};
-    Spreads spreads = {2, 1, false, 1, &scale, (double[]){500, rows}, (double[]){1, variance}};
+    Spreads spreads = {2, 1, false, 1, &scale, (double[]){500, rows}, (double[]){1, variance}, 0};
     return spreads_occam(&spreads) - rows / 2 * log(variance);
 }
 

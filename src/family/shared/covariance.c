@@ -280,9 +280,14 @@ double covariance_occam(Covariance cov, const Mixture *mixture, const double *ro
     }
     bool one_volume = cov.param->manifold && !covariance_has(cov.param, VOLUME_VARIES);
     double charge = one_volume ? pool_sound_shapes(cov, mixture, rows + term->first, variances) : 0;
-    Spreads spreads = {count,    term->n_columns, covariance_is_matrix(cov.param),
-                       1,        cov.scales,      rows + term->first,
-                       variances};
+    Spreads spreads = {count,
+                       term->n_columns,
+                       covariance_is_matrix(cov.param),
+                       1,
+                       cov.scales,
+                       rows + term->first,
+                       variances,
+                       0};
     double factor = held || prior_rows(cov) > 0 ? NAN : spreads_occam(&spreads) - charge;
     free(variances);
     return factor;

@@ -1,4 +1,4 @@
-/* Locations have a flat prior over the columns' ranges, and covariances an inverse-Wishart prior
+/* Means have a flat prior over the columns' ranges, and covariances an inverse-Wishart prior
  * about a centre that all components share. That makes the integral exact (Gelman et al., Bayesian
  * Data Analysis, section 3.6). The centre, and how firmly the prior holds to it, are chosen by the
  * evidence too. Each variance first gains that of rounding, which bounds what ties can bring. */
@@ -30,7 +30,7 @@ typedef struct {
     double *rounded; /* [k][size]: with the variance of rounding */
     double *apart;   /* [k]: the log marginal likelihood about its own centre */
     double *centre, *work;
-    double log_volume; /* of the locations' prior */
+    double log_volume; /* of the prior of a component's locations */
 } Integral;
 
 /* Leaves the squared pivots on the diagonal of `work`. */
@@ -82,8 +82,8 @@ static double log_marginal(const Integral *integral, size_t k, double firmness, 
                             rows / after * integral->rounded[k * integral->size + i];
     double sum = before / 2 * (d * log(firmness - 1) + log_centre) -
                  after / 2 * (d * log(after) + log_determinant(integral)) -
-                 (after - before) / 2 * d * log(M_PI) -
-                 spreads->locations * (integral->log_volume + d / 2 * log(rows));
+                 (after - before) / 2 * d * log(M_PI) - integral->log_volume -
+                 spreads->locations * d / 2 * log(rows);
     for (size_t j = 0; j < joint; j++)
         sum += d / (double)joint *
                (log_factorial((after - (double)j) / 2 - 1) -
@@ -180,7 +180,8 @@ double spreads_occam(const Spreads *spreads) {
                              memory_copy(spreads->variances, spreads->k * size, sizeof(double)),
                          .centre = numbers,
                          .work = numbers + size,
-                         .apart = numbers + 2 * size};
+                         .apart = numbers + 2 * size,
+                         .log_volume = spreads->log_slope_volume};
     for (size_t j = 0; j < d; j++) {
         const Scale *scale = &spreads->scales[j];
         integral.log_volume += log(fmin(scale->range, WIDEST_RANGE * scale->unit));

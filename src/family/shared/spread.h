@@ -15,6 +15,7 @@ typedef struct {
     const Scale *scales;     /* [columns], on the scale of the variances */
     const double *rows;      /* [k], expected */
     const double *variances; /* [k][columns] or [k][columns][columns], as fitted */
+    double log_slope_volume; /* of the flat prior on a regression's standardised slopes */
 } Spreads;
 
 /* The log Occam factor: what the log-likelihood changes by when the locations and spreads are

@@ -221,6 +221,16 @@ bool working_collapsed(const EncodedTerm *encoded, const double *params, double 
     return variance_of(encoded->term, params) < floor_at(encoded, few ? NARROW : 2 * SPREAD_FLOOR);
 }
 
+static double residual_variance(const EncodedTerm *encoded) {
+    return fmax(working_of(encoded)->residual_variance, floor_at(encoded, 1e-4));
+}
+
+/* Standardised slopes that differ add their variance to the residuals of a single regression. With
+ * half of it theirs, two lie this far apart. */
+static double slope_range(const EncodedTerm *encoded) {
+    return sqrt(2 * residual_variance(encoded));
+}
+
 double working_occam(const EncodedTerm *encoded, const Mixture *mixture, const double *rows) {
     const Term *term = encoded->term;
     size_t count = term_end(term, mixture->k) - term->first;
@@ -237,6 +247,7 @@ double working_occam(const EncodedTerm *encoded, const Mixture *mixture, const d
     Spreads spreads = {.k = count,
                        .columns = 1,
                        .locations = 1 + (double)count_slopes(term),
+                       .log_slope_volume = (double)count_slopes(term) * log(slope_range(encoded)),
                        .scales = &working_of(encoded)->scale,
                        .rows = rows + term->first,
                        .variances = variances};
@@ -246,7 +257,7 @@ double working_occam(const EncodedTerm *encoded, const Mixture *mixture, const d
 }
 
 double working_prior_variance(const EncodedTerm *encoded) {
-    return PRIOR_SHARE * fmax(working_of(encoded)->residual_variance, floor_at(encoded, 1e-4));
+    return PRIOR_SHARE * residual_variance(encoded);
 }
 
 /* The normal log density of the prior's rows. */
