@@ -107,7 +107,7 @@ demo: $(PROGRAM) ## build, then fit the two coins
 TEST_OBJECTS := $(patsubst %.c,$(BUILD)/%.o,\
 	$(filter-out tests/bench/% tests/fuzz/%,$(wildcard tests/*/*.c tests/write/plot/*.c)))
 TEST_CPPFLAGS = -Itests $(shell $(PKG_CONFIG) --cflags check)
-SANITIZE := -O1 -g -fno-omit-frame-pointer -fsanitize=address,undefined -fno-sanitize-recover=all
+SANITIZE := -g -fno-omit-frame-pointer -fsanitize=address,undefined -fno-sanitize-recover=all
 WITH_EMFIT = EMFIT='$(abspath $(PROGRAM))'
 
 $(TEST_OBJECTS): ALL_CPPFLAGS += $(TEST_CPPFLAGS)
@@ -123,7 +123,7 @@ test: $(PROGRAM) $(BUILD)/run-tests ## run the tests, or one file's with CK_RUN_
 check: test
 
 sanitize: have-build have-test ## run the tests under ASan and UBSan
-	$(MAKE) BUILD=$(BUILD)/sanitize PROGRAM=$(BUILD)/sanitize/emfit CFLAGS='$(SANITIZE)' test
+	$(MAKE) BUILD=$(BUILD)/sanitize PROGRAM=$(BUILD)/sanitize/emfit CFLAGS='-O2 $(SANITIZE)' test
 
 races: have-build ## run threaded commands under ThreadSanitizer
 	$(MAKE) BUILD=$(BUILD)/races PROGRAM=$(BUILD)/races/emfit CFLAGS='-O1 -g -fsanitize=thread'
@@ -150,7 +150,7 @@ FUZZ_FLAGS ?=
 FUZZERS := table json model options
 SEEDS_table := data
 SEEDS_model := tests/fuzz/models
-FUZZ_CFLAGS := $(SANITIZE) -fsanitize=fuzzer-no-link -Wno-pass-failed -DCHUNK_BYTES=128
+FUZZ_CFLAGS := -O1 $(SANITIZE) -fsanitize=fuzzer-no-link -Wno-pass-failed -DCHUNK_BYTES=128
 
 .PHONY: fuzz
 fuzz: $(FUZZERS:%=fuzz-%) ## fuzz each reader for FUZZ_SECONDS, or one with fuzz-NAME

@@ -47,8 +47,14 @@ static ReadOptions choose_options(uint8_t choice, const InputShape *shape) {
 static void check_row(const Loaded *loaded, const InputShape *shape, size_t row) {
     const double *values = dataset_row(&loaded->all, row);
     REQUIRE(dataset_freq(&loaded->all, row) > 0);
+    if (loaded->schema.censored) {
+        REQUIRE(values[0] < INFINITY);
+        return;
+    }
     REQUIRE(shape->kind != INPUT_TRIALS || (values[0] <= values[1] && values[1] > 0));
     for (size_t i = 0; i < loaded->all.width; i++) {
+        if (shape->gaps && isnan(values[i]))
+            continue;
         REQUIRE(isfinite(values[i]));
         REQUIRE(!loaded->schema.levels || values[i] < (double)loaded->schema.levels[i].count);
         REQUIRE(shape->support == SUPPORT_REAL || shape->kind == INPUT_LEVELS || values[i] >= 0);

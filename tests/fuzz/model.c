@@ -7,10 +7,12 @@
 #include "read/saved.h"
 
 static void check_mixture(const Mixture *mixture) {
+    if (mixture->k == 0)
+        return; /* the group's fit failed */
     double sum = 0;
     for (size_t k = 0; k < mixture->k; k++)
         sum += mixture_weight(mixture, k);
-    REQUIRE(mixture->k == 0 || fabs(sum - 1) < 1e-9);
+    REQUIRE(fabs(sum - 1) < 1e-9);
     for (size_t i = 0; i < mixture->k * mixture->model->size; i++)
         REQUIRE(isfinite(mixture->values[i]));
 }
