@@ -1,5 +1,6 @@
 /* A lifetime that outlasts x with chance exp(-(x / scale)^shape). With u = shape log(x / scale):
- *     f = shape exp(u - exp(u)) / x. */
+ *     f = shape exp(u - exp(u)) / x.
+ * A survivor's chance is the factor exp(-exp(u)) alone. */
 #include <gsl/gsl_math.h>
 #include <math.h>
 
@@ -25,7 +26,7 @@ static void log_densities(const Cases *cases, double *out) {
     double peak = cases->constants[0];
     kernel->deviances(cases->count, cases->others[0], cases->features[0], cases->predictor, &at);
     EACH_CASE (i, cases)
-        out[i] = peak - at.deviance[i];
+        out[i] = peak - at.deviance[i] - cases->features[1][i] * (peak + 1 + at.gap[i]);
 }
 
 /* The mean of the expected and the observed information overshoots from neither side. With a cross
@@ -38,8 +39,9 @@ static void derivatives(const Cases *cases, Derivatives *out) {
     EACH_CASE (i, cases) {
         double u = at.gap[i];
         double excess = at.deviance[i] + u; /* exp(u) - 1 */
-        out->score[SCALE][i] = shape * excess;
-        out->score[SHAPE][i] = (1 - u * excess) * inverse;
+        double survivor = cases->features[1][i];
+        out->score[SCALE][i] = shape * (excess + survivor);
+        out->score[SHAPE][i] = (1 - survivor - u * (excess + survivor)) * inverse;
         out->information[SCALE][SCALE][i] = (2 + excess) * (shape * shape / 2);
         out->information[SHAPE][SHAPE][i] =
             (2 + SECOND_MOMENT + u * u * (1 + excess)) * (inverse * inverse / 2);
@@ -72,12 +74,12 @@ static void draw(const Term *term, const double *params, double size, Random *ra
     row[0] = keep_positive(params[SCALE] * pow(-log(random_uniform(random)), 1 / params[SHAPE]));
 }
 
-static const Univariate DISTRIBUTION = {&ROWWISE_STEPS,    LINK_LOG,
-                                        logged_encode,     log_densities,
-                                        derivatives,       log_tail,
-                                        .mean = mean,      .working = logged_working,
-                                        .guess = guess,    .variance = variance,
-                                        .prepare = prepare};
+static const Univariate DISTRIBUTION = {&ROWWISE_STEPS,     LINK_LOG,
+                                        logged_encode,      log_densities,
+                                        derivatives,        log_tail,
+                                        .mean = mean,       .working = logged_working,
+                                        .guess = guess,     .variance = variance,
+                                        .prepare = prepare, .takes_survivors = true};
 
 const Family WEIBULL = {
     .name = "weibull",

@@ -69,6 +69,9 @@ struct Univariate {
     /* Optional. Whether the derivatives of these cases are linear in their features. The mean
      * features then stand for all, as a single case. */
     bool (*is_linear)(const Cases *cases);
+    /* The two loops also serve a case that is only known to exceed its value, which spares its
+     * tails. Its second feature is then 1, and otherwise 0. */
+    bool takes_survivors;
     /* Optional. What a row costs with covariates beyond the cheap families', as pass_cost(). */
     double regression_cost;
     /* Optional. Refuses data that cannot be fitted. */

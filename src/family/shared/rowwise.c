@@ -32,6 +32,15 @@ static size_t count_coefficients(const Term *term) {
     return 1 + (term->design ? term->design->count : 0);
 }
 
+static bool is_survivor(const Term *term, const double *row) {
+    return term->family->univariate->takes_survivors && term_is_interval(term, row) &&
+           term_upper(term, row) == INFINITY && row[0] > 0;
+}
+
+static bool needs_tails(const Term *term, const double *row) {
+    return term_is_interval(term, row) && !is_survivor(term, row);
+}
+
 /* The share of the rows whose interval is not that of the one before. */
 static double share_of_intervals(const EncodedTerm *encoded) {
     const Term *term = encoded->term;
@@ -39,7 +48,7 @@ static double share_of_intervals(const EncodedTerm *encoded) {
     double count = 0;
     for (size_t i = 0; term->censored && i < encoded->data->rows; i++) {
         const double *row = dataset_row(encoded->data, i);
-        if (!term_is_interval(term, row))
+        if (!needs_tails(term, row))
             continue;
         count += !last || memcmp(row, last, encoded->data->width * sizeof *row) != 0;
         last = row;
@@ -70,6 +79,7 @@ static double encode(const EncodedTerm *encoded, const double *row, EncodedRow o
     double own[MAX_UNIVARIATE_FEATURES] = {0};
     working_typical_row(term, row, typical);
     double base = univariate_of(encoded)->encode(typical, own);
+    own[1] += is_survivor(term, row);
     out.features[0] = 1;
     for (size_t j = 1; j < p; j++)
         out.features[j * BLOCK_ROWS] =
@@ -77,7 +87,7 @@ static double encode(const EncodedTerm *encoded, const double *row, EncodedRow o
     for (size_t j = 0; j < MAX_UNIVARIATE_FEATURES; j++)
         out.features[(p + j) * BLOCK_ROWS] = own[j];
     if (term->censored)
-        out.codes[0] = term_is_interval(term, row);
+        out.codes[0] = needs_tails(term, row);
     if (term_is_interval(term, row))
         return 0;
     double count = typical[term->input.kind == INPUT_TRIALS];
