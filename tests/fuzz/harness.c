@@ -51,9 +51,11 @@ static void check_row(const Loaded *loaded, const InputShape *shape, size_t row)
         REQUIRE(values[0] < INFINITY);
         return;
     }
-    REQUIRE(shape->kind != INPUT_TRIALS || (values[0] <= values[1] && values[1] > 0));
+    bool gaps = loaded->schema.n_columns > 1;
+    if (shape->kind == INPUT_TRIALS && !(gaps && isnan(values[0])))
+        REQUIRE(values[0] <= values[1] && values[1] > 0);
     for (size_t i = 0; i < loaded->all.width; i++) {
-        if (shape->gaps && isnan(values[i]))
+        if (gaps && isnan(values[i]))
             continue;
         REQUIRE(isfinite(values[i]));
         REQUIRE(!loaded->schema.levels || values[i] < (double)loaded->schema.levels[i].count);
