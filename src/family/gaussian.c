@@ -66,6 +66,7 @@ const Family GAUSSIAN = {
               {0},
               elliptical_log_prior},
     .in_format_1 = true,
+    .robust_models = "-m uniform+gaussian or -m t",
     .steps = {.bind = bind,
               .prepare = elliptical_prepare,
               .log_densities = log_densities,

@@ -125,7 +125,8 @@ struct Family {
     InputShape input;
     Param params[MAX_PARAMS];
     PriorShape prior;
-    bool in_format_1; /* the first format of saved models has it */
+    bool in_format_1;          /* the first format of saved models has it */
+    const char *robust_models; /* optional: the options to advise where it collapses on strays */
 
     /* Optional. The list ends with a name of NULL, and the hook rewrites term->params to suit. */
     const Structure *structures;

@@ -114,3 +114,11 @@ TEST(a_wild_value_does_not_hide_two_groups_on_any_seed) {
                                     "cut -d, -f3 | uniq"),
                      "3\n");
 }
+
+TEST(only_a_family_with_robust_rivals_advises_them_for_a_stray_value) {
+    command_output("(echo x; seq 50; echo 1e12) > in.csv");
+    ASSERT_CONTAINS(command_output("emfit in.csv -m gaussian 2>&1"),
+                    "If they are errors, try -m uniform+gaussian or -m t\n");
+    const char *other = command_output("emfit in.csv -m lognormal 2>&1");
+    ASSERT_CONTAINS(other, "or --prior 1\n");
+}

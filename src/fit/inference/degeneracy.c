@@ -2,7 +2,6 @@
 
 #include <math.h>
 #include <stdlib.h>
-#include <string.h>
 
 #include "base/memory.h"
 #include "base/text.h"
@@ -64,13 +63,14 @@ static void warn_of_collapse(Summary *summary, Pass *pass, const Mixture *fit, s
     const Term *term = component_collapsed(fit, k, pass);
     Members members = members_of(pass, fit, k, term);
     char *seat = describe(&members, term);
+    const char *robust = term->family->robust_models;
     bool stray =
-        strcmp(fit->model->name, "gaussian") == 0 && members.count <= (double)term->n_columns;
+        robust && fit->model->formula.count == 1 && members.count <= (double)term->n_columns;
     summary_warn(summary, WARNING_DEGENERATE,
                  "component %zu sits on %s. The likelihood has no bound there, so loglik and the "
                  "criteria mean little; drop those rows or that column, or use a smaller -k or "
-                 "--prior 1%s",
-                 k + 1, seat, stray ? ". If they are errors, try -m uniform+gaussian or -m t" : "");
+                 "--prior 1%s%s",
+                 k + 1, seat, stray ? ". If they are errors, try " : "", stray ? robust : "");
     free(seat);
 }
 
